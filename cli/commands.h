@@ -1,0 +1,9 @@
+/* Each command takes its own arguments, with its name first, and returns the exit status. */
+#pragma once
+
+enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
+
+int command_loops(int argc, char **argv);
+int command_translate(int argc, char **argv);
+int command_run(int argc, char **argv);
+int command_synth(int argc, char **argv);

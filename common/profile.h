@@ -1,0 +1,41 @@
+/* Where a run spent its time, as a tree of calling contexts. Plain data: the simulator fills it.
+ * Addresses are link-time addresses of the main program. */
+#pragma once
+
+#include "common/address.h"
+
+#include <glib.h>
+
+typedef struct {
+    CodeAddress address;
+    uint64_t count;       /* executions, whether or not the condition held */
+    uint64_t cycles;      /* all cycles, those below included */
+    uint64_t miss_cycles; /* spent waiting for the data cache */
+} ProfileSite;
+
+/* A write to pc that took effect: branches, calls and returns, direct or not. */
+typedef struct {
+    CodeAddress from, to;
+    uint64_t count;
+} ProfileJump;
+
+/* All activations that were reached through one chain of call sites. A tail call stays in its
+ * caller's context; recursion goes back to the context that the chain already has. */
+typedef struct ProfileContext {
+    struct ProfileContext *parent;
+    CodeAddress call_site;
+    GArray *sites;       /* ProfileSite, sorted by address */
+    GArray *jumps;       /* ProfileJump, sorted by from, then to */
+    GPtrArray *children; /* ProfileContext, one for each call site, sorted by it */
+} ProfileContext;
+
+typedef struct {
+    GPtrArray *contexts; /* all of them, parents first */
+    uint64_t cycles;
+} Profile;
+
+const ProfileSite *profile_site(const ProfileContext *context, CodeAddress address); /* or NULL */
+const ProfileJump *profile_jumps(const ProfileContext *context, CodeAddress from, unsigned *count);
+const ProfileContext *profile_callee(const ProfileContext *context, CodeAddress call_site);
+void profile_free(Profile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)

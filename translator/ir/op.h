@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+#define OP(id, ...) OP_##id,
+#include "translator/ir/ops.def"
+#undef OP
+} Op;
+
+enum {
+    OPF_PURE = 1 << 0, /* a function of its operands, which op_evaluate computes */
+    OPF_COMMUTES = 1 << 1,
+    OPF_ACCESS = 1 << 2,
+};
+
+const char *op_name(Op op);
+bool op_from_name(const char *name, Op *op);
+const char *op_operand_kinds(Op op);
+unsigned op_arity(Op op);
+bool op_has(Op op, unsigned flag);
+
+/* The meaning of a pure operator. Folding and both interpreters use this one definition. */
+uint32_t op_evaluate(Op op, uint32_t a, uint32_t b, uint32_t c);

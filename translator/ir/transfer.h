@@ -1,0 +1,62 @@
+/* Transfers: what one instruction does, as a machine-independent register transfer list.
+ * The transfers of a list take effect one after the other. */
+#pragma once
+
+#include "translator/ir/op.h"
+
+#include <glib.h>
+
+/* Flags hold 0 or 1. Temporaries mean nothing outside their own list. */
+typedef enum {
+    LOC_R0 = 0,
+    LOC_SP = 13,
+    LOC_LR = 14,
+    LOC_PC = 15, /* only written: where control goes, as a run-time address with its Thumb bit */
+    LOC_N,
+    LOC_Z,
+    LOC_C,
+    LOC_V,
+    LOC_Q,
+    LOC_GE0,               /* and the three that follow */
+    LOC_TLS = LOC_GE0 + 4, /* the thread pointer, only read */
+    LOC_TEMPORARY,         /* the first of any number */
+} Location;
+
+/* One bit for each location below LOC_TEMPORARY. */
+typedef uint32_t LocationSet;
+
+#define LOCATION_BIT(location) ((LocationSet)1 << (location))
+#define LOCATIONS_REGISTERS (LOCATION_BIT(LOC_PC) - 1)
+#define LOCATIONS_FLAGS (LOCATION_BIT(LOC_TLS) - LOCATION_BIT(LOC_N))
+
+typedef enum {
+    OPERAND_CONSTANT,
+    OPERAND_LOCATION,
+    OPERAND_ADDRESS, /* derived from pc: a link-time address, which moves with the load bias */
+} OperandKind;
+
+typedef struct {
+    OperandKind kind;
+    uint32_t value;
+} Operand;
+
+typedef struct {
+    Op op;           /* pure, OP_LOAD (address) or OP_STORE (address, data) */
+    uint16_t result; /* a Location; unused by a store */
+    uint8_t bytes;   /* of an access: 1, 2 or 4 */
+    Operand in[3];
+} Transfer;
+
+typedef struct {
+    Transfer *items;
+    unsigned count;
+    /* The first guard_count transfers write only temporaries and compute guard. The others take
+     * effect only if guard is 1, which it is as a constant when there is no condition. */
+    unsigned guard_count;
+    Operand guard;
+    unsigned location_count;   /* one past the last temporary */
+    LocationSet reads, writes; /* read before the list writes them; written if the guard holds */
+} TransferList;
+
+const char *location_name(Location location); /* of a location that is not a temporary */
+void transfers_print(const TransferList *list, const char *indent, GString *out);

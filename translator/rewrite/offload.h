@@ -1,0 +1,31 @@
+/* What the rewriter needs to know of a region in order to send it to the accelerator. */
+#pragma once
+
+#include "common/address.h"
+#include "translator/ir/context.h"
+
+typedef struct {
+    CodeAddress address; /* where the program goes on; never inside an IT block */
+    int32_t sp_offset;   /* sp there, relative to sp at the entry */
+    LocationSet live;    /* what the program may read from there on */
+} OffloadExit;
+
+typedef struct {
+    CodeAddress entry;
+    Context context;
+    GArray *exits;       /* OffloadExit, by the number that the circuit reports */
+    unsigned edge_count; /* switchable token edges, at most 32; bit n of a mask is edge n */
+
+    /* Freestanding C that includes only <stdint.h> and defines, for an entry at 0x8400,
+     *
+     *     static inline int dependence_test_8400(uint32_t sp, uint32_t *edges)
+     *
+     * It is called with the entry's sp once the context block holds the inputs, and fills in the
+     * block's slack words. It returns 0 if this entry has to stay in software, and otherwise
+     * sets *edges to those that have to be on. */
+    char *dependence_test;
+
+    /* For a region whose length the test cannot foresee: an offload that reports fewer cycles
+     * than this did not pay, and the runtime backs off while that goes on. 0: never back off. */
+    unsigned paying_cycles;
+} Offload;
