@@ -1,0 +1,139 @@
+#include "cli/terminal.h"
+
+#include <stdbool.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static bool progress_is_shown;
+
+static void put_printable(const char *text, FILE *stream)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        if (*at == '\n' || *at == '\t' || !g_unichar_iscntrl(g_utf8_get_char(at)))
+            fwrite(at, 1, g_utf8_next_char(at) - at, stream);
+        else
+            fputc('?', stream);
+    }
+}
+
+void terminal_print(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    terminal_progress_clear();
+    put_printable(text, stream);
+}
+
+int terminal_error(int status, const GError *error)
+{
+    terminal_print(stderr, "binhls: %s\n", error->message);
+    return status;
+}
+
+void terminal_progress(const char *format, ...)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fputs(ERASE_LINE, stderr);
+    put_printable(text, stderr);
+    progress_is_shown = true;
+}
+
+void terminal_progress_clear(void)
+{
+    if (progress_is_shown)
+        fputs(ERASE_LINE, stderr);
+    progress_is_shown = false;
+}
+
+const char *terminal_group_digits(uint64_t number, char buffer[32])
+{
+    char *start = buffer + 31;
+    *start = '\0';
+    unsigned digits = 0;
+    do {
+        if (digits > 0 && digits % 3 == 0)
+            *--start = ',';
+        *--start = (char)('0' + number % 10);
+        digits++;
+        number /= 10;
+    } while (number);
+    return start;
+}
+
+typedef struct {
+    int width;
+    bool is_right_aligned;
+} Column;
+
+struct Table {
+    Column *columns;
+    unsigned column_count;
+    GPtrArray *rows; /* GStrv, the headings first */
+};
+
+static int cell_width(const char *cell)
+{
+    return (int)g_utf8_strlen(cell, -1);
+}
+
+static void add_row(Table *table, char **cells)
+{
+    for (unsigned i = 0; cells[i]; i++)
+        table->columns[i].width = MAX(table->columns[i].width, cell_width(cells[i]));
+    g_ptr_array_add(table->rows, cells);
+}
+
+Table *table_new(const char *headings)
+{
+    char **cells = g_strsplit(headings, "\t", -1);
+    Table *table = g_new(Table, 1);
+    table->column_count = g_strv_length(cells);
+    table->columns = g_new0(Column, table->column_count);
+    table->rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (unsigned i = 0; i < table->column_count; i++) {
+        table->columns[i].is_right_aligned = cells[i][0] == '>';
+        g_strchug(g_strdelimit(cells[i], ">", ' '));
+    }
+    add_row(table, cells);
+    return table;
+}
+
+void table_add(Table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    add_row(table, g_strsplit(valid, "\t", (int)table->column_count));
+}
+
+void table_print(const Table *table, FILE *stream)
+{
+    for (unsigned row = 0; row < table->rows->len; row++) {
+        char **cells = table->rows->pdata[row];
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (unsigned i = 0; cells[i]; i++) {
+            int padding = table->columns[i].width - cell_width(cells[i]);
+            int before = table->columns[i].is_right_aligned ? padding : 0;
+            g_string_append_printf(line, "%*s%s%*s  ", before, "", cells[i], padding - before, "");
+        }
+        terminal_print(stream, "%s\n", g_strchomp(line->str));
+    }
+}
+
+void table_free(Table *table)
+{
+    g_ptr_array_unref(table->rows);
+    g_free(table->columns);
+    g_free(table);
+}
