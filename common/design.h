@@ -1,0 +1,37 @@
+/* The Verilog of a whole accelerator, as it lies in a bundle. It needs no other file, so a bundle
+ * outlives the binhls that made it.
+ *
+ *     rtl/accelerator.sv               the top module
+ *     rtl/shell/, rtl/stream/, ...     a copy of the library
+ *     regions/0x8400/template.sv       module region_8400
+ *     regions/0x8400/partial/c0_c2.sv  module region_8400_c0_c2
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define DESIGN_TOP_MODULE "accelerator"
+#define DESIGN_TOP_PATH "rtl/accelerator.sv"
+
+typedef struct {
+    char *path; /* relative to the bundle */
+    char *text;
+} DesignFile;
+
+typedef struct {
+    GArray *files; /* DesignFile, in the order that tools need: packages first, then by path */
+} Design;
+
+Design *design_new(void);
+void design_add(Design *design, const char *path, const char *text);
+
+/* Reads every Verilog file of a bundle, and fails if there is no top module among them. */
+Design *design_read(const char *bundle, GError **error);
+bool design_write(const Design *design, const char *folder, GError **error);
+
+/* SHA-256 of all paths and texts, in hexadecimal. */
+char *design_hash(const Design *design);
+
+void design_free(Design *design);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Design, design_free)

@@ -1,0 +1,45 @@
+/* The accelerator as a device on the core's bus. It is clocked only when the core touches one of
+ * its registers, and then up to the core's time. */
+#pragma once
+
+#include "common/address.h"
+#include "sim/accelerator/engine.h"
+
+typedef struct Machine Machine;
+typedef struct AcceleratorDevice AcceleratorDevice;
+
+/* All cycles are the core's. */
+typedef struct {
+    uint64_t offloads;
+    uint64_t hardware_cycles;  /* from each doorbell until the last access is complete */
+    uint64_t stall_cycles;     /* those of them spent waiting for memory or the divider */
+    uint64_t reconfigurations; /* writes to the region's configuration cells */
+} RegionCounters;
+
+/* Lets a checker follow each offload. Any function may be NULL. */
+typedef struct {
+    /* The doorbell rings. The region has not touched memory yet. */
+    void (*started)(void *context, unsigned region, uint32_t sp);
+    /* The region is about to overwrite these bytes. */
+    void (*storing)(void *context, uint32_t address, unsigned bytes);
+    /* The core reads the final status. */
+    void (*finished)(void *context, unsigned region, uint32_t status);
+    void *context;
+} OffloadObserver;
+
+typedef struct {
+    const CodeAddress *entries; /* of the regions, in the order of their registers */
+    unsigned region_count;
+    uint32_t stall_seed; /* if not 0, memory adds random back-pressure and delays */
+    uint32_t edges_off;  /* for tests: these edges of every region are off, whatever is written */
+    OffloadObserver observer;
+} DeviceOptions;
+
+/* Attaches the engine, which it then owns, to a machine that has not started. If the engine fails
+ * or a region is stuck, the machine's run fails with a message that names the region. */
+AcceleratorDevice *device_attach(Machine *machine, Engine *engine, const DeviceOptions *options);
+
+RegionCounters device_counters(const AcceleratorDevice *device, unsigned region);
+
+void device_free(AcceleratorDevice *device);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AcceleratorDevice, device_free)
