@@ -1,0 +1,409 @@
+/* One table of keys drives the reader and the printer. The reader works a line at a time, because
+ * GKeyFile cannot say which line a value came from. */
+#include "common/platform.h"
+
+#include "common/assets.h"
+#include "runtime/accelerator.h"
+
+#include <gio/gio.h>
+#include <string.h>
+
+enum { MAX_FILE_BYTES = 1 << 20, MAX_CYCLES = 100000, MAX_CACHE_BYTES = 1 << 24 };
+#define ADDRESS_SPACE (UINT64_C(1) << 32)
+
+typedef enum { KEY_NAME, KEY_NUMBER, KEY_ADDRESS, KEY_RANGES } KeyKind;
+
+typedef struct {
+    const char *name; /* SECTION.KEY */
+    size_t offset;
+    KeyKind kind;
+    uint32_t minimum, maximum;
+} Key;
+
+#define MEMBER(member) #member, offsetof(Platform, member)
+
+static const Key keys[] = {
+    {"platform.name", offsetof(Platform, name), KEY_NAME, 0, 0},
+    {MEMBER(core.mhz), KEY_NUMBER, 1, 100000},
+    {MEMBER(core.alu_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.register_shift_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.failed_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.word_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.load_latency), KEY_NUMBER, 1, PLATFORM_MAX_LATENCY},
+    {MEMBER(core.multiply_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.multiply_latency), KEY_NUMBER, 1, PLATFORM_MAX_LATENCY},
+    {MEMBER(core.long_multiply_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.long_multiply_latency), KEY_NUMBER, 1, PLATFORM_MAX_LATENCY},
+    {MEMBER(core.divide_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.branch_penalty), KEY_NUMBER, 0, MAX_CYCLES},
+    {MEMBER(core.float_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.float_latency), KEY_NUMBER, 1, PLATFORM_MAX_LATENCY},
+    {MEMBER(core.single_divide_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.double_divide_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(core.system_call_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(icache.size), KEY_NUMBER, 0, MAX_CACHE_BYTES},
+    {MEMBER(icache.ways), KEY_NUMBER, 1, 64},
+    {MEMBER(icache.line), KEY_NUMBER, 4, 1024},
+    {MEMBER(dcache.size), KEY_NUMBER, 0, MAX_CACHE_BYTES},
+    {MEMBER(dcache.ways), KEY_NUMBER, 1, 64},
+    {MEMBER(dcache.line), KEY_NUMBER, 4, 1024},
+    {MEMBER(memory.first_word_cycles), KEY_NUMBER, 0, MAX_CYCLES},
+    {MEMBER(memory.next_word_cycles), KEY_NUMBER, 0, MAX_CYCLES},
+    {MEMBER(memory.ram), KEY_RANGES, 0, 0},
+    {MEMBER(memory.rom), KEY_RANGES, 0, 0},
+    {MEMBER(memory.devices), KEY_RANGES, 0, 0},
+    {MEMBER(device.read_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(device.write_cycles), KEY_NUMBER, 1, MAX_CYCLES},
+    {MEMBER(device.write_latency), KEY_NUMBER, 0, MAX_CYCLES},
+    {MEMBER(accelerator.base), KEY_ADDRESS, 0, UINT32_MAX},
+    /* The shell is built for exactly these two values. */
+    {MEMBER(accelerator.ports), KEY_NUMBER, 4, 4},
+    {MEMBER(accelerator.hit_cycles), KEY_NUMBER, 2, 2},
+    {MEMBER(fabric.clock_divider), KEY_NUMBER, 1, 64},
+    {MEMBER(fabric.logic_mhz), KEY_NUMBER, 1, 1000},
+    {MEMBER(fabric.luts), KEY_NUMBER, 0, 100000000},
+    {MEMBER(fabric.multipliers), KEY_NUMBER, 0, 1000000},
+    {MEMBER(fabric.block_rams), KEY_NUMBER, 0, 1000000},
+    {MEMBER(energy.core_pj), KEY_NUMBER, 0, 1000000},
+    {MEMBER(energy.first_word_pj), KEY_NUMBER, 0, 1000000},
+    {MEMBER(energy.next_word_pj), KEY_NUMBER, 0, 1000000},
+    {MEMBER(energy.standby_mw), KEY_NUMBER, 0, 1000000},
+};
+static const Key *const keys_end = keys + G_N_ELEMENTS(keys);
+
+/* The keys of this section are addresses. */
+#define CONSTANTS "constants"
+
+bool platform_parse_size(const char *text, uint64_t *size)
+{
+    if (!g_ascii_isdigit(*text))
+        return false;
+    char *end;
+    uint64_t number = g_ascii_strtoull(text, &end, g_ascii_strncasecmp(text, "0x", 2) ? 10 : 16);
+    while (*end == ' ')
+        end++;
+
+    static const char *const units[][3] = {
+        {"", "b", "b"}, {"k", "kb", "kib"}, {"m", "mb", "mib"}, {"g", "gb", "gib"}};
+    for (unsigned power = 0; power < G_N_ELEMENTS(units); power++)
+        for (unsigned spelling = 0; spelling < G_N_ELEMENTS(units[0]); spelling++)
+            if (g_ascii_strcasecmp(end, units[power][spelling]) == 0) {
+                *size = number << (10 * power);
+                return number < UINT64_MAX >> (10 * power);
+            }
+    return false;
+}
+
+static bool parse_word(const char *text, uint32_t *word)
+{
+    uint64_t number;
+    if (!platform_parse_size(text, &number) || number > UINT32_MAX)
+        return false;
+    *word = number;
+    return true;
+}
+
+static bool parse_ranges(const char *text, PlatformRanges *ranges, GError **error)
+{
+    *ranges = (PlatformRanges){0};
+    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) parts = g_strsplit(g_strstrip(*item), "+", -1);
+        PlatformRange range;
+        if (g_strv_length(parts) != 2 || !parse_word(g_strstrip(parts[0]), &range.start) ||
+            !parse_word(g_strstrip(parts[1]), &range.size) || range.size == 0)
+            return fail(error, "'%s' is not a range; write START+SIZE, as in 0x20000000+64K",
+                        *item);
+        if ((range.start | range.size) % PLATFORM_RANGE_ALIGNMENT)
+            return fail(error, "the start and size of '%s' must be multiples of 1K", *item);
+        if ((uint64_t)range.start + range.size > ADDRESS_SPACE)
+            return fail(error, "'%s' ends beyond the 32-bit address space", *item);
+        if (ranges->count == PLATFORM_MAX_RANGES)
+            return fail(error, "more than %d ranges; merge some", PLATFORM_MAX_RANGES);
+        ranges->items[ranges->count++] = range;
+    }
+    return true;
+}
+
+static void set_name(Platform *platform, const char *name)
+{
+    memset(platform->name, 0, sizeof platform->name);
+    g_strlcpy(platform->name, name, sizeof platform->name);
+    g_strcanon(platform->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.", '_');
+}
+
+static bool set_number(uint32_t *number, const Key *key, const char *value, GError **error)
+{
+    if (parse_word(value, number) && *number >= key->minimum && *number <= key->maximum)
+        return true;
+    if (key->minimum == key->maximum)
+        return fail(error, "%s can only be %u, not '%s'", key->name, key->minimum, value);
+    return fail(error, "%s must be a number from %u to %u, not '%s'", key->name, key->minimum,
+                key->maximum, value);
+}
+
+static bool set_constant(Platform *platform, const char *address, const char *value, GError **error)
+{
+    PlatformConstant constant;
+    if (!parse_word(address, &constant.address) || constant.address % 4 ||
+        !parse_word(value, &constant.value))
+        return fail(error, "a constant is a word's address and its value, as in 0x40021000 = 0x83");
+
+    PlatformConstant *place = platform->device.constants;
+    PlatformConstant *end = place + platform->device.constant_count;
+    while (place < end && place->address < constant.address)
+        place++;
+    if (place == end || place->address != constant.address) {
+        if (platform->device.constant_count == PLATFORM_MAX_CONSTANTS)
+            return fail(error, "more than %d constants; remove some", PLATFORM_MAX_CONSTANTS);
+        memmove(place + 1, place, (end - place) * sizeof *place);
+        platform->device.constant_count++;
+    }
+    *place = constant;
+    return true;
+}
+
+static size_t section_length(const char *name)
+{
+    return strcspn(name, ".");
+}
+
+static bool share_section(const char *a, const char *b)
+{
+    return section_length(a) == section_length(b) && strncmp(a, b, section_length(a)) == 0;
+}
+
+static bool refuse_key(const char *name, GError **error)
+{
+    g_autoptr(GString) siblings = g_string_new(NULL);
+    g_autoptr(GString) sections = g_string_new(NULL);
+    for (const Key *key = keys; key < keys_end; key++) {
+        int length = (int)section_length(key->name);
+        if (share_section(key->name, name))
+            g_string_append_printf(siblings, ", %s", key->name + length + 1);
+        if (key == keys || !share_section(key->name, key[-1].name))
+            g_string_append_printf(sections, "%.*s, ", length, key->name);
+    }
+    if (siblings->len)
+        return fail(error, "unknown key %s; its section has %s", name, siblings->str + 2);
+    return fail(error, "unknown section in %s; there are %s" CONSTANTS, name, sections->str);
+}
+
+/* Takes "KEY = VALUE", where `prefix` and KEY together make SECTION.KEY. */
+static bool assign(Platform *platform, const char *prefix, const char *text, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit(text, "=", 2);
+    if (g_strv_length(sides) != 2)
+        return fail(error, "expected %sKEY=VALUE", *prefix ? "[SECTION] or " : "SECTION.");
+    g_autofree char *written = g_strconcat(prefix, g_strstrip(sides[0]), NULL);
+    g_autofree char *name = g_strdelimit(g_ascii_strdown(written, -1), "-", '_');
+    const char *value = g_strstrip(sides[1]);
+
+    if (g_str_has_prefix(name, CONSTANTS "."))
+        return set_constant(platform, name + strlen(CONSTANTS "."), value, error);
+    const Key *key = keys;
+    while (key < keys_end && strcmp(key->name, name) != 0)
+        key++;
+    if (key == keys_end)
+        return refuse_key(name, error);
+
+    void *member = (char *)platform + key->offset;
+    if (key->kind == KEY_RANGES)
+        return parse_ranges(value, member, error);
+    if (key->kind != KEY_NAME)
+        return set_number(member, key, value, error);
+    set_name(platform, value);
+    return true;
+}
+
+/* Messages quote the text, so only printable characters may remain in it. */
+static char *clean_line(char *line)
+{
+    line[strcspn(line, "#;")] = '\0';
+    for (char *c = line; *c; c++)
+        if (!g_ascii_isprint(*c))
+            *c = g_ascii_isspace(*c) ? ' ' : '?';
+    return g_strstrip(line);
+}
+
+static bool read_text(Platform *platform, const char *text, const char *origin, GError **error)
+{
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    g_autofree char *prefix = NULL;
+    for (unsigned i = 0; lines[i]; i++) {
+        char *line = clean_line(lines[i]);
+        if (!*line)
+            continue;
+        if (*line == '[' && g_str_has_suffix(line, "]")) {
+            line[strlen(line) - 1] = '\0';
+            g_free(prefix);
+            prefix = g_strconcat(g_strstrip(line + 1), ".", NULL);
+        } else if (!prefix) {
+            return fail(error, "%s:%u: expected a section such as [core] first", origin, i + 1);
+        } else if (!assign(platform, prefix, line, error)) {
+            g_prefix_error(error, "%s:%u: ", origin, i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_power_of_two(uint32_t number)
+{
+    return number && !(number & (number - 1));
+}
+
+static bool check_cache(const PlatformCache *cache, const char *name, GError **error)
+{
+    uint32_t set = cache->ways * cache->line;
+    if (!is_power_of_two(cache->line))
+        return fail(error, "%s.line must be a power of two", name);
+    if (cache->size && (cache->size % set || !is_power_of_two(cache->size / set)))
+        return fail(error, "%s.size must be 0, or ways * line (%u) times a power of two", name,
+                    set);
+    return true;
+}
+
+static const PlatformRange *find_overlap(const PlatformRanges *ranges, const PlatformRange *range)
+{
+    for (const PlatformRange *other = ranges->items; other < ranges->items + ranges->count; other++)
+        if (other != range && (other->start - range->start < range->size ||
+                               range->start - other->start < other->size))
+            return other;
+    return NULL;
+}
+
+static bool check_map(const Platform *platform, GError **error)
+{
+    const PlatformRanges *map[] = {&platform->memory.ram, &platform->memory.rom,
+                                   &platform->memory.devices};
+    static const char *const names[] = {"ram", "rom", "devices"};
+    for (unsigned a = 0; a < G_N_ELEMENTS(map); a++)
+        for (unsigned b = a; b < G_N_ELEMENTS(map); b++)
+            for (unsigned i = 0; i < map[b]->count; i++)
+                if (find_overlap(map[a], &map[b]->items[i]))
+                    return fail(error,
+                                "memory.%s at 0x%08x overlaps memory.%s; set both, since a key "
+                                "that is left out keeps its default",
+                                names[b], map[b]->items[i].start, names[a]);
+
+    PlatformRange window = {platform->accelerator.base, ACCELERATOR_WINDOW_BYTES};
+    if (window.start % window.size || find_overlap(&platform->memory.ram, &window) ||
+        find_overlap(&platform->memory.rom, &window))
+        return fail(error, "accelerator.base must be a multiple of 4K outside RAM and ROM");
+
+    for (unsigned i = 0; i < platform->device.constant_count; i++) {
+        uint32_t address = platform->device.constants[i].address;
+        if (!platform_ranges_hold(&platform->memory.devices, address, 4))
+            return fail(error, "the constant at 0x%08x is not in memory.devices; add its range",
+                        address);
+    }
+    return true;
+}
+
+bool platform_parse(Platform *platform, const char *text, const char *origin, char *const *settings,
+                    GError **error)
+{
+    memset(platform, 0, sizeof *platform);
+    if (!read_text(platform, asset_text("common/platforms/default.ini"), "default", error))
+        return false;
+    g_autofree char *file_name = g_path_get_basename(origin);
+    set_name(platform, file_name);
+    if (!read_text(platform, text, origin, error))
+        return false;
+
+    for (char *const *setting = settings; setting && *setting; setting++) {
+        g_autofree char *copy = g_strdup(*setting);
+        if (!assign(platform, "", clean_line(copy), error)) {
+            g_prefix_error(error, "--set %s: ", copy);
+            return false;
+        }
+    }
+    if (check_cache(&platform->icache, "icache", error) &&
+        check_cache(&platform->dcache, "dcache", error) && check_map(platform, error))
+        return true;
+    g_prefix_error(error, "platform %s: ", origin);
+    return false;
+}
+
+/* The file as plain UTF-8. Editors on Windows may add a byte order mark, or write UTF-16. */
+static char *read_file(const char *path, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
+    g_autofree char *bytes = g_malloc0(MAX_FILE_BYTES + 1);
+    gsize size;
+    if (!stream || !g_input_stream_read_all(G_INPUT_STREAM(stream), bytes, MAX_FILE_BYTES, &size,
+                                            NULL, NULL)) {
+        fail(error, "cannot read the platform %s; name a file, or default, fast-core or no-dcache",
+             path);
+        return NULL;
+    }
+    char *text = NULL;
+    if (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff"))
+        text = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+    else if (strlen(bytes) == size)
+        text = g_strdup(g_str_has_prefix(bytes, "\xef\xbb\xbf") ? bytes + 3 : bytes);
+    if (text && size < MAX_FILE_BYTES)
+        return text;
+    g_free(text);
+    fail(error, "%s is not a platform file; give an INI text file of under 1 MB", path);
+    return NULL;
+}
+
+bool platform_load(Platform *platform, const char *name_or_file, char *const *settings,
+                   GError **error)
+{
+    const char *name = name_or_file ? name_or_file : "default";
+    g_autofree char *asset = g_strdup_printf("common/platforms/%s.ini", name);
+    g_autofree char *text =
+        asset_text(asset) ? g_strdup(asset_text(asset)) : read_file(name, error);
+    return text && platform_parse(platform, text, name, settings, error);
+}
+
+static void format_value(GString *text, KeyKind kind, const void *member)
+{
+    const PlatformRanges *ranges = member;
+    switch (kind) {
+    case KEY_NAME: g_string_append_printf(text, " %s", (const char *)member); break;
+    case KEY_NUMBER: g_string_append_printf(text, " %u", *(const uint32_t *)member); break;
+    case KEY_ADDRESS: g_string_append_printf(text, " 0x%08x", *(const uint32_t *)member); break;
+    case KEY_RANGES:
+        for (unsigned i = 0; i < ranges->count; i++)
+            g_string_append_printf(text, "%s 0x%08x+%uK", i ? "," : "", ranges->items[i].start,
+                                   ranges->items[i].size / 1024);
+        break;
+    }
+}
+
+char *platform_format(const Platform *platform)
+{
+    GString *text = g_string_new(NULL);
+    for (const Key *key = keys; key < keys_end; key++) {
+        int length = (int)section_length(key->name);
+        if (key == keys || !share_section(key->name, key[-1].name))
+            g_string_append_printf(text, "%s[%.*s]\n", key == keys ? "" : "\n", length, key->name);
+        g_string_append_printf(text, "%s =", key->name + length + 1);
+        format_value(text, key->kind, (const char *)platform + key->offset);
+        g_string_append_c(text, '\n');
+    }
+    if (platform->device.constant_count)
+        g_string_append(text, "\n[" CONSTANTS "]\n");
+    for (unsigned i = 0; i < platform->device.constant_count; i++)
+        g_string_append_printf(text, "0x%08x = 0x%08x\n", platform->device.constants[i].address,
+                               platform->device.constants[i].value);
+    return g_string_free(text, FALSE);
+}
+
+uint32_t platform_burst_cycles(const Platform *platform, uint32_t words)
+{
+    return platform->memory.first_word_cycles + (words - 1) * platform->memory.next_word_cycles;
+}
+
+bool platform_ranges_hold(const PlatformRanges *ranges, uint32_t address, uint32_t size)
+{
+    for (const PlatformRange *range = ranges->items; range < ranges->items + ranges->count; range++)
+        if (size <= range->size && address - range->start <= range->size - size)
+            return true;
+    return false;
+}
