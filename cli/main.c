@@ -14,6 +14,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    /* One row a command, in the order of use. */
     {NULL, NULL, NULL},
 };
 

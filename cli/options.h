@@ -1,0 +1,43 @@
+/* The command line of one command: PROGRAM, the options that commands share, and its own. */
+#pragma once
+
+#include "sim/machine.h"
+
+typedef enum {
+    OPTIONS_PLATFORM = 1 << 0, /* --platform and --set */
+    OPTIONS_RUN = 1 << 1,      /* --dir, --sysroot, --max-cycles and -- ARGS */
+} OptionGroups;
+
+typedef struct {
+    const char *operand; /* "PROGRAM" or "BUNDLE" */
+    const char *summary;
+    OptionGroups groups;
+    const GOptionEntry *entries; /* the command's own, or NULL */
+} Syntax;
+
+typedef struct {
+    char *program;
+    char *platform;
+    char **settings;
+    char **folders;
+    char *sysroot;
+    uint64_t max_cycles; /* 0 if not given */
+    char **arguments;    /* the program's own; never NULL */
+} Options;
+
+/* Answers --help itself, and exits. On wrong usage it prints why and returns false.
+ * `options` starts out zero: `g_auto(Options) options = {0};`. */
+bool options_parse(Options *options, const Syntax *syntax, int argc, char **argv);
+
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Prints a complaint about the command line, and returns the exit status for that. */
+int options_misuse(const char *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Reads an option's whole number, in decimal or 0x hexadecimal. NULL leaves *number as it is. */
+bool options_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                    uint64_t *number, GError **error);
+
+/* For a run with `name` as argv[0], showing its progress. Borrows from `options`. */
+MachineOptions options_for_machine(const Options *options, const char *name);

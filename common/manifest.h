@@ -1,0 +1,88 @@
+/* What a bundle says about itself: manifest.json as plain data.
+ *
+ * A manifest owns its strings and arrays, and frees strings with g_free. A string is NULL where
+ * there is nothing to say. Addresses are link-time addresses. */
+#pragma once
+
+#include "common/address.h"
+#include "common/error.h"
+
+enum { MANIFEST_FORMAT = 1 };
+
+typedef struct {
+    uint32_t start, end; /* the end is not included */
+} ManifestRange;
+
+typedef struct {
+    CodeAddress address;
+    int32_t sp_offset; /* sp there, relative to sp at the entry */
+    uint32_t live;     /* a LocationSet: what the program may read from there on */
+    CodeAddress stub;  /* the stub's last instruction on this way out; all state is restored */
+} ManifestExit;
+
+typedef struct {
+    CodeAddress header;
+    uint32_t initiation_interval, depth;
+    char *limit; /* what keeps the interval from being shorter */
+} ManifestLoop;
+
+typedef struct {
+    char *name, *description;
+} ManifestCluster;
+
+typedef struct {
+    char *name; /* "c0_c2", as its file in partial/ */
+    uint32_t bit;
+} ManifestEdge;
+
+typedef struct {
+    CodeAddress entry;
+    char *name, *source;
+    GArray *code;  /* ManifestRange: the original instructions that the circuit stands for */
+    GArray *exits; /* ManifestExit, by the number that the circuit reports */
+    uint32_t frame_bytes;
+    CodeAddress stub;     /* the stub's first instruction; all state is still the program's */
+    CodeAddress declined; /* where an entry that stays in software goes on, its state restored */
+    GArray *loops;        /* ManifestLoop */
+    GArray *clusters;     /* ManifestCluster */
+    GArray *edges;        /* ManifestEdge */
+    uint32_t luts, multipliers; /* estimates */
+} ManifestRegion;
+
+typedef struct {
+    CodeAddress address;
+    char *name;
+    double share; /* of the profiled cycles, from 0 to 1 */
+    char *reason;
+} ManifestCandidate;
+
+typedef struct {
+    char *path, *sha256;
+} ManifestFile;
+
+typedef struct {
+    char *platform_name, *platform_text;
+    uint32_t identity;    /* what the accelerator answers when it is claimed */
+    GArray *regions;      /* ManifestRegion, in the accelerator's order */
+    GArray *runtime_code; /* ManifestRange: what was added to the program */
+    GArray *runtime_data; /* ManifestRange */
+    GArray *left_out;     /* ManifestCandidate */
+    GArray *files;        /* ManifestFile, kept by the bundle */
+} Manifest;
+
+Manifest *manifest_new(void);
+void manifest_free(Manifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
+
+/* Appends a region with empty arrays. The pointer lasts until the next one is added. */
+ManifestRegion *manifest_add_region(Manifest *manifest);
+
+char *manifest_print(const Manifest *manifest);
+
+/* Takes any bytes. The error names the first field that is missing or wrong. */
+Manifest *manifest_parse(const char *text, size_t size, GError **error);
+
+/* Whether text is a manifest of any format, past or future. */
+bool manifest_is_recognised(const char *text, size_t size);
+
+bool manifest_ranges_contain(const GArray *ranges, uint32_t address);

@@ -1,0 +1,39 @@
+#include "flow/program.h"
+
+static bool load_platform(Program *program, const char *platform, char *const *settings,
+                          GError **error)
+{
+    if (platform || !program->bundle)
+        return platform_load(&program->platform, platform, settings, error);
+    const Manifest *manifest = program->bundle->manifest;
+    return platform_parse(&program->platform, manifest->platform_text, manifest->platform_name,
+                          settings, error);
+}
+
+Program *program_open(const char *path, const char *platform, char *const *settings, GError **error)
+{
+    g_autoptr(Program) program = g_new0(Program, 1);
+    program->path = g_strdup(path);
+    program->name = bundle_default_folder(path);
+    *strrchr(program->name, '.') = '\0';
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        program->bundle = bundle_read(path, error);
+        if (!program->bundle)
+            return NULL;
+    }
+    program->original_path = g_build_filename(path, program->bundle ? BUNDLE_ORIGINAL : NULL, NULL);
+    program->original = image_open(program->original_path, error);
+    if (!program->original || !load_platform(program, platform, settings, error))
+        return NULL;
+    return g_steal_pointer(&program);
+}
+
+void program_free(Program *program)
+{
+    g_clear_pointer(&program->original, image_free);
+    g_clear_pointer(&program->bundle, bundle_free);
+    g_free(program->name);
+    g_free(program->path);
+    g_free(program->original_path);
+    g_free(program);
+}
