@@ -18,3 +18,6 @@ int32_t context_offset(const Context *context, Location location);
 int32_t context_bias_offset(const Context *context);
 int32_t context_slack_offset(const Context *context, unsigned index);
 unsigned context_flag_bit(Location flag);
+
+/* How far below sp the block begins. Any change to a context moves all of its words. */
+uint32_t context_depth(const Context *context);

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     CodeAddress entry;
     Context context;
-    GArray *exits;       /* OffloadExit, by the number that the circuit reports */
+    GArray *exits;       /* OffloadExit, by the number that the circuit reports; likeliest first */
     unsigned edge_count; /* switchable token edges, at most 32; bit n of a mask is edge n */
 
     /* Freestanding C that includes only <stdint.h> and defines, for an entry at 0x8400,
