@@ -14,18 +14,30 @@ typedef enum {
     FLOW_TRAP, /* control does not go on: undefined, or no instruction at all */
 } Flow;
 
+/* The architecture's ITSTATE: a condition in the upper half, and 0 outside an IT block. */
+typedef uint8_t ItState;
+
+enum { CONDITION_ALWAYS = 14 };
+
 typedef struct {
     CodeAddress address;
     uint32_t encoding; /* Thumb-2: the first halfword is the upper one */
     uint8_t size;
     Flow flow;
     CodeAddress target;
-    bool conditional;  /* by its condition field, an IT block, or as cbz and cbnz are */
-    uint8_t it_length; /* of an IT instruction: how many instructions it covers */
-    bool in_it_block;  /* covered by an IT instruction */
+    bool conditional;      /* by its condition field, an IT block, or as cbz and cbnz are */
+    uint8_t it_length;     /* of an IT instruction: how many instructions it covers */
+    bool in_it_block;      /* covered by an IT instruction */
+    uint8_t condition;     /* from its field or its IT block, as the architecture numbers them */
+    ItState next_it_state; /* for the instruction that follows */
+    uint32_t literal;      /* the data that it loads relative to pc, if literal_bytes is not 0 */
+    uint8_t literal_bytes;
     /* False for anything without tested semantics, such as system calls, floating point,
-     * exclusives and barriers. Flow is still right; transfers is empty. */
+     * exclusives and barriers. Flow is still right. The transfers are then empty, but for reads,
+     * which holds all that the instruction may read. */
     bool lifted;
     TransferList transfers;
-    char *text; /* "ldr r0, [r1], #4" */
+    LocationSet may_write; /* lifted or not */
+    int16_t stack_step;    /* what vpush or vpop adds to sp; may_write then leaves sp out */
+    char *text;            /* "ldr r0, [r1], #4" */
 } Instruction;
