@@ -13,6 +13,10 @@ enum {
     OPF_PURE = 1 << 0, /* a function of its operands, which op_evaluate computes */
     OPF_COMMUTES = 1 << 1,
     OPF_ACCESS = 1 << 2,
+    OPF_EFFECT = 1 << 3,   /* belongs to one hyperblock, and stays even if nothing uses it */
+    OPF_INPUT = 1 << 4,    /* a run-time constant, known at the region's entry */
+    OPF_TOKEN = 1 << 5,    /* yields a token and no value */
+    OPF_NUMBERED = 1 << 6, /* its node's number means something */
 };
 
 const char *op_name(Op op);

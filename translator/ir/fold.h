@@ -1,0 +1,16 @@
+/* Pure nodes are made here, in their simplest known form. Since equal nodes are shared, this is
+ * constant folding and common subexpression elimination in one.
+ *
+ * Folding ends because every rule returns an existing node, or folds operators whose operands lie
+ * nearer to the leaves than those it was given. */
+#pragma once
+
+#include "translator/ir/graph.h"
+
+NodeId fold(Graph *graph, Op op, NodeId a, NodeId b, NodeId c);
+NodeId fold_binary(Graph *graph, Op op, NodeId a, NodeId b);
+NodeId fold_with(Graph *graph, Op op, NodeId a, uint32_t constant);
+NodeId fold_not(Graph *graph, NodeId predicate);
+
+/* Adds a load or a store, with the constant part of its address moved into its offset. */
+NodeId fold_access(Graph *graph, Node access);

@@ -1,0 +1,127 @@
+#include "translator/ir/interpret.h"
+
+struct Interpreter {
+    const Graph *graph;
+    GraphMemory memory;
+    GPtrArray *members;  /* by hyperblock: its nodes (NodeId) */
+    uint32_t *values;    /* by node */
+    uint32_t *sent;      /* by mu: etas all read before any of them writes */
+    uint64_t *evaluated; /* by node: in which iteration */
+    uint64_t iteration;
+    unsigned hyperblock, exit;
+    InterpreterState state;
+};
+
+Interpreter *interpreter_new(const Graph *graph, GraphMemory memory)
+{
+    Interpreter *interpreter = g_new(Interpreter, 1);
+    *interpreter = (Interpreter){
+        .graph = graph,
+        .memory = memory,
+        .members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .values = g_new0(uint32_t, graph->node_count),
+        .sent = g_new0(uint32_t, graph->node_count),
+        .evaluated = g_new0(uint64_t, graph->node_count),
+    };
+    for (unsigned h = 0; h < graph->hyperblocks->len; h++)
+        g_ptr_array_add(interpreter->members, ARRAY_OF(NodeId));
+    FOR_EACH_NODE (id, graph) {
+        const Node *node = graph_node(graph, id);
+        if (node->op == OP_CONST)
+            interpreter->values[id] = node->number;
+        if (node->hyperblock != NO_VERTEX)
+            g_array_prepend_val(interpreter->members->pdata[node->hyperblock], id);
+    }
+    return interpreter;
+}
+
+void interpreter_free(Interpreter *interpreter)
+{
+    g_ptr_array_unref(interpreter->members);
+    g_free(interpreter->values);
+    g_free(interpreter->sent);
+    g_free(interpreter->evaluated);
+    g_free(interpreter);
+}
+
+void interpreter_start(Interpreter *interpreter, uint32_t sp)
+{
+    FOR_EACH_NODE (id, interpreter->graph)
+        if (graph_node(interpreter->graph, id)->op == OP_REGISTER)
+            interpreter->values[id] = sp;
+    interpreter->hyperblock = 0;
+    interpreter->state = INTERPRETER_RUNNING;
+}
+
+static uint32_t access_memory(Interpreter *interpreter, const Node *node, const uint32_t *in)
+{
+    const GraphMemory *memory = &interpreter->memory;
+    uint32_t address = in[IN_ADDRESS] + node->number;
+    uint32_t value = 0;
+    if (!in[IN_PREDICATE] || interpreter->state != INTERPRETER_RUNNING)
+        return 0;
+    if (node->op == OP_LOAD ? !memory->load(memory->data, address, node->bytes, &value)
+                            : !memory->store(memory->data, address, node->bytes, in[IN_DATA]))
+        interpreter->state = INTERPRETER_FAULTED;
+    return value;
+}
+
+static uint32_t evaluate(Interpreter *interpreter, NodeId id)
+{
+    const Node *node = graph_node(interpreter->graph, id);
+    if (node->hyperblock != interpreter->hyperblock || node_is_mu(node) ||
+        interpreter->evaluated[id] == interpreter->iteration)
+        return interpreter->values[id];
+    interpreter->evaluated[id] = interpreter->iteration;
+
+    uint32_t in[MAX_OPERANDS] = {0};
+    for (unsigned i = 0; i < op_arity(node->op); i++)
+        in[i] = evaluate(interpreter, node->in[i]);
+    if (op_has(node->op, OPF_PURE)) {
+        interpreter->values[id] = op_evaluate(node->op, in[0], in[1], in[2]);
+    } else if (op_has(node->op, OPF_ACCESS)) {
+        interpreter->values[id] = access_memory(interpreter, node, in);
+    } else if (node->op == OP_FINISH && interpreter->state == INTERPRETER_RUNNING) {
+        interpreter->state = INTERPRETER_FINISHED;
+        interpreter->exit = in[0];
+    }
+    return interpreter->values[id];
+}
+
+static void take_branch(Interpreter *interpreter)
+{
+    const Branch *taken = NULL;
+    unsigned possible = 0;
+    FOR_EACH (Branch, branch,
+              graph_hyperblock(interpreter->graph, interpreter->hyperblock)->branches) {
+        if (interpreter->values[branch->predicate]) {
+            taken = branch;
+            possible++;
+        }
+    }
+    if (possible != 1) {
+        interpreter->state = INTERPRETER_STUCK;
+        return;
+    }
+    FOR_EACH (Eta, eta, taken->etas)
+        interpreter->sent[eta->mu] = interpreter->values[eta->value];
+    FOR_EACH (Eta, eta, taken->etas)
+        interpreter->values[eta->mu] = interpreter->sent[eta->mu];
+    interpreter->hyperblock = taken->target;
+}
+
+InterpreterState interpreter_iterate(Interpreter *interpreter)
+{
+    const GArray *members = interpreter->members->pdata[interpreter->hyperblock];
+    interpreter->iteration++;
+    FOR_EACH (NodeId, id, members)
+        evaluate(interpreter, *id);
+    if (interpreter->state == INTERPRETER_RUNNING)
+        take_branch(interpreter);
+    return interpreter->state;
+}
+
+unsigned interpreter_exit(const Interpreter *interpreter)
+{
+    return interpreter->exit;
+}

@@ -1,0 +1,23 @@
+/* The text form of a graph, which reads back:
+ *
+ *     hyperblock 1 at 0x8400
+ *       %4 = mu
+ *       %5 = load.2 #-4 %4, 1, ready    ; size, then number, then operands
+ *       %6 = add %4, 2
+ *       branch 1 if %7 after ready weight 31
+ *         eta %4, %6
+ *
+ * A semicolon starts a comment. */
+#pragma once
+
+#include "common/error.h"
+#include "translator/ir/graph.h"
+
+/* Needs a simplified and placed graph. */
+char *graph_print(const Graph *graph);
+
+/* Nodes stay in the hyperblock in which they are written. Nothing is known of the bits of mus. */
+Graph *graph_parse(const char *text, GError **error);
+
+/* "load.2 #-4": a node without its operands. */
+char *node_label(const Node *node);
