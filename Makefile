@@ -15,7 +15,7 @@ ASSETS := $(call files,rtl runtime common/platforms,*) $(call files,sim,*.cpp)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
-.PHONY: all clean
+.PHONY: all clean corpus
 .SECONDARY:
 all: $(BUILD)/binhls
 
@@ -42,6 +42,15 @@ $(BUILD)/assets.o: $(BUILD)/assets.c
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(UNIT_SUPPORT) $(BUILD)/assets.o \
 		$(BUILD)/libbinhls.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+include tests/kernels/rules.mk
+
+corpus:
+	tests/corpus/build.sh $(BUILD)/corpus
+
+$(BUILD)/demo/kernel.elf: examples/demo/kernel.c examples/demo/build.sh
+	@mkdir -p $(@D)
+	examples/demo/build.sh $@
 
 clean:
 	rm -rf $(BUILD)

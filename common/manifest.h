@@ -17,7 +17,7 @@ typedef struct {
     CodeAddress address;
     int32_t sp_offset; /* sp there, relative to sp at the entry */
     uint32_t live;     /* a LocationSet: what the program may read from there on */
-    CodeAddress stub;  /* the stub's last instruction on this way out; all state is restored */
+    CodeAddress stub;  /* where the stub has restored all that on this way out, or 0 */
 } ManifestExit;
 
 typedef struct {
@@ -40,8 +40,9 @@ typedef struct {
     char *name, *source;
     GArray *code;  /* ManifestRange: the original instructions that the circuit stands for */
     GArray *exits; /* ManifestExit, by the number that the circuit reports */
+    uint32_t live; /* a LocationSet: what the program may read from the entry on */
     uint32_t frame_bytes;
-    CodeAddress stub;     /* the stub's first instruction; all state is still the program's */
+    CodeAddress stub;     /* every entry passes here, before anything live has changed */
     CodeAddress declined; /* where an entry that stays in software goes on, its state restored */
     GArray *loops;        /* ManifestLoop */
     GArray *clusters;     /* ManifestCluster */
