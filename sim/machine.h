@@ -110,6 +110,7 @@ bool machine_cache_holds(const Machine *machine, uint32_t address, unsigned byte
 typedef struct {
     uint32_t r[16]; /* r[15] is the address of the next instruction, without the Thumb bit */
     uint32_t cpsr;  /* N, Z, C, V, Q, GE, IT and T, placed as in the A profile on every core */
+    uint32_t tls;   /* the thread pointer */
     uint64_t d[32];
     uint32_t fpscr;
 } MachineRegisters;
