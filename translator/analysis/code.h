@@ -35,11 +35,25 @@ const CodeFunction *code_function_at(const Code *code,
                                      CodeAddress address); /* around it, or NULL */
 
 /* Decodes on first use; the result lasts as long as the Code. Decoding an IT instruction also
- * decodes those that it covers. Outside code, the result is a FLOW_TRAP. */
+ * decodes those that it covers. Outside code, the result is a FLOW_TRAP.
+ *
+ * The flow is what the instruction is used for: a bl that only reaches far is a FLOW_JUMP, a jump
+ * after `mov lr, pc` an indirect call, and a bx to a register just popped a return. */
 const Instruction *code_instruction(Code *code, CodeAddress address);
 
-/* The distinct known targets (CodeAddress, sorted) of an indirect jump or call; may be empty. */
+/* The instruction that control falls through to. Its IT state comes from the one before it, and so
+ * owes nothing to what discovery has guessed. */
+const Instruction *code_next_instruction(Code *code, const Instruction *instruction);
+
+/* The distinct known targets (CodeAddress, sorted) of an indirect jump or call; may be empty.
+ * For a call to one of Thumb-1's switch helpers, they are the cases that the helper goes on to. */
 const GArray *code_jump_targets(Code *code, CodeAddress address);
 
 /* False for a call known never to come back, after which there may be data. */
 bool code_call_returns(Code *code, const Instruction *call);
+
+/* Where an address is in a sorted array of CodeAddress, such as the instructions of a loop. */
+bool code_find(const GArray *addresses, CodeAddress address, unsigned *index);
+
+/* A table, by CodeAddress, in which the analysis of this name keeps what it has worked out. */
+GHashTable *code_memo(Code *code, const char *name, GDestroyNotify free_value);

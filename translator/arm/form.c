@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#define FORM(name, pattern, lift, ...) {name, pattern, lift_##lift, {__VA_ARGS__}},
+#define FORM(name, pattern, lift, ...) {name, pattern, lift_##lift, false, {__VA_ARGS__}},
+#define UNLIFTED(name, pattern, note, ...) {name, pattern, unlifted_##note, true, {__VA_ARGS__}},
 static const Form a32_forms[] = {
 #include "translator/arm/a32.def"
 };
@@ -16,6 +17,7 @@ static const Form thumb_32_forms[] = {
 #include "translator/arm/thumb_32.def"
 };
 #undef FORM
+#undef UNLIFTED
 
 /* Rows are filed under the eight bits of an encoding that tell most of them apart. */
 enum { BUCKETS = 256 };

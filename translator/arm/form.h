@@ -50,6 +50,7 @@ typedef struct Lifter Lifter;
 typedef struct {
     const char *name, *pattern;
     void (*lift)(Lifter *lifter, const Fields *fields);
+    bool unlifted; /* the function only notes what the instruction touches */
     Fields implied;
 } Form;
 

@@ -67,6 +67,6 @@ LiftFunction lift_branch, lift_branch_near, lift_branch_far, lift_call_thumb, li
 enum { BRANCH_PLAIN, BRANCH_LINK, BRANCH_LINK_EXCHANGE };
 
 /* unlifted.c */
-LiftFunction lift_undefined, lift_exception_return, lift_opaque, lift_vector, lift_vector_move,
-    lift_vector_move_pair, lift_vector_flags, lift_vector_access, lift_vector_access_multiple,
-    lift_vector_structure;
+LiftFunction unlifted_undefined, unlifted_exception_return, unlifted_opaque, unlifted_vector,
+    unlifted_vector_move, unlifted_vector_move_pair, unlifted_vector_flags, unlifted_vector_access,
+    unlifted_vector_access_multiple, unlifted_vector_structure;

@@ -153,7 +153,7 @@ static void run_alu(Lifter *lifter, const Fields *fields, Operand a, Operand b)
     if (fields->rd != LOC_PC)
         assign(lifter, fields->rd, result);
     else if (flags)
-        lift_exception_return(lifter, fields);
+        unlifted_exception_return(lifter, fields);
     else
         jump_to_result(lifter, result);
 }

@@ -2,24 +2,24 @@
  * where control goes, and which core registers floating-point and vector code touches. */
 #include "translator/arm/lift.h"
 
-void lift_opaque(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
+void unlifted_opaque(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
 {
     leave_unlifted(lifter, LOCATIONS_EVERYTHING, LOCATIONS_REGISTERS | LOCATIONS_FLAGS);
 }
 
-void lift_undefined(Lifter *lifter, const Fields *fields)
+void unlifted_undefined(Lifter *lifter, const Fields *fields)
 {
-    lift_opaque(lifter, fields);
+    unlifted_opaque(lifter, fields);
     lifter->instruction.flow = FLOW_TRAP;
 }
 
-void lift_exception_return(Lifter *lifter, const Fields *fields)
+void unlifted_exception_return(Lifter *lifter, const Fields *fields)
 {
-    lift_opaque(lifter, fields);
+    unlifted_opaque(lifter, fields);
     lifter->instruction.flow = FLOW_RETURN;
 }
 
-void lift_vector(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
+void unlifted_vector(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
 {
     leave_unlifted(lifter, 0, 0);
 }
@@ -29,23 +29,23 @@ static void move(Lifter *lifter, bool to_core, LocationSet registers)
     leave_unlifted(lifter, to_core ? 0 : registers, to_core ? registers : 0);
 }
 
-void lift_vector_move(Lifter *lifter, const Fields *fields)
+void unlifted_vector_move(Lifter *lifter, const Fields *fields)
 {
     move(lifter, fields->load, LOCATION_BIT(fields->rt));
 }
 
-void lift_vector_move_pair(Lifter *lifter, const Fields *fields)
+void unlifted_vector_move_pair(Lifter *lifter, const Fields *fields)
 {
     move(lifter, fields->load, LOCATION_BIT(fields->rt) | LOCATION_BIT(fields->rt2));
 }
 
-void lift_vector_flags(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
+void unlifted_vector_flags(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
 {
     move(lifter, true, LOCATION_BIT(LOC_Q) - LOCATION_BIT(LOC_N));
 }
 
 /* The extra bit selects a double. */
-void lift_vector_access(Lifter *lifter, const Fields *fields)
+void unlifted_vector_access(Lifter *lifter, const Fields *fields)
 {
     leave_unlifted(lifter, LOCATION_BIT(fields->rn), 0);
     if (fields->load && fields->rn == LOC_PC) {
@@ -56,7 +56,7 @@ void lift_vector_access(Lifter *lifter, const Fields *fields)
     }
 }
 
-void lift_vector_access_multiple(Lifter *lifter, const Fields *fields)
+void unlifted_vector_access_multiple(Lifter *lifter, const Fields *fields)
 {
     refuse_if(lifter, fields->index == fields->up);
     bool moves_stack = fields->writeback && fields->rn == LOC_SP;
@@ -67,7 +67,7 @@ void lift_vector_access_multiple(Lifter *lifter, const Fields *fields)
 }
 
 /* As the increment, pc stands for none and sp for the size of the data. */
-void lift_vector_structure(Lifter *lifter, const Fields *fields)
+void unlifted_vector_structure(Lifter *lifter, const Fields *fields)
 {
     LocationSet base = LOCATION_BIT(fields->rn);
     leave_unlifted(lifter, base | LOCATION_BIT(fields->rm), fields->rm == LOC_PC ? 0 : base);

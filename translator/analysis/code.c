@@ -1,0 +1,111 @@
+/* Discovery has three stages, all in discovery/: exploration fills a map of the code, its
+ * instructions are shared out among functions, and each function's loops are found. Only
+ * instructions that someone asks for are decoded with their text and kept. */
+#include "translator/analysis/code.h"
+
+#include "translator/analysis/discovery/functions.h"
+#include "translator/analysis/discovery/seeds.h"
+
+typedef struct {
+    gint64 key; /* the address, and above it the IT state */
+    Instruction *instruction;
+} Decoded;
+
+static void free_decoded(gpointer data)
+{
+    instruction_free(((Decoded *)data)->instruction);
+    g_free(data);
+}
+
+Code *code_discover(const Image *image, const Profile *profile)
+{
+    Code *code = g_new0(Code, 1);
+    code->instructions = g_hash_table_new_full(g_int64_hash, g_int64_equal, free_decoded, NULL);
+    map_init(code, image);
+    seeds_explore(code, profile);
+    functions_build(code);
+    return code;
+}
+
+void code_free(Code *code)
+{
+    g_datalist_clear(&code->memos);
+    g_hash_table_unref(code->instructions);
+    functions_free(code);
+    map_clear(code);
+    g_free(code);
+}
+
+const Image *code_image(const Code *code)
+{
+    return code->image;
+}
+
+const GPtrArray *code_functions(const Code *code)
+{
+    return code->functions;
+}
+
+const CodeFunction *code_function_at(const Code *code, CodeAddress address)
+{
+    const Step *step = map_halfword(code, address);
+    if (step && !step->owner && step->is_inside)
+        step = map_halfword(code, address - 2);
+    return step && step->owner ? code->owners->pdata[step->owner - 1] : NULL;
+}
+
+static const Instruction *decode(Code *code, CodeAddress address, ItState it_state)
+{
+    gint64 key = (gint64)it_state << 32 | address;
+    Decoded *decoded = g_hash_table_lookup(code->instructions, &key);
+    if (decoded)
+        return decoded->instruction;
+
+    uint32_t available = 0;
+    const uint8_t *bytes = image_code_at(code->image, address_of_bytes(address), &available);
+    decoded = g_new(Decoded, 1);
+    decoded->key = key;
+    decoded->instruction =
+        decoder_decode(code->decoder, bytes, bytes ? available : 0, address, it_state);
+    const Step *step = map_instruction(code, address);
+    if (step && step->it_state == it_state)
+        decoded->instruction->flow = step->flow;
+    g_hash_table_add(code->instructions, decoded);
+    return decoded->instruction;
+}
+
+const Instruction *code_next_instruction(Code *code, const Instruction *instruction)
+{
+    return decode(code, instruction->address + instruction->size, instruction->next_it_state);
+}
+
+const Instruction *code_instruction(Code *code, CodeAddress address)
+{
+    const Step *step = map_halfword(code, address);
+    const Instruction *instruction =
+        decode(code, address, step && address_is_thumb(address) ? step->it_state : 0);
+    const Instruction *covered = instruction;
+    for (unsigned i = 0; i < instruction->it_length; i++) {
+        Step *next = map_halfword(code, covered->address + covered->size);
+        if (next)
+            next->it_state = covered->next_it_state;
+        covered = code_next_instruction(code, covered);
+    }
+    return instruction;
+}
+
+bool code_call_returns(Code *code, const Instruction *call)
+{
+    const Step *step = map_instruction(code, call->address);
+    return !step || step->falls_through;
+}
+
+GHashTable *code_memo(Code *code, const char *name, GDestroyNotify free_value)
+{
+    GHashTable *memo = g_datalist_get_data(&code->memos, name);
+    if (!memo) {
+        memo = g_hash_table_new_full(NULL, NULL, NULL, free_value);
+        g_datalist_set_data_full(&code->memos, name, memo, (GDestroyNotify)g_hash_table_unref);
+    }
+    return memo;
+}

@@ -1,0 +1,145 @@
+#include "translator/analysis/discovery/map.h"
+
+#include "common/array.h"
+
+void map_init(Code *code, const Image *image)
+{
+    code->image = image;
+    code->decoder = decoder_new();
+    code->ranges = image_code_ranges(image);
+    code->steps = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH (ImageSection, range, code->ranges)
+        g_ptr_array_add(code->steps, g_new0(Step, range->size / 2 + 1));
+    code->jump_targets = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    code->callee_kinds = g_hash_table_new(NULL, NULL);
+    code->no_targets = ARRAY_OF(CodeAddress);
+    code->entries = ARRAY_OF(CodeAddress);
+}
+
+void map_clear(Code *code)
+{
+    decoder_free(code->decoder);
+    g_ptr_array_unref(code->steps);
+    g_hash_table_unref(code->jump_targets);
+    g_hash_table_unref(code->callee_kinds);
+    g_array_unref(code->no_targets);
+    g_array_unref(code->entries);
+}
+
+static const ImageSection *range_around(const Code *code, uint32_t address)
+{
+    unsigned low = 0;
+    unsigned high = code->ranges->len;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        const ImageSection *range = AT(code->ranges, ImageSection, middle);
+        if (address < range->address)
+            high = middle;
+        else if (address - range->address >= range->size)
+            low = middle + 1;
+        else
+            return range;
+    }
+    return NULL;
+}
+
+Step *map_halfword(const Code *code, uint32_t address)
+{
+    const ImageSection *range = range_around(code, address_of_bytes(address));
+    if (!range)
+        return NULL;
+    Step *steps = code->steps->pdata[range - AT(code->ranges, ImageSection, 0)];
+    return &steps[(address_of_bytes(address) - range->address) / 2];
+}
+
+Step *map_instruction(const Code *code, CodeAddress address)
+{
+    Step *step = map_halfword(code, address);
+    return step && step->size && step->address == address ? step : NULL;
+}
+
+const Instruction *map_peek(const Code *code, CodeAddress address, ItState it_state)
+{
+    uint32_t available = 0;
+    const uint8_t *bytes = image_code_at(code->image, address_of_bytes(address), &available);
+    return decoder_peek(code->decoder, bytes, bytes ? available : 0, address, it_state);
+}
+
+void map_mark_data(Code *code, uint32_t address, uint32_t bytes)
+{
+    for (uint32_t offset = 0; offset < bytes + address % 2; offset += 2) {
+        Step *step = map_halfword(code, address + offset);
+        if (!step)
+            return;
+        step->is_data = true;
+    }
+}
+
+/* The index of the first address that is not below a given one. */
+static unsigned lower_bound(const GArray *addresses, CodeAddress address)
+{
+    unsigned low = 0;
+    unsigned high = addresses->len;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (*AT(addresses, CodeAddress, middle) < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool code_find(const GArray *addresses, CodeAddress address, unsigned *index)
+{
+    unsigned found = lower_bound(addresses, address);
+    if (index)
+        *index = found;
+    return found < addresses->len && *AT(addresses, CodeAddress, found) == address;
+}
+
+void map_add_jump_target(Code *code, CodeAddress jump, CodeAddress target)
+{
+    GArray *targets = g_hash_table_lookup(code->jump_targets, GUINT_TO_POINTER(jump));
+    if (!targets) {
+        targets = ARRAY_OF(CodeAddress);
+        g_hash_table_insert(code->jump_targets, GUINT_TO_POINTER(jump), targets);
+    }
+    unsigned index;
+    if (!code_find(targets, target, &index))
+        g_array_insert_val(targets, index, target);
+}
+
+const GArray *code_jump_targets(Code *code, CodeAddress address)
+{
+    const GArray *targets = g_hash_table_lookup(code->jump_targets, GUINT_TO_POINTER(address));
+    return targets ? targets : code->no_targets;
+}
+
+static void add_successor(const Code *code, CodeAddress address, GPtrArray *successors)
+{
+    Step *step = map_instruction(code, address);
+    if (step && !step->is_data)
+        g_ptr_array_add(successors, step);
+}
+
+void map_successors(Code *code, const Step *step, GPtrArray *successors)
+{
+    g_ptr_array_set_size(successors, 0);
+    if (step->falls_through)
+        add_successor(code, step->address + step->size, successors);
+    if (step->flow == FLOW_JUMP)
+        add_successor(code, step->target, successors);
+    if (step->flow == FLOW_INDIRECT_JUMP || step->flow == FLOW_CALL) {
+        const GArray *targets = code_jump_targets(code, step->address);
+        FOR_EACH (CodeAddress, target, targets)
+            add_successor(code, *target, successors);
+    }
+}
+
+int map_compare_addresses(const void *a, const void *b)
+{
+    CodeAddress first = *(const CodeAddress *)a;
+    CodeAddress second = *(const CodeAddress *)b;
+    return (first > second) - (first < second);
+}

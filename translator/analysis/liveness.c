@@ -1,0 +1,154 @@
+/* A forward search along every path, which carries the locations that the path has neither read
+ * nor overwritten, and ends when there are none.
+ *
+ * A path remembers two things. The last condition that it assumed lets the two arms of an
+ * if-then-else together overwrite a register. The value of lr, while it is a known return address,
+ * takes the path out of a leaf function; a return through memory is not proof of anything. */
+#include "translator/analysis/liveness.h"
+
+#include "common/array.h"
+#include "translator/analysis/discovery/map.h"
+
+enum { MAX_STEPS = 1500 };
+
+/* No lifted instruction overwrites Q or the thread pointer, so a search for them is futile. */
+#define LOCATIONS_ALWAYS_LIVE (LOCATION_BIT(LOC_SP) | LOCATION_BIT(LOC_Q) | LOCATION_BIT(LOC_TLS))
+
+typedef struct {
+    CodeAddress address;
+    CodeAddress link; /* or 0 */
+    ItState it_state;
+    uint8_t assumed; /* a condition that holds */
+} Place;
+
+typedef struct {
+    Place place;
+    LocationSet undecided;
+} Path;
+
+typedef struct {
+    Code *code;
+    GArray *paths;       /* Path: still to be followed */
+    GHashTable *visited; /* Path at each branch: what has been carried through its place */
+    LocationSet live;
+    unsigned steps;
+} Search;
+
+static guint hash_place(gconstpointer key)
+{
+    const Place *place = key;
+    return (place->address * 31 + place->link) * 31 + place->assumed;
+}
+
+static gboolean equal_places(gconstpointer a, gconstpointer b)
+{
+    const Place *first = a;
+    const Place *second = b;
+    return first->address == second->address && first->link == second->link &&
+           first->it_state == second->it_state && first->assumed == second->assumed;
+}
+
+/* Queues a path with what no earlier one has carried through the same place. */
+static void branch(Search *search, Path path)
+{
+    Path *earlier = g_hash_table_lookup(search->visited, &path.place);
+    if (earlier) {
+        path.undecided &= ~earlier->undecided;
+        earlier->undecided |= path.undecided;
+    } else {
+        g_hash_table_add(search->visited, g_memdup2(&path, sizeof path));
+    }
+    if (path.undecided)
+        APPEND(search->paths, Path, path);
+}
+
+static Path past(Path path, const Instruction *instruction)
+{
+    path.place.address += instruction->size;
+    path.place.it_state = instruction->next_it_state;
+    return path;
+}
+
+static bool returns_to_lr(const Instruction *instruction)
+{
+    const TransferList *list = &instruction->transfers;
+    return instruction->flow == FLOW_RETURN && instruction->lifted &&
+           (list->reads & LOCATIONS_REGISTERS) == LOCATION_BIT(LOC_LR);
+}
+
+/* Takes a path through an instruction that executes. False if the path does not simply go on. */
+static bool execute(Search *search, Path *path, const Instruction *instruction)
+{
+    search->live |= instruction->transfers.reads & path->undecided;
+    path->undecided &= ~instruction->transfers.writes;
+    if (instruction->may_write & LOCATIONS_FLAGS)
+        path->place.assumed = CONDITION_ALWAYS;
+    if (instruction->may_write & LOCATION_BIT(LOC_LR))
+        path->place.link =
+            instruction->flow == FLOW_CALL ? instruction->address + instruction->size : 0;
+    if (instruction->flow == FLOW_NEXT) {
+        *path = past(*path, instruction);
+        return true;
+    }
+
+    path->place.it_state = 0;
+    if (instruction->flow == FLOW_JUMP || instruction->flow == FLOW_CALL) {
+        path->place.address = instruction->target;
+        branch(search, *path);
+    } else if (returns_to_lr(instruction) && path->place.link) {
+        path->place.address = path->place.link;
+        branch(search, *path);
+    } else {
+        search->live |= path->undecided;
+    }
+    return false;
+}
+
+static void follow(Search *search, Path path)
+{
+    while ((path.undecided &= ~search->live)) {
+        if (search->steps++ >= MAX_STEPS) {
+            search->live |= path.undecided;
+            return;
+        }
+        const Instruction *instruction =
+            map_peek(search->code, path.place.address, path.place.it_state);
+        unsigned condition = instruction->condition;
+        if (condition == (path.place.assumed ^ 1U)) {
+            path = past(path, instruction);
+            continue;
+        }
+        /* cbz is conditional, but on no flag: nothing can be assumed from it. */
+        bool on_flags = condition != CONDITION_ALWAYS;
+        if (on_flags ? condition != path.place.assumed : instruction->conditional) {
+            Path skipping = past(path, instruction);
+            if (on_flags) {
+                skipping.place.assumed = condition ^ 1;
+                path.place.assumed = condition;
+            }
+            branch(search, skipping);
+        }
+        if (!execute(search, &path, instruction))
+            return;
+    }
+}
+
+LocationSet liveness_at(Code *code, CodeAddress address)
+{
+    GHashTable *memo = code_memo(code, "liveness", NULL);
+    LocationSet live = GPOINTER_TO_UINT(g_hash_table_lookup(memo, GUINT_TO_POINTER(address)));
+    if (live)
+        return live;
+
+    g_autoptr(GArray) paths = ARRAY_OF(Path);
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(hash_place, equal_places, g_free, NULL);
+    Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, 0};
+    const Step *step = map_halfword(code, address);
+    ItState it_state = step && address_is_thumb(address) ? step->it_state : 0;
+    branch(&search, (Path){{address, 0, it_state, CONDITION_ALWAYS}, LOCATIONS_EVERYTHING});
+    /* Breadth first, so that the budget goes to the nearest instructions. */
+    for (unsigned i = 0; i < paths->len; i++)
+        follow(&search, *AT(paths, Path, i));
+    g_hash_table_insert(memo, GUINT_TO_POINTER(address), GUINT_TO_POINTER(search.live));
+    return search.live;
+}

@@ -1,0 +1,9 @@
+/* What the program may still read, by proof alone: no calling convention is assumed. */
+#pragma once
+
+#include "translator/analysis/code.h"
+
+/* The locations that may be read from this instruction on before they are overwritten. Where the
+ * search loses track of control, or runs out of budget, all that is undecided is live. sp always
+ * is, and pc never. */
+LocationSet liveness_at(Code *code, CodeAddress address);
