@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     StepState state;
+    uint32_t last_load;
     unsigned store_count;
     Store stores[MAX_STORES];
 } Effect;
@@ -147,6 +148,7 @@ static bool run_transfer(Stepper *stepper, const Instruction *instruction, const
             uint32_t word = step_random_word(stepper->generator);
             memcpy(stepper->memory + a, &word, transfer->bytes);
         }
+        effect->last_load = a;
         values[transfer->result] = 0;
         memcpy(&values[transfer->result], stepper->memory + a, transfer->bytes);
     }
@@ -249,17 +251,18 @@ StepOutcome stepper_compare(Stepper *stepper, const Instruction *instruction, St
     Effect real = lifted;
     if (!run_transfers(stepper, instruction, &lifted))
         return STEP_NOT_COMPARABLE;
-    /* Unicorn stops counting only at an unconditional instruction, as this is in either set. */
+    /* A jump within the code page is stopped by a word that is undefined in either set. */
     uint32_t target = address_of_bytes(lifted.state.values[LOC_PC]);
-    if (instruction->flow != FLOW_NEXT && target - STEP_CODE_PAGE < STEP_PAGE_BYTES) {
-        if (is_comparable(instruction, target, 4))
-            stepper_poke(stepper, target, 0xe1a0e1a0);
-        else if (lifted.state.values[LOC_PC] != instruction->address + instruction->size)
+    bool stays_near = lifted.state.values[LOC_PC] != instruction->address + instruction->size &&
+                      target - STEP_CODE_PAGE < STEP_PAGE_BYTES;
+    if (stays_near) {
+        if (!is_comparable(instruction, target, 4) || lifted.last_load + 3 - target < 7)
             return STEP_NOT_COMPARABLE;
+        stepper_poke(stepper, target, 0xe7f0def0);
     }
     g_string_truncate(difference, 0);
     uc_err status = run_unicorn(stepper, instruction, &real);
-    if (status != UC_ERR_OK)
+    if (status != UC_ERR_OK && !(stays_near && status == UC_ERR_INSN_INVALID))
         g_string_append_printf(difference, "Unicorn says: %s\n", uc_strerror(status));
     compare_effects(&lifted, &real, difference);
     *state = lifted.state;
