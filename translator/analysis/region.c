@@ -1,0 +1,228 @@
+#include "translator/analysis/region.h"
+
+#include "translator/analysis/explore.h"
+#include "translator/analysis/weights.h"
+
+#include <string.h>
+
+static const struct {
+    const char *tag, *text;
+} stops[] = {
+#define STOP(id, tag, text) {tag, text},
+#include "translator/analysis/stop.def"
+#undef STOP
+};
+
+bool region_refuse(Code *code, CodeAddress address, Stop stop, GError **error)
+{
+    Statement statement = statement_at(code, address);
+    const Instruction *culprit = statement_obstacle(&statement);
+    if (stop != STOP_UNSUPPORTED || !culprit)
+        culprit = statement_last(&statement);
+    return fail(error, "[%s] `%s` at 0x%x %s", stops[stop].tag, culprit->text,
+                address_of_bytes(culprit->address), stops[stop].text);
+}
+
+static void free_blocks(GArray *blocks)
+{
+    FOR_EACH (Block, block, blocks)
+        g_array_unref(block->steps);
+    g_array_unref(blocks);
+}
+
+void region_free(Region *region)
+{
+    free_blocks(region->blocks);
+    g_clear_pointer(&region->shape, shape_free);
+    g_free(region);
+}
+
+static void find_shape(Region *region)
+{
+    g_clear_pointer(&region->shape, shape_free);
+    region->shape = shape_new(region->blocks->len);
+    for (unsigned b = 0; b < region->blocks->len; b++)
+        for (unsigned way = 0; way < block_successor_count(region_block(region, b)); way++)
+            shape_add_edge(region->shape, b, region_block(region, b)->next[way]);
+    shape_analyse(region->shape);
+}
+
+/* The blocks from which the loop can go round again, or the function can return. */
+static bool *find_useful(const Region *region)
+{
+    bool *useful = g_new0(bool, region->blocks->len);
+    g_autoptr(GArray) work = ARRAY_OF(unsigned);
+    for (unsigned b = 0; b < region->blocks->len; b++) {
+        const Block *block = region_block(region, b);
+        bool returns = block->end == BLOCK_EXIT && block->stop == STOP_RETURNS;
+        if (region->is_loop ? b == region_block(region, 0)->next[0] : returns)
+            g_array_append_val(work, b);
+    }
+    for (unsigned i = 0; i < work->len; i++) {
+        FOR_EACH (unsigned, from, region->shape->vertices[*AT(work, unsigned, i)].predecessors) {
+            if (!useful[*from])
+                g_array_append_val(work, *from);
+            useful[*from] = true;
+        }
+    }
+    return useful;
+}
+
+/* Of the exits that are no ordinary way out, the busiest, and of those the nearest. */
+static bool refuse_at_obstacle(const Region *region, GError **error)
+{
+    const Block *worst = NULL;
+    FOR_EACH (Block, block, region->blocks) {
+        bool ordinary = block->stop == STOP_LEAVES || block->stop == STOP_RETURNS ||
+                        block->stop == STOP_NO_RETURN;
+        if (block->end == BLOCK_EXIT && !ordinary && (!worst || block->weight > worst->weight))
+            worst = block;
+    }
+    if (!worst)
+        return fail(error, "[no-work] there is nothing for hardware to do before it leaves");
+    return region_refuse(region->code, worst->address, worst->stop, error);
+}
+
+/* Leaves as soon as it is certain that the CPU has to take over. */
+static bool cut_dead_ends(Region *region, GError **error)
+{
+    g_autofree bool *useful = find_useful(region);
+    if (!useful[region_block(region, 0)->next[0]])
+        return refuse_at_obstacle(region, error);
+    for (unsigned b = 0; b < region->blocks->len; b++) {
+        Block *block = region_block(region, b);
+        if (useful[b] || block->end == BLOCK_EXIT)
+            continue;
+        g_array_set_size(block->steps, 0);
+        block->end = BLOCK_EXIT;
+        block->stop = STOP_DEAD_END;
+        block->cycles = 0;
+    }
+    return true;
+}
+
+static void absorb_successors(Region *region, Block *block)
+{
+    while (block->end == BLOCK_GOTO) {
+        const Block *next = region_block(region, block->next[0]);
+        if (next->end == BLOCK_EXIT || region->shape->vertices[block->next[0]].predecessors->len > 1)
+            return;
+        g_array_append_vals(block->steps, next->steps->data, next->steps->len);
+        block->end = next->end;
+        block->target = next->target;
+        block->cycles += next->cycles;
+        memcpy(block->next, next->next, sizeof block->next);
+        memcpy(block->next_weight, next->next_weight, sizeof block->next_weight);
+    }
+}
+
+static void form_basic_blocks(Region *region)
+{
+    g_autofree bool *absorbed = g_new0(bool, region->blocks->len);
+    FOR_EACH (unsigned, b, region->shape->order) {
+        const GArray *from = region->shape->vertices[*b].predecessors;
+        absorbed[*b] = from->len == 1 && *AT(from, unsigned, 0) != 0 &&
+                       region_block(region, *AT(from, unsigned, 0))->end == BLOCK_GOTO;
+    }
+    FOR_EACH (unsigned, b, region->shape->order)
+        if (*b != 0 && !absorbed[*b])
+            absorb_successors(region, region_block(region, *b));
+}
+
+static void put_in_order(Region *region)
+{
+    GArray *sorted = ARRAY_OF(Block);
+    FOR_EACH (unsigned, b, region->shape->order) {
+        Block block = *region_block(region, *b);
+        g_array_ref(block.steps);
+        for (unsigned way = 0; way < block_successor_count(&block); way++)
+            block.next[way] = region->shape->vertices[block.next[way]].rank;
+        FOR_EACH (Step, step, block.steps) {
+            step->first_site = region->site_count;
+            region->site_count += step_site_count(step);
+            region->instruction_count += step->mode == STEP_PROBE ? 0 : step_length(step);
+        }
+        g_array_append_val(sorted, block);
+    }
+    free_blocks(region->blocks);
+    region->blocks = sorted;
+}
+
+Region *region_build(Code *code, const RegionRequest *request, GError **error)
+{
+    g_autoptr(Region) region = g_new(Region, 1);
+    *region = (Region){.code = code,
+                       .entry = request->entry,
+                       .is_loop = request->loop,
+                       .is_profiled = request->profile,
+                       .blocks = ARRAY_OF(Block)};
+    if (!explore_region(region, request, error))
+        return NULL;
+    find_shape(region);
+    if (!cut_dead_ends(region, error))
+        return NULL;
+    find_shape(region);
+    form_basic_blocks(region);
+    find_shape(region);
+    put_in_order(region);
+    find_shape(region);
+    weights_complete(region);
+    return g_steal_pointer(&region);
+}
+
+static unsigned loop_depth(const Shape *shape, unsigned block)
+{
+    unsigned depth = 0;
+    for (unsigned h = shape->vertices[block].loop; h != NO_VERTEX; h = shape->vertices[h].outer)
+        depth++;
+    return depth;
+}
+
+static void print_step(const Step *step, const char *indent, GString *out)
+{
+    static const char *const notes[] = {
+        [STEP_RUN] = "", [STEP_TAKEN] = "", [STEP_SKIPPED] = "", [STEP_PROBE] = " (probe)"};
+    g_autofree char *deeper = g_strconcat(indent, "      ", NULL);
+    for (unsigned i = 0; i < step_length(step); i++) {
+        const Instruction *instruction = step->statement.instructions[i];
+        g_string_append_printf(out, "%s  ; %x: %s%s\n", indent,
+                               address_of_bytes(instruction->address), instruction->text,
+                               notes[step->mode]);
+        transfers_print(&instruction->transfers, deeper, out);
+    }
+}
+
+static void print_end(const Block *block, GString *out)
+{
+    switch (block->end) {
+    case BLOCK_GOTO: g_string_append_printf(out, "goto block %u\n", block->next[0]); return;
+    case BLOCK_EXIT:
+        g_string_append_printf(out, "exit to 0x%x [%s]\n", address_of_bytes(block->address),
+                               stops[block->stop].tag);
+        return;
+    case BLOCK_IF_GUARD: g_string_append(out, "if taken"); break;
+    case BLOCK_IF_TARGET: g_string_append_printf(out, "if pc is 0x%x", block->target); break;
+    }
+    g_string_append_printf(out, " goto block %u else block %u\n", block->next[0], block->next[1]);
+}
+
+char *region_print(const Region *region)
+{
+    GString *out = g_string_new(NULL);
+    for (unsigned b = 0; b < region->blocks->len; b++) {
+        const Block *block = region_block(region, b);
+        const Vertex *vertex = &region->shape->vertices[b];
+        g_autofree char *indent = g_strnfill(4 * (size_t)loop_depth(region->shape, b), ' ');
+        g_string_append_printf(out, "%sblock %u", indent, b);
+        if (vertex->loop == b)
+            g_string_append(out, vertex->irreducible ? ", heads an irreducible loop" : ", heads a loop");
+        else if (vertex->loop != NO_VERTEX)
+            g_string_append_printf(out, ", in the loop of block %u", vertex->loop);
+        g_string_append(out, ":\n");
+        FOR_EACH (Step, step, block->steps)
+            print_step(step, indent, out);
+        g_string_append_printf(out, "%s  ", indent);
+        print_end(block, out);
+    }
+    return g_string_free(out, FALSE);
+}
