@@ -37,5 +37,11 @@ typedef struct {
 const ProfileSite *profile_site(const ProfileContext *context, CodeAddress address); /* or NULL */
 const ProfileJump *profile_jumps(const ProfileContext *context, CodeAddress from, unsigned *count);
 const ProfileContext *profile_callee(const ProfileContext *context, CodeAddress call_site);
+
+/* For whoever fills a profile: add each new context to `contexts`, and sort once at the end. */
+Profile *profile_new(void);
+ProfileContext *profile_context_new(ProfileContext *parent, CodeAddress call_site);
+void profile_sort(Profile *profile);
+
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
