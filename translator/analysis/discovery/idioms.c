@@ -9,6 +9,8 @@ typedef enum {
 
 enum { MAX_HELPER_LENGTH = 12, MAX_LOOKAHEAD = 200 };
 
+#define LOCATIONS_PRESERVED (LOCATION_BIT(12) - LOCATION_BIT(4))
+
 static bool loads(const Instruction *instruction)
 {
     for (unsigned i = 0; i < instruction->transfers.count; i++) {
@@ -36,23 +38,31 @@ static bool computes_return_address(const Code *code, CodeAddress address)
     return false;
 }
 
-/* A function uses or saves its return address before it calls or returns. */
-static bool ignores_return_address(const Code *code, CodeAddress address)
+/* A function uses or saves its return address before it calls or returns, and makes a frame
+ * before it overwrites a register of its caller's. */
+static bool is_within_function(const Code *code, CodeAddress address)
 {
+    const Step *step = map_halfword(code, address);
+    bool is_jumped_to = step->reached_from != NULL;
+    bool has_frame = false;
     bool has_popped = false;
     for (unsigned i = 0; i < MAX_LOOKAHEAD; i++) {
         const Instruction *instruction = map_peek(code, address, 0);
         if (instruction->transfers.reads & LOCATION_BIT(LOC_LR))
             return false;
         if (instruction->flow == FLOW_INDIRECT_JUMP)
-            return has_popped;
+            return (has_popped && !has_frame) || is_jumped_to;
         if (instruction->flow != FLOW_NEXT && instruction->flow != FLOW_JUMP)
             return true;
-        has_popped = loads(instruction) && instruction->may_write & LOCATION_BIT(LOC_SP);
+        if (!has_frame && instruction->may_write & LOCATIONS_PRESERVED)
+            return true;
+        bool moves_stack = instruction->may_write & LOCATION_BIT(LOC_SP);
+        has_popped = moves_stack && loads(instruction);
+        has_frame |= moves_stack && !has_popped;
         bool jumps = instruction->flow == FLOW_JUMP && !instruction->conditional;
         address = jumps ? instruction->target : address + instruction->size;
     }
-    return false;
+    return is_jumped_to;
 }
 
 static bool is_named_as_never_returning(const char *name)
@@ -73,7 +83,7 @@ static bool is_named_as_never_returning(const char *name)
         "_exit",
         "_longjmp",
         "abort",
-        "err",
+        "errx",
         "errx",
         "exit",
         "longjmp",
@@ -89,10 +99,8 @@ static CalleeKind classify(const Code *code, CodeAddress callee)
 {
     const ImageSymbol *symbol = image_symbol_around(code->image, address_of_bytes(callee));
     bool has_symbol = symbol && symbol->address == callee;
-    /* A program may have its own err(); only the C library's is known. */
     if (is_named_as_never_returning(image_plt_name(code->image, callee)) ||
-        (has_symbol && !g_str_has_prefix(symbol->name, "err") &&
-         is_named_as_never_returning(symbol->name)))
+        (has_symbol && is_named_as_never_returning(symbol->name)))
         return CALLEE_NEVER_RETURNS;
     if (!address_is_thumb(callee) || !map_halfword(code, callee))
         return CALLEE_ORDINARY;
@@ -100,7 +108,7 @@ static CalleeKind classify(const Code *code, CodeAddress callee)
         return CALLEE_SWITCH_HELPER;
     /* Thumb-1's branch reaches 2 KB, so a larger function jumps about in itself with bl. */
     if (!has_symbol && !image_architecture(code->image)->has_thumb2 &&
-        ignores_return_address(code, callee))
+        is_within_function(code, callee))
         return CALLEE_LABEL;
     return CALLEE_ORDINARY;
 }

@@ -1,0 +1,88 @@
+#include "flow/where_hints.h"
+
+#include "common/array.h"
+
+enum { NEAREST_LOOPS = 3, MAX_COMPARED = 128 };
+
+typedef struct {
+    uint32_t address, distance;
+} Neighbour;
+
+static int compare_neighbours(const void *a, const void *b)
+{
+    const Neighbour *first = a;
+    const Neighbour *second = b;
+    return (first->distance > second->distance) - (first->distance < second->distance);
+}
+
+char *where_hint_nearest_loops(const Code *code, uint32_t address)
+{
+    g_autoptr(GArray) neighbours = ARRAY_OF(Neighbour);
+    const GPtrArray *functions = code_functions(code);
+    for (unsigned i = 0; i < functions->len; i++) {
+        const CodeFunction *function = functions->pdata[i];
+        for (unsigned j = 0; j < function->loops->len; j++) {
+            uint32_t header = address_of_bytes(((CodeLoop *)function->loops->pdata[j])->header);
+            APPEND(neighbours, Neighbour, {header, MAX(header, address) - MIN(header, address)});
+        }
+    }
+    if (neighbours->len == 0)
+        return g_strdup("no loop was found in it at all");
+    g_array_sort(neighbours, compare_neighbours);
+    g_array_set_size(neighbours, MIN(neighbours->len, NEAREST_LOOPS));
+
+    GString *hint = g_string_new("the nearest loops are");
+    const char *separator = " ";
+    FOR_EACH (Neighbour, neighbour, neighbours) {
+        g_autofree char *name = image_describe(code_image(code), neighbour->address);
+        g_string_append_printf(hint, "%s0x%x", separator, neighbour->address);
+        if (name)
+            g_string_append_printf(hint, " <%s>", name);
+        separator = ", ";
+    }
+    g_string_append(hint, ", and `binhls loops` lists them all");
+    return g_string_free(hint, FALSE);
+}
+
+/* Levenshtein's distance, ignoring case and the suffix of a clone such as fir.constprop.0. */
+static unsigned edit_distance(const char *typed, const char *symbol)
+{
+    size_t typed_length = strnlen(typed, MAX_COMPARED);
+    size_t symbol_length = strnlen(symbol, MAX_COMPARED);
+    if (!strchr(typed, '.'))
+        symbol_length = MIN(symbol_length, strcspn(symbol, "."));
+    unsigned row[MAX_COMPARED + 1];
+    for (unsigned j = 0; j <= symbol_length; j++)
+        row[j] = j;
+    for (unsigned i = 0; i < typed_length; i++) {
+        unsigned diagonal = row[0]++;
+        for (unsigned j = 0; j < symbol_length; j++) {
+            unsigned replaced =
+                diagonal + (g_ascii_tolower(typed[i]) != g_ascii_tolower(symbol[j]));
+            diagonal = row[j + 1];
+            row[j + 1] = MIN(replaced, MIN(row[j], row[j + 1]) + 1);
+        }
+    }
+    return row[symbol_length];
+}
+
+char *where_hint_symbol(const Image *image, const char *name)
+{
+    const GArray *symbols = image_symbols(image);
+    if (symbols->len == 0)
+        return g_strdup("it is stripped, so give an address that `binhls loops` lists");
+    const ImageSymbol *nearest = NULL;
+    unsigned least = 3 + strnlen(name, MAX_COMPARED) / 6;
+    FOR_EACH (ImageSymbol, symbol, symbols) {
+        unsigned distance =
+            symbol->kind == SYMBOL_OBJECT ? least : edit_distance(name, symbol->name);
+        if (distance < least) {
+            least = distance;
+            nearest = symbol;
+        }
+    }
+    if (!nearest)
+        return g_strdup("`binhls loops` lists the loops and their functions");
+    g_autofree char *printable = image_printable(nearest->name);
+    return g_strdup_printf("did you mean `%s`?", printable);
+}
