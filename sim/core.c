@@ -1,19 +1,11 @@
 #include "sim/core.h"
 
-#include "common/array.h"
-
 #include <string.h>
-
-typedef struct {
-    uint32_t address;
-    unsigned bytes;
-    uint8_t old[8];
-} LateStore;
 
 /* ---- Stopping ---- */
 
 /* Unicorn does not stop at once: it completes the access, and the IT block around it. So the
- * registers are kept as they are now, later stores are logged, and core_run() goes back. */
+ * registers are kept as they are now, later stores are dropped, and core_run() goes back. */
 static void stop(Core *core, StopKind kind, uint32_t address)
 {
     core->stop = (Stop){kind, core->pc, address};
@@ -28,13 +20,6 @@ static void stop_after_instruction(Core *core, StopKind kind)
     stop(core, kind, core->pc);
 }
 
-static void log_late_store(Core *core, uint32_t address, unsigned bytes)
-{
-    LateStore store = {.address = address, .bytes = bytes};
-    memcpy(store.old, core->memory->bytes + address, bytes);
-    g_array_append_val(core->late_stores, store);
-}
-
 static void place_cpu(Core *core, uint32_t pc, uint8_t it)
 {
     cpu_write(core->cpu, UC_ARM_REG_CPSR,
@@ -44,11 +29,6 @@ static void place_cpu(Core *core, uint32_t pc, uint8_t it)
 
 static void go_back_to_stop(Core *core)
 {
-    for (unsigned i = core->late_stores->len; i-- > 0;) {
-        const LateStore *store = AT(core->late_stores, LateStore, i);
-        memcpy(core->memory->bytes + store->address, store->old, store->bytes);
-    }
-    g_array_set_size(core->late_stores, 0);
     uc_context_restore(core->cpu, core->stopped_registers);
     place_cpu(core, core->pc, core->it);
 }
@@ -75,25 +55,27 @@ static uint8_t advance_it(uint8_t it)
     return it & 7 ? (it & 0xe0) | (it << 1 & 0x1f) : 0;
 }
 
+static const Decoded *decode(Core *core, InstructionState state)
+{
+    Decoded *decoded = code_cache_fill(&core->code, core->memory, core->pc, state);
+    if (decoded)
+        decoded->watched = g_hash_table_contains(core->watched, GUINT_TO_POINTER(core->pc));
+    else
+        stop(core, STOP_BAD_FETCH, core->pc);
+    return decoded;
+}
+
 /* Makes the instruction at `address` the one in progress. Returns NULL if it may not be run. */
-static const Decoded *begin(Core *core, uint32_t address)
+static inline const Decoded *begin(Core *core, uint32_t address)
 {
     core->pc = address;
     core->it = core->next_it;
     InstructionState state = !core->thumb ? STATE_ARM : core->it ? STATE_THUMB_IN_IT : STATE_THUMB;
     const Decoded *known = code_cache_find(&core->code, address, state);
-    if (G_LIKELY(known))
-        return known;
-
-    Decoded *decoded = code_cache_fill(&core->code, core->memory, address, state);
-    if (decoded)
-        decoded->watched = g_hash_table_contains(core->watched, GUINT_TO_POINTER(address));
-    else
-        stop(core, STOP_BAD_FETCH, address);
-    return decoded;
+    return G_LIKELY(known) ? known : decode(core, state);
 }
 
-static void execute(Core *core, const Demand *demand, bool passed)
+G_ALWAYS_INLINE static inline void execute(Core *core, const Demand *demand, bool passed)
 {
     if (core->profiler)
         profiler_step(core->profiler, core->pc | core->thumb, demand->bytes, core->flow,
@@ -219,26 +201,31 @@ static void access_device(Core *core, uint32_t address, unsigned bytes, bool wri
     }
 }
 
-void core_announce_store(Core *core, uint32_t address, unsigned bytes, uint32_t value,
-                         bool by_accelerator)
+static void announce_store(const Core *core, uint32_t address, unsigned bytes, uint32_t value,
+                           bool by_accelerator)
 {
-    if (!core->on_store)
-        return;
     MachineStore store = {.address = address, .bytes = bytes, .by_accelerator = by_accelerator};
     memcpy(&store.old_value, core->memory->bytes + address, bytes);
     memcpy(&store.new_value, &value, bytes);
     core->on_store(core->store_data, &store);
 }
 
-static void access_memory(Core *core, uint32_t address, unsigned bytes, bool write, uint64_t value)
+static void on_code_changed(void *data, uint32_t address, uint32_t size)
 {
-    for (unsigned offset = 0; write && offset < bytes; offset += 4, value >>= 32)
-        core_announce_store(core, address + offset, MIN(bytes, 4), value, false);
-    uint32_t wait = cache_access(&core->dcache, address, bytes, write);
-    if (wait) {
-        pipeline_stall(&core->pipeline, wait);
-        core->data_miss_cycles += wait;
-    }
+    Core *core = data;
+    code_cache_forget(&core->code, address, size);
+    uc_ctl_remove_cache(core->cpu, (uint64_t)address, (uint64_t)address + size);
+}
+
+bool core_store(Core *core, uint32_t address, unsigned bytes, uint64_t value, bool by_accelerator)
+{
+    void *place = memory_writable(core->memory, address, bytes);
+    if (!place)
+        return false;
+    for (unsigned offset = 0; core->on_store && offset < bytes; offset += 4)
+        announce_store(core, address + offset, MIN(bytes, 4), value >> 8 * offset, by_accelerator);
+    memcpy(place, &value, bytes);
+    return true;
 }
 
 static void on_access(uc_engine *cpu G_GNUC_UNUSED, uc_mem_type type, uint64_t address, int size,
@@ -247,6 +234,8 @@ static void on_access(uc_engine *cpu G_GNUC_UNUSED, uc_mem_type type, uint64_t a
     Core *core = data;
     unsigned bytes = (unsigned)size;
     bool write = type == UC_MEM_WRITE;
+    if (G_UNLIKELY(core->stop.kind))
+        return;
     if (G_UNLIKELY(core->echoes)) {
         core->echoes--;
         return;
@@ -257,30 +246,20 @@ static void on_access(uc_engine *cpu G_GNUC_UNUSED, uc_mem_type type, uint64_t a
 
     uint32_t last = address + bytes - 1;
     unsigned first_page = memory_page(core->memory, address);
-    unsigned last_page = memory_page(core->memory, last);
-    unsigned needed = write ? PAGE_WRITE : PAGE_READ;
-    if (G_UNLIKELY(!(first_page & last_page & (needed | PAGE_DEVICE))) && !core->stop.kind)
-        stop(core, write ? STOP_BAD_STORE : STOP_BAD_LOAD,
-             first_page & needed ? last & ~(PAGE_BYTES - 1U) : address);
-
-    if (G_UNLIKELY(core->stop.kind)) {
-        if (write)
-            log_late_store(core, address, bytes);
-    } else if (G_UNLIKELY(first_page & PAGE_DEVICE)) {
+    unsigned both_pages = first_page & memory_page(core->memory, last);
+    if (write ? core_store(core, address, bytes, (uint64_t)value, false) : both_pages & PAGE_READ) {
+        uint32_t wait = cache_access(&core->dcache, address, bytes, write);
+        if (wait) {
+            pipeline_stall(&core->pipeline, wait);
+            core->data_miss_cycles += wait;
+        }
+    } else if (both_pages & PAGE_DEVICE) {
         access_device(core, address, bytes, write, (uint64_t)value);
     } else {
-        access_memory(core, address, bytes, write, (uint64_t)value);
-        if (write && (first_page | last_page) & PAGE_DECODED)
-            code_cache_forget(&core->code, address, bytes);
+        bool starts_well = first_page & (write ? PAGE_WRITE : PAGE_READ);
+        stop(core, write ? STOP_BAD_STORE : STOP_BAD_LOAD,
+             starts_well ? last & ~(PAGE_BYTES - 1U) : address);
     }
-}
-
-/* Unicorn notices the program's own stores to code, but not those that the host makes. */
-static void on_code_changed(void *data, uint32_t address, uint32_t size)
-{
-    Core *core = data;
-    code_cache_forget(&core->code, address, size);
-    uc_ctl_remove_cache(core->cpu, (uint64_t)address, (uint64_t)address + size);
 }
 
 /* ---- The core as a whole ---- */
@@ -295,7 +274,6 @@ Core *core_new(const ImageArchitecture *architecture, const Platform *platform, 
     core->cpu = cpu;
     core->memory = memory;
     core->platform = platform;
-    core->late_stores = ARRAY_OF(LateStore);
     core->watched = g_hash_table_new(NULL, NULL);
     pipeline_init(&core->pipeline, platform);
     cache_init(&core->icache, &platform->icache, platform);
@@ -320,7 +298,6 @@ void core_free(Core *core)
     code_cache_clear(&core->code);
     cache_clear(&core->icache);
     cache_clear(&core->dcache);
-    g_array_unref(core->late_stores);
     g_hash_table_unref(core->watched);
     g_clear_pointer(&core->profiler, profiler_free);
     g_free(core);

@@ -1,5 +1,5 @@
 /* The timed core. Unicorn executes, and calls back before each instruction and each data access;
- * those calls drive the pipeline and the caches, check rights, and reach devices.
+ * those calls drive the pipeline and the caches, check rights, reach devices and make the stores.
  *
  * The core runs until something needs its surroundings, then stops with exact registers and
  * memory, so that system calls, signals and interrupts are all handled on a core at rest. */
@@ -63,7 +63,6 @@ typedef struct {
 
     Stop stop;
     uc_context *stopped_registers;
-    GArray *late_stores; /* made while Unicorn ran on after a stop, and to be undone */
 
     unsigned handler_depth;
     uint32_t handler_sp; /* at the entry of the outermost */
@@ -93,9 +92,8 @@ void core_pause_soon(Core *core);
 void core_watch(Core *core, uint32_t address);
 void core_registers(const Core *core, MachineRegisters *registers); /* from a watcher, or at rest */
 
-/* Tells the store observer of a store of 1, 2 or 4 bytes that is about to happen. */
-void core_announce_store(Core *core, uint32_t address, unsigned bytes, uint32_t value,
-                         bool by_accelerator);
+/* Stores up to 8 bytes, in sight of the observer and in no time. False if memory refuses. */
+bool core_store(Core *core, uint32_t address, unsigned bytes, uint64_t value, bool by_accelerator);
 
 /* Brackets a signal or interrupt handler. Enter once its stack is set up. */
 void core_enter_handler(Core *core);

@@ -11,6 +11,13 @@ static int choose_model(const ImageArchitecture *architecture)
     return architecture->has_thumb2 ? UC_CPU_ARM_CORTEX_M7 : UC_CPU_ARM_CORTEX_M0;
 }
 
+static bool drop_store(uc_engine *cpu G_GNUC_UNUSED, uc_mem_type type G_GNUC_UNUSED,
+                       uint64_t address G_GNUC_UNUSED, int size G_GNUC_UNUSED,
+                       int64_t value G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+    return true;
+}
+
 uc_engine *cpu_open(const ImageArchitecture *architecture, void *memory, GError **error)
 {
     /* UC_MODE_MCLASS would override the model. */
@@ -21,6 +28,10 @@ uc_engine *cpu_open(const ImageArchitecture *architecture, void *memory, GError 
         status = uc_ctl_set_cpu_model(cpu, choose_model(architecture));
     if (status == UC_ERR_OK)
         status = uc_mem_map_ptr(cpu, 0, MEMORY_BYTES, UC_PROT_ALL, memory);
+    if (status == UC_ERR_OK)
+        status = uc_mem_protect(cpu, 0, MEMORY_BYTES, UC_PROT_READ | UC_PROT_EXEC);
+    if (status == UC_ERR_OK)
+        status = uc_hook_add(cpu, &(uc_hook){0}, UC_HOOK_MEM_WRITE_PROT, drop_store, NULL, 1, 0);
     if (status != UC_ERR_OK) {
         g_clear_pointer(&cpu, uc_close);
         fail(error, "Unicorn does not start: %s", uc_strerror(status));

@@ -10,7 +10,9 @@ enum { CPSR_USER_MODE = 0x10, CPSR_THUMB = 1 << 5, CPSR_IT = 0x0600fc00 };
 #define CPSR_FLAGS 0xf80f0000 /* N, Z, C, V, Q and GE */
 #define CPSR_PROGRAM_BITS (CPSR_FLAGS | CPSR_IT | CPSR_THUMB)
 
-/* A core with VFP on. All of `memory`, 4 GB, is its RAM. */
+/* A core with VFP on, which reads and runs all 4 GB of `memory` but drops its stores: they are for
+ * a write hook to make. That is several times faster, because Unicorn would search for code to
+ * invalidate at every one, and it lets a store be refused. */
 uc_engine *cpu_open(const ImageArchitecture *architecture, void *memory, GError **error);
 
 /* By Unicorn's name for the register. */

@@ -289,12 +289,7 @@ bool machine_load(const Machine *machine, uint32_t address, unsigned bytes, uint
 
 bool machine_store(Machine *machine, uint32_t address, unsigned bytes, uint32_t value)
 {
-    void *place = memory_writable(&machine->memory, address, bytes);
-    if (!place)
-        return false;
-    core_announce_store(machine->core, address, bytes, value, true);
-    memcpy(place, &value, bytes);
-    return true;
+    return core_store(machine->core, address, bytes, value, true);
 }
 
 bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t size)

@@ -97,6 +97,9 @@ const void *memory_readable(const Memory *memory, uint32_t address, uint64_t siz
 
 void *memory_writable(Memory *memory, uint32_t address, uint64_t size)
 {
+    if (G_LIKELY(address % PAGE_BYTES + size <= PAGE_BYTES &&
+                 (memory_page(memory, address) & (PAGE_WRITE | PAGE_DECODED)) == PAGE_WRITE))
+        return memory->bytes + address;
     if (!memory_allows(memory, address, size, PAGE_WRITE))
         return NULL;
     announce_change(memory, address, size);

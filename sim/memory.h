@@ -1,5 +1,5 @@
 /* The program's address space: 4 GB of lazily backed host memory, and the rights of each page.
- * Unicorn sees all of it as plain RAM and every access is checked here, so that the core, the
+ * Unicorn may read all of it and every access is checked here, so that the core, the
  * accelerator and system calls obey one table, and mapping is only a change to that table. */
 #pragma once
 
@@ -25,7 +25,7 @@ typedef struct {
     uint8_t *pages;
     uint64_t mapped_bytes, limit;
 
-    /* Told of a change to a PAGE_DECODED page by anyone but the core. */
+    /* Told of a change to a PAGE_DECODED page. */
     void (*code_changed)(void *data, uint32_t address, uint32_t size);
     void *code_data;
 } Memory;

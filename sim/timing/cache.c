@@ -1,8 +1,5 @@
 #include "sim/timing/cache.h"
 
-/* A tag is a line's number above these two bits. */
-enum { TAG_VALID = 1, TAG_DIRTY = 2, TAG_SHIFT = 2 };
-
 void cache_init(Cache *cache, const PlatformCache *shape, const Platform *platform)
 {
     uint32_t lines = shape->size / shape->line;
@@ -20,15 +17,10 @@ void cache_clear(Cache *cache)
     g_clear_pointer(&cache->tags, g_free);
 }
 
-static uint32_t *set_of(const Cache *cache, uint32_t line)
-{
-    return cache->tags + (size_t)(line & cache->set_mask) * cache->ways;
-}
-
 /* Returns `ways` if the line is absent. */
 static unsigned find_way(const Cache *cache, uint32_t line)
 {
-    const uint32_t *set = set_of(cache, line);
+    const uint32_t *set = cache_set(cache, line);
     unsigned way = 0;
     while (way < cache->ways && (set[way] & ~TAG_DIRTY) != (line << TAG_SHIFT | TAG_VALID))
         way++;
@@ -44,7 +36,7 @@ static uint32_t burst(Cache *cache, uint32_t words)
 
 static uint32_t touch_line(Cache *cache, uint32_t line, bool write)
 {
-    uint32_t *set = set_of(cache, line);
+    uint32_t *set = cache_set(cache, line);
     unsigned way = find_way(cache, line);
     uint32_t wait = 0;
     if (way == cache->ways) {
@@ -66,13 +58,12 @@ static uint32_t touch_line(Cache *cache, uint32_t line, bool write)
     return wait;
 }
 
-uint32_t cache_access(Cache *cache, uint32_t address, unsigned bytes, bool write)
+uint32_t cache_search(Cache *cache, uint32_t address, unsigned bytes, bool write)
 {
     if (!cache->tags) {
         cache->misses++;
         return burst(cache, (address % 4 + bytes + 3) / 4);
     }
-    *(write ? &cache->writes : &cache->reads) += (bytes + 3) / 4;
     uint32_t wait = 0;
     uint32_t last = ((uint64_t)address + bytes - 1) >> cache->line_shift;
     for (uint32_t line = address >> cache->line_shift; line <= last; line++)

@@ -21,7 +21,7 @@ void pipeline_init(Pipeline *pipeline, const Platform *platform)
 }
 
 /* Waits for `reads`, then forgets the results that have arrived or are about to be overwritten. */
-static void wait_for(Pipeline *pipeline, RegisterSet reads, RegisterSet writes)
+static inline void wait_for(Pipeline *pipeline, RegisterSet reads, RegisterSet writes)
 {
     unsigned kept = 0;
     for (unsigned i = 0; i < pipeline->pending_count; i++) {
@@ -35,7 +35,7 @@ static void wait_for(Pipeline *pipeline, RegisterSet reads, RegisterSet writes)
     pipeline->pending_count = pipeline->newest = kept;
 }
 
-static void expect(Pipeline *pipeline, RegisterSet registers, uint64_t ready)
+static inline void expect(Pipeline *pipeline, RegisterSet registers, uint64_t ready)
 {
     if (registers && ready > pipeline->now)
         pipeline->pending[pipeline->pending_count++] = (PendingResult){registers, ready};
