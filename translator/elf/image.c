@@ -39,6 +39,7 @@ Image *image_from_bytes(const char *name, GBytes *bytes, GError **error)
     image->imports = g_hash_table_new(NULL, NULL);
     image->code_pointers = ARRAY_OF(CodeAddress);
     image->unwind_starts = ARRAY_OF(uint32_t);
+    image->unwindable = ARRAY_OF(uint32_t);
     if (!headers_read(image, error))
         return NULL;
     memory_read(image);
@@ -82,7 +83,7 @@ void image_free(Image *image)
     GArray *arrays[] = {image->program_headers, image->section_headers, image->segments,
                         image->sections,        image->code_ranges,     image->symbols,
                         image->mappings,        image->relocated,       image->code_pointers,
-                        image->unwind_starts};
+                        image->unwind_starts,   image->unwindable};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_hash_table_unref(image->imports);

@@ -75,15 +75,21 @@ const uint8_t *image_code_at(const Image *image, uint32_t address, uint32_t *ava
 /* The file's bytes for a range of memory, which the program may later change; or NULL. */
 const uint8_t *image_data_at(const Image *image, uint32_t address, uint32_t bytes);
 
+bool image_read_word(const Image *image, uint32_t address, uint32_t *value); /* likewise */
+
+/* Where in the file the byte at an address is. There has to be one. */
+uint32_t image_file_offset(const Image *image, uint32_t address);
+
 /* Reads 1, 2 or 4 bytes, but only from memory that neither the program nor its loader writes. */
 bool image_read_constant(const Image *image, uint32_t address, unsigned bytes, uint32_t *value);
 
 /* ---- Headers, for loaders and for the rewriter ---- */
 
 const Elf32_Ehdr *image_header(const Image *image);
-const GArray *image_program_headers(const Image *image);    /* Elf32_Phdr, in file order */
-const GArray *image_section_headers(const Image *image);    /* Elf32_Shdr, in file order */
-uint32_t image_program_headers_address(const Image *image); /* for AT_PHDR */
+const GArray *image_program_headers(const Image *image); /* Elf32_Phdr, in file order */
+const GArray *image_section_headers(const Image *image); /* Elf32_Shdr, in file order */
+const Elf32_Phdr *image_program_header(const Image *image, uint32_t type); /* the first, or NULL */
+uint32_t image_program_headers_address(const Image *image);                /* for AT_PHDR */
 
 /* ---- Symbols. Names are untrusted, and may hold any byte. ---- */
 
@@ -125,6 +131,9 @@ const GArray *image_code_pointers(const Image *image);
 /* uint32_t, sorted: the function starts in .ARM.exidx. Bit 0 is clear, whatever the code is. */
 const GArray *image_unwind_starts(const Image *image);
 
+/* Whether an exception or a backtrace may pass through the code at an address. */
+bool image_can_unwind(const Image *image, CodeAddress address);
+
 /* The function that the PLT entry at this address calls, or NULL. Untrusted. */
 const char *image_plt_name(const Image *image, CodeAddress address);
 
@@ -139,3 +148,6 @@ char *image_source_line(const Image *image, uint32_t address);
 /* A new sorted array of the addresses (uint32_t, no Thumb bit) at which code of a line begins.
  * file is the last components of the source's path. */
 GArray *image_line_addresses(const Image *image, const char *file, unsigned line);
+
+/* Sorts an array of uint32_t and drops duplicates. */
+void addresses_sort(GArray *addresses);

@@ -166,6 +166,13 @@ bool image_read_word(const Image *image, uint32_t address, uint32_t *value)
     return data != NULL;
 }
 
+uint32_t image_file_offset(const Image *image, uint32_t address)
+{
+    const uint8_t *data = image_data_at(image, address, 1);
+    g_assert(data);
+    return data - image_file_range(image, 0, 0);
+}
+
 static bool is_relocated(const Image *image, uint32_t address, unsigned bytes)
 {
     unsigned rank = addresses_rank(image->relocated, 0, address + bytes - 1);

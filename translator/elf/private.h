@@ -20,6 +20,7 @@ struct Image {
     GArray *relocated;   /* uint32_t, sorted: the words that a loader writes */
     GHashTable *imports; /* the address of a GOT slot -> the name of its function */
     GArray *code_pointers, *unwind_starts;
+    GArray *unwindable; /* uint32_t, sorted: the unwind starts that are not marked as impossible */
 };
 
 static inline uint32_t little_endian(const uint8_t *data, unsigned bytes)
@@ -32,12 +33,7 @@ static inline uint32_t little_endian(const uint8_t *data, unsigned bytes)
 
 /* A range of the file, or NULL if it is not all there. */
 const uint8_t *image_file_range(const Image *image, uint64_t offset, uint64_t bytes);
-const Elf32_Phdr *image_program_header(const Image *image, uint32_t type); /* the first, or NULL */
-bool image_read_word(const Image *image, uint32_t address, uint32_t *value);
 uint32_t image_dynamic_value(const Image *image, int32_t tag); /* 0 if absent */
-
-/* Sorts an array of uint32_t and drops duplicates. */
-void addresses_sort(GArray *addresses);
 
 /* How many elements of a sorted array have a key, the uint32_t at key_offset, of at most address.
  */

@@ -71,6 +71,7 @@ static void read_relocations(Image *image, int32_t address_tag, int32_t size_tag
 
 static void read_unwind_index(Image *image)
 {
+    enum { CANNOT_UNWIND = 1 };
     const Elf32_Phdr *header = image_program_header(image, PT_ARM_EXIDX);
     const uint8_t *table = header ? image_data_at(image, header->p_vaddr, header->p_filesz) : NULL;
     for (uint32_t at = 0; table && at + 8 <= header->p_filesz; at += 8) {
@@ -80,6 +81,8 @@ static void read_unwind_index(Image *image)
         uint32_t available;
         if (image_code_at(image, start, &available))
             g_array_append_val(image->unwind_starts, start);
+        if (little_endian(table + at + 4, 4) != CANNOT_UNWIND)
+            g_array_append_val(image->unwindable, start);
     }
 }
 
@@ -142,6 +145,7 @@ void tables_read(Image *image)
     addresses_sort(image->relocated);
     addresses_sort(image->code_pointers);
     addresses_sort(image->unwind_starts);
+    addresses_sort(image->unwindable);
 }
 
 const GArray *image_code_pointers(const Image *image)
@@ -152,6 +156,15 @@ const GArray *image_code_pointers(const Image *image)
 const GArray *image_unwind_starts(const Image *image)
 {
     return image->unwind_starts;
+}
+
+bool image_can_unwind(const Image *image, CodeAddress address)
+{
+    unsigned any = addresses_rank(image->unwind_starts, 0, address);
+    unsigned able = addresses_rank(image->unwindable, 0, address);
+    return any > 0 && able > 0 &&
+           *AT(image->unwind_starts, uint32_t, any - 1) ==
+               *AT(image->unwindable, uint32_t, able - 1);
 }
 
 static uint32_t rotated_immediate(uint32_t encoding)
