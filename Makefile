@@ -11,7 +11,9 @@ LIBS = $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
 files = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
 LIBRARY_SOURCES := $(call files,common translator hls netlists sim flow,*.c)
 CLI_SOURCES := $(call files,cli,*.c)
-ASSETS := $(call files,rtl runtime common/platforms,*) $(call files,sim,*.cpp)
+ASSETS := $(call files,rtl runtime common/platforms,*) \
+	$(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
+REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
@@ -30,11 +32,16 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
-$(BUILD)/assets.c: $(ASSETS)
+$(BUILD)/$(REGISTER_PACKAGE): runtime/accelerator.h rtl/shell/accelerator_pkg.sed
+	@mkdir -p $(@D)
+	sed -nE -f rtl/shell/accelerator_pkg.sed $< >$@
+
+$(BUILD)/assets.c: $(ASSETS) $(BUILD)/$(REGISTER_PACKAGE)
 	@mkdir -p $(@D)
 	printf '<gresources><gresource prefix="/binhls">%s</gresource></gresources>' \
-		'$(ASSETS:%=<file>%</file>)' >$(BUILD)/assets.xml
-	glib-compile-resources --generate-source --target=$@ $(BUILD)/assets.xml
+		'$(patsubst %,<file>%</file>,$(ASSETS) $(REGISTER_PACKAGE))' >$(BUILD)/assets.xml
+	glib-compile-resources --sourcedir=. --sourcedir=$(BUILD) --generate-source \
+		--target=$@ $(BUILD)/assets.xml
 
 $(BUILD)/assets.o: $(BUILD)/assets.c
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<

@@ -1,9 +1,6 @@
 #include "common/design.h"
 
 #include "common/array.h"
-#include "common/error.h"
-
-#include <errno.h>
 
 static void clear_file(void *data)
 {
@@ -38,60 +35,52 @@ void design_add(Design *design, const char *path, const char *text)
 }
 
 /* Paths end up in tool scripts, so they may hold nothing that a script gives a meaning to. */
-static bool read_file(Design *design, const char *location, const char *path, GError **error)
+static bool is_design_path(const char *path)
 {
-    if (!g_regex_match_simple("^[A-Za-z0-9_./]+\\z", path, G_REGEX_RAW, 0)) {
-        g_autofree char *shown = g_strescape(path, NULL);
-        return fail(error, "the bundle's file \"%s\" was not written by binhls; remove it", shown);
-    }
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(location, &text, NULL, error))
-        return false;
-    design_add(design, path, text);
-    return true;
+    return g_regex_match_simple("^(rtl|regions)(/\\w+)+\\.sv\\z", path, G_REGEX_RAW, 0) &&
+           g_str_is_ascii(path);
 }
 
-static bool read_below(Design *design, const char *bundle, const char *path, GError **error)
+Design *design_from_bundle(const Bundle *bundle, GError **error)
 {
-    g_autofree char *location = g_build_filename(bundle, path, NULL);
-    if (g_file_test(location, G_FILE_TEST_IS_REGULAR))
-        return !g_str_has_suffix(path, ".sv") || read_file(design, location, path, error);
-
-    g_autoptr(GDir) folder = g_dir_open(location, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *child = g_build_filename(path, name, NULL);
-        if (!read_below(design, bundle, child, error))
-            return false;
-    }
-    return true;
-}
-
-Design *design_read(const char *bundle, GError **error)
-{
-    g_autofree char *top = g_build_filename(bundle, DESIGN_TOP_PATH, NULL);
-    if (!g_file_test(top, G_FILE_TEST_IS_REGULAR)) {
-        fail(error, "%s holds no hardware (%s is missing); make some with `binhls translate`",
-             bundle, DESIGN_TOP_PATH);
+    if (!bundle_get(bundle, DESIGN_TOP_PATH)) {
+        fail(error, "the bundle holds no hardware; give `binhls translate` a region to move there");
         return NULL;
     }
-    g_autoptr(Design) design = design_new();
-    if (!read_below(design, bundle, "rtl", error) || !read_below(design, bundle, "regions", error))
-        return NULL;
-    return g_steal_pointer(&design);
+    Design *design = design_new();
+    g_autoptr(GPtrArray) paths = bundle_list(bundle, ".sv");
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (!is_design_path(path))
+            continue;
+        gsize size = 0;
+        const char *data = g_bytes_get_data(bundle_get(bundle, path), &size);
+        g_autofree char *text = g_strndup(size ? data : "", size);
+        design_add(design, path, text);
+    }
+    return design;
 }
 
-bool design_write(const Design *design, const char *folder, GError **error)
+void design_add_to_bundle(const Design *design, Bundle *bundle)
 {
-    FOR_EACH (DesignFile, file, design->files) {
-        g_autofree char *location = g_build_filename(folder, file->path, NULL);
-        g_autofree char *parent = g_path_get_dirname(location);
-        if (g_mkdir_with_parents(parent, 0777) != 0)
-            return fail(error, "cannot create %s: %s", parent, g_strerror(errno));
-        if (!g_file_set_contents_full(location, file->text, -1, G_FILE_SET_CONTENTS_NONE, 0666,
-                                      error))
+    FOR_EACH (DesignFile, file, design->files)
+        bundle_add_text(bundle, file->path, file->text);
+}
+
+bool design_write(const Design *design, const Scratch *scratch, GError **error)
+{
+    FOR_EACH (DesignFile, file, design->files)
+        if (!scratch_write(scratch, file->path, file->text, -1, error))
             return false;
-    }
     return true;
+}
+
+char *design_file_list(const Design *design, const char *separator)
+{
+    GString *list = g_string_new(NULL);
+    FOR_EACH (DesignFile, file, design->files)
+        g_string_append_printf(list, "%s%s", file->path, separator);
+    return g_string_free(list, FALSE);
 }
 
 char *design_hash(const Design *design)

@@ -8,8 +8,8 @@
  */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "common/bundle.h"
+#include "common/process.h"
 
 #define DESIGN_TOP_MODULE "accelerator"
 #define DESIGN_TOP_PATH "rtl/accelerator.sv"
@@ -26,9 +26,14 @@ typedef struct {
 Design *design_new(void);
 void design_add(Design *design, const char *path, const char *text);
 
-/* Reads every Verilog file of a bundle, and fails if there is no top module among them. */
-Design *design_read(const char *bundle, GError **error);
-bool design_write(const Design *design, const char *folder, GError **error);
+/* Every Verilog file of a bundle. Fails if the top module is not among them. */
+Design *design_from_bundle(const Bundle *bundle, GError **error);
+void design_add_to_bundle(const Design *design, Bundle *bundle);
+
+bool design_write(const Design *design, const Scratch *scratch, GError **error);
+
+/* All paths in order, each followed by the separator. */
+char *design_file_list(const Design *design, const char *separator);
 
 /* SHA-256 of all paths and texts, in hexadecimal. */
 char *design_hash(const Design *design);

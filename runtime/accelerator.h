@@ -1,5 +1,6 @@
 /* The accelerator's registers, as byte offsets from its base. The runtime and the simulator
- * include this file, and the RTL's package is generated from it. */
+ * include this file, and the RTL's package is generated from it. A write has an effect only
+ * between a successful claim and the doorbell. */
 #pragma once
 
 /* Read. If the accelerator is free, the reader now owns it and gets its identity, a hash of the

@@ -4,8 +4,8 @@
 
 #include "common/address.h"
 #include "sim/accelerator/engine.h"
+#include "sim/machine.h"
 
-typedef struct Machine Machine;
 typedef struct AcceleratorDevice AcceleratorDevice;
 
 /* All cycles are the core's. */
@@ -16,28 +16,19 @@ typedef struct {
     uint64_t reconfigurations; /* writes to the region's configuration cells */
 } RegionCounters;
 
-/* Lets a checker follow each offload. Any function may be NULL. */
-typedef struct {
-    /* The doorbell rings. The region has not touched memory yet. */
-    void (*started)(void *context, unsigned region, uint32_t sp);
-    /* The region is about to overwrite these bytes. */
-    void (*storing)(void *context, uint32_t address, unsigned bytes);
-    /* The core reads the final status. */
-    void (*finished)(void *context, unsigned region, uint32_t status);
-    void *context;
-} OffloadObserver;
-
 typedef struct {
     const CodeAddress *entries; /* of the regions, in the order of their registers */
     unsigned region_count;
     uint32_t stall_seed; /* if not 0, memory adds random back-pressure and delays */
     uint32_t edges_off;  /* for tests: these edges of every region are off, whatever is written */
-    OffloadObserver observer;
 } DeviceOptions;
 
-/* Attaches the engine, which it then owns, to a machine that has not started. If the engine fails
- * or a region is stuck, the machine's run fails with a message that names the region. */
-AcceleratorDevice *device_attach(Machine *machine, Engine *engine, const DeviceOptions *options);
+/* The device owns the engine, and serves one machine. If the engine fails or a region is stuck,
+ * that machine's run fails with a message that names the region. */
+AcceleratorDevice *device_new(Engine *engine, const DeviceOptions *options);
+
+/* For MachineOptions.accelerator. */
+const MachineDevice *device_interface(const AcceleratorDevice *device);
 
 RegionCounters device_counters(const AcceleratorDevice *device, unsigned region);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/design.h"
+#include "runtime/accelerator.h"
 #include "sim/accelerator/ports.h"
 
 typedef struct Engine Engine;
@@ -35,8 +36,16 @@ Engine *engine_verilator_new(const Design *design, const VerilatorOptions *optio
 typedef uint32_t RegionFunction(void *context, Ports *ports, unsigned region, uint32_t sp,
                                 uint32_t edges);
 
-/* The registers alone, in C, with a function in the place of the circuits. It takes no time. */
+/* The registers alone, in C, with a function in the place of the circuits. It takes no time. The
+ * function may set the engine's `failure`. */
 Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *context);
+
+/* Whether offset is one of the registers from `first` on, of which each region has one. */
+static inline bool engine_register_of_region(uint32_t offset, uint32_t first, unsigned *region)
+{
+    *region = (offset - first) / 4;
+    return offset % 4 == 0 && *region < ACCELERATOR_MAX_REGIONS;
+}
 
 static inline void engine_free(Engine *engine)
 {

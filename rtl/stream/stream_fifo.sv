@@ -1,0 +1,41 @@
+`default_nettype none
+// A queue in LUT RAM that a value can pass in no time: pushed while the queue is empty, it is at
+// the output in the same cycle. There is no back-pressure, so the writer has to count: it pushes
+// only while fewer than DEPTH values are held. A clear also drops the value pushed with it.
+module stream_fifo #(
+  parameter int WIDTH = 33,
+  parameter int DEPTH = 16  // a power of two
+) (
+  input  logic             clk_i,
+  input  logic             clear_i,
+  input  logic             push_i,
+  input  logic [WIDTH-1:0] data_i,
+  output logic             valid_o,
+  input  logic             pop_i,
+  output logic [WIDTH-1:0] data_o
+);
+  localparam int INDEX_BITS = $clog2(DEPTH);
+
+  logic [WIDTH-1:0] slots[DEPTH];
+  logic [INDEX_BITS:0] head_q, tail_q;  // The extra bit tells full from empty.
+  logic empty;
+
+  assign empty   = head_q == tail_q;
+  assign valid_o = !empty || push_i;
+  assign data_o  = empty ? data_i : slots[head_q[INDEX_BITS-1:0]];
+
+  always_ff @(posedge clk_i) begin
+    if (push_i) slots[tail_q[INDEX_BITS-1:0]] <= data_i;
+    if (push_i) tail_q <= tail_q + 1'b1;
+    if (pop_i) head_q <= head_q + 1'b1;
+    if (clear_i) {head_q, tail_q} <= '0;
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i)
+    if (!clear_i) begin
+      if (pop_i) assert (valid_o);
+      if (push_i) assert ((tail_q ^ head_q) != (INDEX_BITS + 1)'(DEPTH));
+    end
+`endif
+endmodule

@@ -1,0 +1,207 @@
+/* The cache, $XDG_CACHE_HOME/binhls, holds two kinds of entry, each named by a hash of all that
+ * goes into it:
+ *
+ *     runtime-HASH/    Verilator's runtime and its precompiled header, built once
+ *     models/HASH.so   one design with the bridge and that runtime, which needs no tool to run
+ *
+ * An entry is built in a scratch folder and renamed into place, so it is there whole or not at
+ * all, and two commands that build the same one do no harm. */
+#include "sim/accelerator/compile.h"
+
+#include "common/assets.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+/* The least recently used models beyond this many are removed. */
+enum { MODELS_KEPT = 500 };
+
+/* A precompiled header is used only under the flags that made it. */
+#define CXX_FLAGS                                                                                  \
+    "-std=gnu++17 -O1 -fPIC -pthread -fvisibility=hidden -ffunction-sections -fno-gnu-unique -w"
+
+/* Lint is the business of `make lint`: a warning should not keep a user's bundle from running.
+ * g++ takes far more than linear time over a long function, hence the splitting. */
+#define VERILATOR_FLAGS                                                                            \
+    "--cc -O3 --assert --no-timing --x-assign fast --x-initial unique -Wno-fatal -Wno-lint "       \
+    "--output-split 0 --output-split-cfuncs 2000 --output-split-ctrace 2000 --top-module bench "   \
+    "--Mdir model"
+
+static const char *const BRIDGE_FILES[] = {"bench.sv", "bridge.cpp", "bridge.h", "prelude.h"};
+
+static const char RUNTIME_SOURCE[] = "#include \"prelude.h\"\n"
+                                     "#include \"verilated.cpp\"\n"
+                                     "#include \"verilated_threads.cpp\"\n"
+                                     "#include \"verilated_vcd_c.cpp\"\n";
+
+static const char *bridge_text(const char *name)
+{
+    g_autofree char *path = g_strconcat("sim/accelerator/", name, NULL);
+    return asset_text(path);
+}
+
+static char *hash_of(const char *const *parts)
+{
+    g_autofree char *text = g_strjoinv("\f", (char **)parts);
+    char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    hash[32] = '\0';
+    return hash;
+}
+
+/* Runs a command whose fixed part is plain words. */
+static bool run(const Scratch *scratch, const char *words, const char *const *more, GError **error)
+{
+    g_auto(GStrv) fixed = g_strsplit(words, " ", 0);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)fixed);
+    g_strv_builder_addv(builder, (const char **)more);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    return process_run(scratch->path, (const char *const *)argv, NULL, error);
+}
+
+/* Losing the race to another command is as good as winning it. */
+static bool publish(const Scratch *scratch, const char *name, const char *entry, GError **error)
+{
+    g_autofree char *built = g_build_filename(scratch->path, name, NULL);
+    if (g_rename(built, entry) == 0 || errno == ENOTEMPTY || errno == EEXIST)
+        return true;
+    return fail(error, "cannot write %s: %s", entry, g_strerror(errno));
+}
+
+static bool build_runtime(const Scratch *scratch, const char *include, const char *entry,
+                          GError **error)
+{
+    return scratch_write(scratch, "runtime/prelude.h", bridge_text("prelude.h"), -1, error) &&
+           scratch_write(scratch, "runtime/runtime.cpp", RUNTIME_SOURCE, -1, error) &&
+           run(scratch, "g++ " CXX_FLAGS " -x c++-header runtime/prelude.h", ARGV("-I", include),
+               error) &&
+           run(scratch, "g++ " CXX_FLAGS " -c runtime/runtime.cpp -o runtime/runtime.o",
+               ARGV("-I", include), error) &&
+           publish(scratch, "runtime", entry, error);
+}
+
+typedef struct {
+    char *include; /* Verilator's headers */
+    char *folder;  /* in the cache */
+} Runtime;
+
+static void runtime_clear(Runtime *runtime)
+{
+    g_free(runtime->include);
+    g_free(runtime->folder);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runtime, runtime_clear)
+
+static bool find_runtime(Runtime *runtime, const char *cache, const Scratch *scratch,
+                         GError **error)
+{
+    g_autofree char *root = NULL;
+    g_autofree char *verilator = NULL;
+    g_autofree char *compiler = NULL;
+    if (!process_run(NULL, ARGV("verilator", "--getenv", "VERILATOR_ROOT"), &root, error) ||
+        !process_run(NULL, ARGV("verilator", "--version"), &verilator, error) ||
+        !process_run(NULL, ARGV("g++", "--version"), &compiler, error))
+        return false;
+    /* Verilator's front end is a Perl script, whose warnings about the locale would come first. */
+    const char *last_line = strrchr(g_strchomp(root), '\n');
+    runtime->include = g_build_filename(last_line ? last_line + 1 : root, "include", NULL);
+
+    g_autofree char *hash =
+        hash_of(ARGV(verilator, compiler, CXX_FLAGS, RUNTIME_SOURCE, bridge_text("prelude.h")));
+    runtime->folder = g_strdup_printf("%s/runtime-%s", cache, hash);
+    return g_file_test(runtime->folder, G_FILE_TEST_IS_DIR) ||
+           build_runtime(scratch, runtime->include, runtime->folder, error);
+}
+
+static bool verilate(const Scratch *scratch, const Design *design, bool traced, GError **error)
+{
+    for (unsigned i = 0; i < G_N_ELEMENTS(BRIDGE_FILES); i++)
+        if (!scratch_write(scratch, BRIDGE_FILES[i], bridge_text(BRIDGE_FILES[i]), -1, error))
+            return false;
+    g_autofree char *files = design_file_list(design, "\n");
+    return design_write(design, scratch, error) &&
+           scratch_write(scratch, "files.txt", files, -1, error) &&
+           run(scratch, "verilator " VERILATOR_FLAGS " -f files.txt bench.sv",
+               traced ? ARGV("--trace", "--trace-structs") : ARGV("--no-trace"), error);
+}
+
+/* One translation unit reads the precompiled header only once. */
+static bool write_unit(const Scratch *scratch, GError **error)
+{
+    g_autofree char *path = g_build_filename(scratch->path, "model", NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    if (!folder)
+        return false;
+    g_autoptr(GString) unit = g_string_new("#include \"bridge.cpp\"\n");
+    for (const char *name; (name = g_dir_read_name(folder));)
+        if (g_str_has_suffix(name, ".cpp"))
+            g_string_append_printf(unit, "#include \"%s\"\n", name);
+    return scratch_write(scratch, "unit.cpp", unit->str, -1, error);
+}
+
+static bool build_model(const char *cache, const Design *design, bool traced, const char *entry,
+                        GError **error)
+{
+    g_autoptr(Scratch) scratch = scratch_new(cache, error);
+    g_auto(Runtime) runtime = {0};
+    if (!scratch || !find_runtime(&runtime, cache, scratch, error))
+        return false;
+    g_autofree char *prelude = g_build_filename(runtime.folder, "prelude.h", NULL);
+    g_autofree char *object = g_build_filename(runtime.folder, "runtime.o", NULL);
+    return verilate(scratch, design, traced, error) && write_unit(scratch, error) &&
+           run(scratch,
+               "g++ " CXX_FLAGS " -pipe -shared -s -Wl,--gc-sections -Imodel unit.cpp -o model.so",
+               ARGV(traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", "-I", runtime.include, "-include",
+                    prelude, object),
+               error) &&
+           publish(scratch, "model.so", entry, error);
+}
+
+static void remove_oldest_if_full(const char *models)
+{
+    g_autoptr(GDir) folder = g_dir_open(models, 0, NULL);
+    g_autofree char *oldest = NULL;
+    time_t oldest_time = 0;
+    unsigned count = 0;
+    for (const char *name; folder && (name = g_dir_read_name(folder)); count++) {
+        g_autofree char *path = g_build_filename(models, name, NULL);
+        GStatBuf status;
+        if (g_stat(path, &status) == 0 && (!oldest || status.st_mtime < oldest_time)) {
+            oldest_time = status.st_mtime;
+            g_free(oldest);
+            oldest = g_steal_pointer(&path);
+        }
+    }
+    if (oldest && count >= MODELS_KEPT)
+        g_remove(oldest);
+}
+
+static char *model_hash(const Design *design, bool traced)
+{
+    g_autofree char *files = design_hash(design);
+    g_autoptr(GString) bridge = g_string_new(NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(BRIDGE_FILES); i++)
+        g_string_append(bridge, bridge_text(BRIDGE_FILES[i]));
+    return hash_of(ARGV(files, bridge->str, VERILATOR_FLAGS, CXX_FLAGS, traced ? "traced" : ""));
+}
+
+char *compile_design(const Design *design, bool traced, GError **error)
+{
+    g_autofree char *home = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
+    g_autofree char *cache = g_build_filename(home, "binhls", NULL);
+    g_autofree char *models = g_build_filename(cache, "models", NULL);
+    g_autofree char *hash = model_hash(design, traced);
+    g_autofree char *entry = g_strdup_printf("%s/%s.so", models, hash);
+
+    if (g_file_test(entry, G_FILE_TEST_IS_REGULAR)) {
+        g_utime(entry, NULL);
+        return g_steal_pointer(&entry);
+    }
+    if (g_mkdir_with_parents(models, 0700) != 0) {
+        fail(error, "cannot create %s: %s; set XDG_CACHE_HOME to a folder that you can write",
+             models, g_strerror(errno));
+        return NULL;
+    }
+    remove_oldest_if_full(models);
+    return build_model(cache, design, traced, entry, error) ? g_steal_pointer(&entry) : NULL;
+}
