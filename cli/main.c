@@ -15,6 +15,7 @@ typedef struct {
 
 static const Command commands[] = {
     /* One row a command, in the order of use. */
+    {"loops", command_loops, "list the loops, and which of them can be translated"},
     {NULL, NULL, NULL},
 };
 

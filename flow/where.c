@@ -203,15 +203,24 @@ static bool by_line(const Query *query, char **groups, GError **error)
 }
 
 /* A label names an address, unless it is all that assembly code has given a function. */
+static bool resolve_label(const Query *query, uint32_t address, GError **error)
+{
+    const CodeFunction *function = code_function_at(query->code, address);
+    bool is_entry = function && address_of_bytes(function->entry) == address_of_bytes(address);
+    return (is_entry ? resolve_function : resolve_address)(query, address, error);
+}
+
 static bool by_name(const Query *query, char **groups, GError **error)
 {
     const ImageSymbol *symbol = find_symbol(query, groups[0], error);
-    if (!symbol)
-        return false;
-    const CodeFunction *function = code_function_at(query->code, symbol->address);
-    if (function && address_of_bytes(function->entry) == address_of_bytes(symbol->address))
-        return resolve_function(query, symbol->address, error);
-    return resolve_address(query, symbol->address, error);
+    return symbol && resolve_label(query, symbol->address, error);
+}
+
+static bool by_heading(const Query *query, char **groups, GError **error)
+{
+    uint32_t address;
+    return parse_number(query, groups[0], 16, &address, error) &&
+           resolve_label(query, address, error);
 }
 
 /* Words such as `add` and `dec` are numbers too, but not ones that a user is likely to mean. */
@@ -233,7 +242,7 @@ static const struct {
     {"^(0x[0-9a-f]+)$", by_address},
     {"^([0-9a-f]+)$", by_name_or_address},
     {"^function:" HEX "$", by_function_address},
-    {"^" HEX "\\s+<[^+]*>:$", by_function_address},
+    {"^" HEX "\\s+<[^+]*>:$", by_heading},
     {"^" HEX "(?::|:\\s.*|\\s+<.*>:?)$", by_address},
     {"^<?([^<\\s]+?)\\s*\\+\\s*(0x[0-9a-f]+|[0-9]+)>?$", by_offset},
     {"^(.+):([0-9]+)$", by_line},

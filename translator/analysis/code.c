@@ -48,10 +48,10 @@ const GPtrArray *code_functions(const Code *code)
 
 const CodeFunction *code_function_at(const Code *code, CodeAddress address)
 {
-    const Step *step = map_halfword(code, address);
-    if (step && !step->owner && step->is_inside)
-        step = map_halfword(code, address - 2);
-    return step && step->owner ? code->owners->pdata[step->owner - 1] : NULL;
+    const Cell *cell = map_halfword(code, address);
+    if (cell && !cell->owner && cell->is_inside)
+        cell = map_halfword(code, address - 2);
+    return cell && cell->owner ? code->owners->pdata[cell->owner - 1] : NULL;
 }
 
 static const Instruction *decode(Code *code, CodeAddress address, ItState it_state)
@@ -67,9 +67,9 @@ static const Instruction *decode(Code *code, CodeAddress address, ItState it_sta
     decoded->key = key;
     decoded->instruction =
         decoder_decode(code->decoder, bytes, bytes ? available : 0, address, it_state);
-    const Step *step = map_instruction(code, address);
-    if (step && step->it_state == it_state)
-        decoded->instruction->flow = step->flow;
+    const Cell *cell = map_instruction(code, address);
+    if (cell && cell->it_state == it_state)
+        decoded->instruction->flow = cell->flow;
     g_hash_table_add(code->instructions, decoded);
     return decoded->instruction;
 }
@@ -81,12 +81,12 @@ const Instruction *code_next_instruction(Code *code, const Instruction *instruct
 
 const Instruction *code_instruction(Code *code, CodeAddress address)
 {
-    const Step *step = map_halfword(code, address);
+    const Cell *cell = map_halfword(code, address);
     const Instruction *instruction =
-        decode(code, address, step && address_is_thumb(address) ? step->it_state : 0);
+        decode(code, address, cell && address_is_thumb(address) ? cell->it_state : 0);
     const Instruction *covered = instruction;
     for (unsigned i = 0; i < instruction->it_length; i++) {
-        Step *next = map_halfword(code, covered->address + covered->size);
+        Cell *next = map_halfword(code, covered->address + covered->size);
         if (next)
             next->it_state = covered->next_it_state;
         covered = code_next_instruction(code, covered);
@@ -96,8 +96,8 @@ const Instruction *code_instruction(Code *code, CodeAddress address)
 
 bool code_call_returns(Code *code, const Instruction *call)
 {
-    const Step *step = map_instruction(code, call->address);
-    return !step || step->falls_through;
+    const Cell *cell = map_instruction(code, call->address);
+    return !cell || cell->falls_through;
 }
 
 GHashTable *code_memo(Code *code, const char *name, GDestroyNotify free_value)

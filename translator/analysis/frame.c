@@ -124,10 +124,10 @@ static void meet(Analysis *analysis, State *state, const State *other, CodeAddre
     }
 }
 
-static State state_after(Analysis *analysis, const Step *step)
+static State state_after(Analysis *analysis, const Cell *cell)
 {
-    State state = analysis->states[step->node];
-    const Instruction *instruction = map_peek(analysis->code, step->address, step->it_state);
+    State state = analysis->states[cell->node];
+    const Instruction *instruction = map_peek(analysis->code, cell->address, cell->it_state);
     /* A conditional return leaves nothing behind on the path that goes on. */
     if (instruction->flow == FLOW_RETURN)
         return state;
@@ -142,23 +142,23 @@ static State state_after(Analysis *analysis, const Step *step)
     }
     Value *sp = &state.registers[LOC_SP];
     if (!sp->origin || !sp->exact)
-        *sp = (Value){step->node + 2, 0, true};
+        *sp = (Value){cell->node + 2, 0, true};
 
     /* The same goes for an epilogue that is conditional as a whole. */
     if (instruction->conditional && instruction->flow == FLOW_NEXT) {
         if (instruction->may_write & LOCATION_BIT(LOC_SP))
-            return analysis->states[step->node];
-        meet(analysis, &state, &analysis->states[step->node], step->address + step->size);
+            return analysis->states[cell->node];
+        meet(analysis, &state, &analysis->states[cell->node], cell->address + cell->size);
     }
-    for (unsigned i = 0; i < LOC_PC && flow_is_call(step->flow); i++) {
+    for (unsigned i = 0; i < LOC_PC && flow_is_call(cell->flow); i++) {
         if (LOCATIONS_SCRATCH & LOCATION_BIT(i))
-            lose(analysis, &state, i, step->address);
+            lose(analysis, &state, i, cell->address);
     }
     return state;
 }
 
 /* Returns whether the state before the successor has changed. */
-static bool flow_into(Analysis *analysis, const Step *successor, State state)
+static bool flow_into(Analysis *analysis, const Cell *successor, State state)
 {
     State *before = &analysis->states[successor->node];
     bool changed = !before->reached;
@@ -172,13 +172,13 @@ static bool flow_into(Analysis *analysis, const Step *successor, State state)
     return changed;
 }
 
-static void propagate(Analysis *analysis, const Step *step, GQueue *queue)
+static void propagate(Analysis *analysis, const Cell *cell, GQueue *queue)
 {
-    State state = state_after(analysis, step);
-    map_successors(analysis->code, step, analysis->successors);
+    State state = state_after(analysis, cell);
+    map_successors(analysis->code, cell, analysis->successors);
     for (unsigned i = 0; i < analysis->successors->len; i++) {
-        Step *successor = analysis->successors->pdata[i];
-        if (successor->owner == step->owner && flow_into(analysis, successor, state) &&
+        Cell *successor = analysis->successors->pdata[i];
+        if (successor->owner == cell->owner && flow_into(analysis, successor, state) &&
             !analysis->states[successor->node].queued) {
             analysis->states[successor->node].queued = true;
             g_queue_push_tail(queue, successor);
@@ -192,21 +192,21 @@ static Frame *analyse(Code *code, const CodeFunction *function)
     g_autoptr(GPtrArray) successors = g_ptr_array_new();
     Analysis analysis = {code, function, states, successors, NULL};
     GQueue queue = G_QUEUE_INIT;
-    const Step *step = map_instruction(code, function->entry);
-    states[step->node] = (State){.registers[LOC_SP] = {1, 0, true}, .reached = true};
-    for (; step; step = g_queue_pop_head(&queue)) {
-        states[step->node].queued = false;
-        propagate(&analysis, step, &queue);
+    const Cell *cell = map_instruction(code, function->entry);
+    states[cell->node] = (State){.registers[LOC_SP] = {1, 0, true}, .reached = true};
+    for (; cell; cell = g_queue_pop_head(&queue)) {
+        states[cell->node].queued = false;
+        propagate(&analysis, cell, &queue);
     }
 
     Frame *frame = g_new(Frame, 1);
     frame->pointers = ARRAY_OF(Pointer);
     frame->escapes = analysis.escapes = ARRAY_OF(Value);
     FOR_EACH (CodeAddress, address, function->instructions) {
-        step = map_instruction(code, *address);
-        propagate(&analysis, step, &queue);
+        cell = map_instruction(code, *address);
+        propagate(&analysis, cell, &queue);
         for (Location i = 0; i < LOC_PC; i++) {
-            Value value = states[step->node].registers[i];
+            Value value = states[cell->node].registers[i];
             if (value.origin && value.exact)
                 APPEND(frame->pointers, Pointer, {*address, i, value});
         }

@@ -143,8 +143,8 @@ LocationSet liveness_at(Code *code, CodeAddress address)
     g_autoptr(GArray) paths = ARRAY_OF(Path);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(hash_place, equal_places, g_free, NULL);
     Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, 0};
-    const Step *step = map_halfword(code, address);
-    ItState it_state = step && address_is_thumb(address) ? step->it_state : 0;
+    const Cell *cell = map_halfword(code, address);
+    ItState it_state = cell && address_is_thumb(address) ? cell->it_state : 0;
     branch(&search, (Path){{address, 0, it_state, CONDITION_ALWAYS}, LOCATIONS_EVERYTHING});
     /* Breadth first, so that the budget goes to the nearest instructions. */
     for (unsigned i = 0; i < paths->len; i++)

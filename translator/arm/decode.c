@@ -95,7 +95,7 @@ const Instruction *decoder_peek(Decoder *decoder, const uint8_t *bytes, size_t a
     instruction->condition = condition_of(instruction, it_state, &fields);
     instruction->conditional = instruction->condition != CONDITION_ALWAYS;
     if (!form || !lifter_run(lifter, form, &fields)) {
-        g_autofree char *text = disassemble(decoder->disassembler, instruction);
+        g_autofree char *text = disassembler_text(decoder->disassembler, instruction);
         assume_the_worst(instruction, text != NULL);
     }
     return instruction;
@@ -111,7 +111,7 @@ Instruction *decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t avail
     if (available < instruction->size)
         instruction->text = g_strdup("(no code)");
     else
-        instruction->text = disassemble(decoder->disassembler, instruction);
+        instruction->text = disassembler_text(decoder->disassembler, instruction);
     if (!instruction->text)
         instruction->text =
             g_strdup_printf(".inst 0x%0*x", 2 * instruction->size, instruction->encoding);

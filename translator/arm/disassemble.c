@@ -64,7 +64,7 @@ static char *disassemble_in(csh handle, const Instruction *instruction)
     return text;
 }
 
-char *disassemble(Disassembler *disassembler, const Instruction *instruction)
+char *disassembler_text(Disassembler *disassembler, const Instruction *instruction)
 {
     char *text = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(modes) && !text; i++) {

@@ -10,4 +10,4 @@ Disassembler *disassembler_new(void);
 void disassembler_free(Disassembler *disassembler);
 
 /* From the address, encoding, size and condition. NULL if no profile of ARM has the encoding. */
-char *disassemble(Disassembler *disassembler, const Instruction *instruction);
+char *disassembler_text(Disassembler *disassembler, const Instruction *instruction);

@@ -38,8 +38,8 @@ LiftFunction lift_alu_immediate, lift_alu_modified, lift_alu_shifted, lift_alu_r
 /* A shift as its five-bit field encodes it: 0 stands for 32, or for rrx. */
 Operand emit_shift(Lifter *lifter, Operand word, Shift shift, unsigned amount);
 Operand emit_add_overflows(Lifter *lifter, Operand a, Operand b, Operand sum);
-bool sets_flags(const Lifter *lifter, const Fields *fields);
-void assign_sign_and_zero(Lifter *lifter, Operand result);
+bool lifter_sets_flags(const Lifter *lifter, const Fields *fields);
+void emit_write_sign_and_zero(Lifter *lifter, Operand result);
 
 /* lift_multiply.c */
 LiftFunction lift_multiply, lift_multiply_long, lift_multiply_add_twice, lift_multiply_halves,
@@ -55,7 +55,7 @@ LiftFunction lift_parallel, lift_select, lift_sum_differences, lift_saturate, li
     lift_saturating_add;
 
 /* Q is sticky: an instruction can set it, but not clear it. */
-void assign_saturated(Lifter *lifter, Operand saturated);
+void emit_write_saturated(Lifter *lifter, Operand saturated);
 
 /* lift_memory.c */
 LiftFunction lift_access_immediate, lift_access_register, lift_access_multiple;

@@ -6,7 +6,7 @@
 
 static const Op shift_ops[] = {OP_SHL, OP_SHR, OP_SAR, OP_ROR};
 
-bool sets_flags(const Lifter *lifter, const Fields *fields)
+bool lifter_sets_flags(const Lifter *lifter, const Fields *fields)
 {
     if (fields->set_flags == OUTSIDE_IT_BLOCK)
         return !lifter->instruction.in_it_block;
@@ -27,13 +27,13 @@ static bool is_arithmetic(AluOperation operation)
 /* Logical operations take C from the shifter. */
 static bool wants_shifter_carry(const Lifter *lifter, const Fields *fields)
 {
-    return sets_flags(lifter, fields) && !is_arithmetic(fields->operation);
+    return lifter_sets_flags(lifter, fields) && !is_arithmetic(fields->operation);
 }
 
-void assign_sign_and_zero(Lifter *lifter, Operand result)
+void emit_write_sign_and_zero(Lifter *lifter, Operand result)
 {
-    assign(lifter, LOC_N, emit_is_negative(lifter, result));
-    assign(lifter, LOC_Z, emit_constant(lifter, OP_EQ, result, 0));
+    emit_write(lifter, LOC_N, emit_is_negative(lifter, result));
+    emit_write(lifter, LOC_Z, emit_constant(lifter, OP_EQ, result, 0));
 }
 
 Operand emit_add_overflows(Lifter *lifter, Operand a, Operand b, Operand sum)
@@ -42,11 +42,11 @@ Operand emit_add_overflows(Lifter *lifter, Operand a, Operand b, Operand sum)
     return emit(lifter, OP_XOR, fell, emit_is_negative(lifter, b));
 }
 
-static void assign_order(Lifter *lifter, Operand difference, Operand below, Operand less)
+static void write_order(Lifter *lifter, Operand difference, Operand below, Operand less)
 {
-    assign_sign_and_zero(lifter, difference);
-    assign(lifter, LOC_C, emit_not(lifter, below));
-    assign(lifter, LOC_V, emit(lifter, OP_XOR, less, lifter->assigned[LOC_N]));
+    emit_write_sign_and_zero(lifter, difference);
+    emit_write(lifter, LOC_C, emit_not(lifter, below));
+    emit_write(lifter, LOC_V, emit(lifter, OP_XOR, less, lifter->assigned[LOC_N]));
 }
 
 static Operand subtract(Lifter *lifter, Operand a, Operand b, bool flags)
@@ -54,7 +54,7 @@ static Operand subtract(Lifter *lifter, Operand a, Operand b, bool flags)
     Operand difference = emit(lifter, OP_SUB, a, b);
     if (flags) {
         Operand below = emit(lifter, OP_ULT, a, b);
-        assign_order(lifter, difference, below, emit(lifter, OP_SLT, a, b));
+        write_order(lifter, difference, below, emit(lifter, OP_SLT, a, b));
     }
     return difference;
 }
@@ -66,9 +66,9 @@ static Operand add(Lifter *lifter, Operand a, Operand b, bool flags)
         return subtract(lifter, a, constant(-b.value), flags);
     Operand sum = emit(lifter, OP_ADD, a, b);
     if (flags) {
-        assign_sign_and_zero(lifter, sum);
-        assign(lifter, LOC_C, emit(lifter, OP_ULT, sum, a));
-        assign(lifter, LOC_V, emit_add_overflows(lifter, a, b, sum));
+        emit_write_sign_and_zero(lifter, sum);
+        emit_write(lifter, LOC_C, emit(lifter, OP_ULT, sum, a));
+        emit_write(lifter, LOC_V, emit_add_overflows(lifter, a, b, sum));
     }
     return sum;
 }
@@ -81,7 +81,7 @@ static Operand subtract_with_carry(Lifter *lifter, Operand a, Operand b, bool fl
         Operand tie_lost = emit(lifter, OP_AND, emit(lifter, OP_EQ, a, b), borrow);
         Operand below = emit(lifter, OP_OR, emit(lifter, OP_ULT, a, b), tie_lost);
         Operand less = emit(lifter, OP_OR, emit(lifter, OP_SLT, a, b), tie_lost);
-        assign_order(lifter, difference, below, less);
+        write_order(lifter, difference, below, less);
     }
     return difference;
 }
@@ -91,12 +91,12 @@ static Operand add_with_carry(Lifter *lifter, Operand a, Operand b, bool flags)
     Operand partial = emit(lifter, OP_ADD, a, b);
     Operand sum = emit(lifter, OP_ADD, partial, location(LOC_C));
     if (flags) {
-        assign_sign_and_zero(lifter, sum);
+        emit_write_sign_and_zero(lifter, sum);
         Operand carried = emit(lifter, OP_ULT, partial, a);
-        assign(lifter, LOC_C, emit(lifter, OP_OR, carried, emit(lifter, OP_ULT, sum, partial)));
+        emit_write(lifter, LOC_C, emit(lifter, OP_OR, carried, emit(lifter, OP_ULT, sum, partial)));
         Operand left_a = emit(lifter, OP_XOR, sum, a);
         Operand left_both = emit(lifter, OP_AND, left_a, emit(lifter, OP_XOR, sum, b));
-        assign(lifter, LOC_V, emit_is_negative(lifter, left_both));
+        emit_write(lifter, LOC_V, emit_is_negative(lifter, left_both));
     }
     return sum;
 }
@@ -137,21 +137,21 @@ static void jump_to_result(Lifter *lifter, Operand result)
     if (result.kind == OPERAND_LOCATION && result.value == LOC_LR)
         flow = FLOW_RETURN;
     if (result.kind == OPERAND_ADDRESS)
-        assign_pc(lifter, FLOW_JUMP, link_address(result.value | in_thumb(lifter)));
+        emit_write_pc(lifter, FLOW_JUMP, link_address(result.value | in_thumb(lifter)));
     else
-        assign_pc(lifter, flow, emit_constant(lifter, OP_OR, result, in_thumb(lifter)));
+        emit_write_pc(lifter, flow, emit_constant(lifter, OP_OR, result, in_thumb(lifter)));
 }
 
 static void run_alu(Lifter *lifter, const Fields *fields, Operand a, Operand b)
 {
-    bool flags = sets_flags(lifter, fields);
+    bool flags = lifter_sets_flags(lifter, fields);
     Operand result = compute(lifter, fields->operation, a, b, flags);
     if (wants_shifter_carry(lifter, fields))
-        assign_sign_and_zero(lifter, result);
+        emit_write_sign_and_zero(lifter, result);
     if (is_comparison(fields->operation))
         return;
     if (fields->rd != LOC_PC)
-        assign(lifter, fields->rd, result);
+        emit_write(lifter, fields->rd, result);
     else if (flags)
         unlifted_exception_return(lifter, fields);
     else
@@ -160,7 +160,7 @@ static void run_alu(Lifter *lifter, const Fields *fields, Operand a, Operand b)
 
 void lift_alu_immediate(Lifter *lifter, const Fields *fields)
 {
-    run_alu(lifter, fields, read_base(lifter, fields->rn),
+    run_alu(lifter, fields, lifter_base(lifter, fields->rn),
             constant(fields->immediate << fields->scale));
 }
 
@@ -182,8 +182,8 @@ void lift_alu_modified(Lifter *lifter, const Fields *fields)
     }
     value = op_evaluate(OP_ROR, value, rotation, 0);
     if (rotation && wants_shifter_carry(lifter, fields))
-        assign(lifter, LOC_C, constant(value >> 31));
-    run_alu(lifter, fields, read_register(lifter, fields->rn), constant(value));
+        emit_write(lifter, LOC_C, constant(value >> 31));
+    run_alu(lifter, fields, lifter_register(lifter, fields->rn), constant(value));
 }
 
 Operand emit_shift(Lifter *lifter, Operand word, Shift shift, unsigned amount)
@@ -209,16 +209,16 @@ static unsigned last_bit_shifted_out(Shift shift, unsigned amount)
 
 void lift_alu_shifted(Lifter *lifter, const Fields *fields)
 {
-    Operand word = read_register(lifter, fields->rm);
+    Operand word = lifter_register(lifter, fields->rm);
     if (fields->shift == SHIFT_LSL && fields->immediate == 0) {
         bool narrow_movs = fields->operation == ALU_MOV && fields->set_flags == OUTSIDE_IT_BLOCK;
         refuse_if(lifter, narrow_movs && lifter->instruction.in_it_block);
         refuse_if(lifter, in_thumb(lifter) && fields->rn == LOC_PC && fields->rm == LOC_PC);
     } else if (wants_shifter_carry(lifter, fields)) {
         unsigned bit = last_bit_shifted_out(fields->shift, fields->immediate);
-        assign(lifter, LOC_C, emit_bit_field(lifter, word, bit, 1, false));
+        emit_write(lifter, LOC_C, emit_bit_field(lifter, word, bit, 1, false));
     }
-    run_alu(lifter, fields, read_register(lifter, fields->rn),
+    run_alu(lifter, fields, lifter_register(lifter, fields->rn),
             emit_shift(lifter, word, fields->shift, fields->immediate));
 }
 
@@ -232,7 +232,7 @@ static Operand shift_by_register(Lifter *lifter, const Fields *fields)
             emit(lifter, op, location(fields->rm), emit_constant(lifter, OP_SUB, amount, 1));
         Operand carry = emit_bit_field(lifter, almost, op == OP_SHL ? 31 : 0, 1, false);
         Operand unshifted = emit_constant(lifter, OP_EQ, amount, 0);
-        assign(lifter, LOC_C, emit_mux(lifter, unshifted, location(LOC_C), carry));
+        emit_write(lifter, LOC_C, emit_mux(lifter, unshifted, location(LOC_C), carry));
     }
     return emit(lifter, op, location(fields->rm), amount);
 }
@@ -251,12 +251,12 @@ void lift_shift_by_register(Lifter *lifter, const Fields *fields)
 
 void lift_move_wide(Lifter *lifter, const Fields *fields)
 {
-    assign(lifter, fields->rd, constant(fields->extra << 12 | fields->immediate));
+    emit_write(lifter, fields->rd, constant(fields->extra << 12 | fields->immediate));
 }
 
 void lift_move_top(Lifter *lifter, const Fields *fields)
 {
     Operand bottom = emit_bit_field(lifter, location(fields->rd), 0, 16, false);
     uint32_t top = fields->extra << 12 | fields->immediate;
-    assign(lifter, fields->rd, emit_constant(lifter, OP_OR, bottom, top << 16));
+    emit_write(lifter, fields->rd, emit_constant(lifter, OP_OR, bottom, top << 16));
 }

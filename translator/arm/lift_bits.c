@@ -24,7 +24,7 @@ void lift_extend(Lifter *lifter, const Fields *fields)
     Operand result = extended(lifter, fields, fields->immediate);
     if (fields->accumulate)
         result = emit(lifter, OP_ADD, location(fields->rn), result);
-    assign(lifter, fields->rd, result);
+    emit_write(lifter, fields->rd, result);
 }
 
 void lift_extend_pair(Lifter *lifter, const Fields *fields)
@@ -36,7 +36,7 @@ void lift_extend_pair(Lifter *lifter, const Fields *fields)
         bottom = emit(lifter, OP_ADD, location(fields->rn), bottom);
         top = emit(lifter, OP_ADD, location(fields->rn), top);
     }
-    assign(lifter, fields->rd, merge(lifter, 0xffff, bottom, top));
+    emit_write(lifter, fields->rd, merge(lifter, 0xffff, bottom, top));
 }
 
 void lift_extract(Lifter *lifter, const Fields *fields)
@@ -45,8 +45,8 @@ void lift_extract(Lifter *lifter, const Fields *fields)
     unsigned width = fields->extra + 1;
     refuse_if(lifter, lowest + width > 32);
     if (!lifter->refused)
-        assign(lifter, fields->rd,
-               emit_bit_field(lifter, location(fields->rn), lowest, width, fields->is_signed));
+        emit_write(lifter, fields->rd,
+                   emit_bit_field(lifter, location(fields->rn), lowest, width, fields->is_signed));
 }
 
 /* From the lowest bit, in the immediate, to the highest. */
@@ -59,21 +59,21 @@ static uint32_t field_mask(Lifter *lifter, const Fields *fields)
 void lift_insert(Lifter *lifter, const Fields *fields)
 {
     Operand raised = emit_constant(lifter, OP_SHL, location(fields->rn), fields->immediate);
-    assign(lifter, fields->rd,
-           merge(lifter, field_mask(lifter, fields), raised, location(fields->rd)));
+    emit_write(lifter, fields->rd,
+               merge(lifter, field_mask(lifter, fields), raised, location(fields->rd)));
 }
 
 void lift_clear(Lifter *lifter, const Fields *fields)
 {
-    assign(lifter, fields->rd,
-           emit_constant(lifter, OP_AND, location(fields->rd), ~field_mask(lifter, fields)));
+    emit_write(lifter, fields->rd,
+               emit_constant(lifter, OP_AND, location(fields->rd), ~field_mask(lifter, fields)));
 }
 
 void lift_pack(Lifter *lifter, const Fields *fields)
 {
     Operand shifted = emit_shift(lifter, location(fields->rm), fields->shift, fields->immediate);
     uint32_t from_rm = fields->shift == SHIFT_LSL ? 0xffff0000 : 0x0000ffff;
-    assign(lifter, fields->rd, merge(lifter, from_rm, shifted, location(fields->rn)));
+    emit_write(lifter, fields->rd, merge(lifter, from_rm, shifted, location(fields->rn)));
 }
 
 /* Thumb-2 names the only source of these instructions twice. */
@@ -86,7 +86,7 @@ static Operand only_source(Lifter *lifter, const Fields *fields)
 
 void lift_count_zeros(Lifter *lifter, const Fields *fields)
 {
-    assign(lifter, fields->rd, emit_constant(lifter, OP_CLZ, only_source(lifter, fields), 0));
+    emit_write(lifter, fields->rd, emit_constant(lifter, OP_CLZ, only_source(lifter, fields), 0));
 }
 
 /* Exchanges each group of bits with its neighbour. */
@@ -104,8 +104,8 @@ static void reverse(Lifter *lifter, const Fields *fields, unsigned narrowest, un
     Operand word = only_source(lifter, fields);
     for (unsigned width = narrowest; width <= widest; width *= 2)
         word = swap_groups(lifter, word, width);
-    assign(lifter, fields->rd,
-           emit_bit_field(lifter, word, 0, fields->is_signed ? 16 : 32, fields->is_signed));
+    emit_write(lifter, fields->rd,
+               emit_bit_field(lifter, word, 0, fields->is_signed ? 16 : 32, fields->is_signed));
 }
 
 void lift_reverse_bytes(Lifter *lifter, const Fields *fields)

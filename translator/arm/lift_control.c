@@ -9,18 +9,19 @@ static uint32_t sign_extend(uint32_t value, unsigned width)
 
 static void link_back(Lifter *lifter)
 {
-    assign(lifter, LOC_LR, link_address(lifter->instruction.address + lifter->instruction.size));
+    emit_write(lifter, LOC_LR,
+               link_address(lifter->instruction.address + lifter->instruction.size));
 }
 
 static void branch_by(Lifter *lifter, const Fields *fields, uint32_t offset)
 {
     refuse_if(lifter, lifter->instruction.in_it_block && fields->condition != CONDITION_ALWAYS);
     bool exchanges = fields->operation == BRANCH_LINK_EXCHANGE;
-    Operand base = exchanges ? read_base(lifter, LOC_PC) : read_register(lifter, LOC_PC);
+    Operand base = exchanges ? lifter_base(lifter, LOC_PC) : lifter_register(lifter, LOC_PC);
     Operand target = link_address((base.value + offset) | (in_thumb(lifter) != exchanges));
     if (fields->operation != BRANCH_PLAIN)
         link_back(lifter);
-    assign_pc(lifter, fields->operation == BRANCH_PLAIN ? FLOW_JUMP : FLOW_CALL, target);
+    emit_write_pc(lifter, fields->operation == BRANCH_PLAIN ? FLOW_JUMP : FLOW_CALL, target);
 }
 
 /* The row gives the width of the offset as its extra. */
@@ -50,15 +51,15 @@ void lift_branch_far(Lifter *lifter, const Fields *fields)
 
 void lift_branch_exchange(Lifter *lifter, const Fields *fields)
 {
-    Operand target = read_register(lifter, fields->rm);
+    Operand target = lifter_register(lifter, fields->rm);
     if (fields->operation == BRANCH_LINK) {
         link_back(lifter);
-        assign_pc(lifter, FLOW_INDIRECT_CALL, target);
+        emit_write_pc(lifter, FLOW_INDIRECT_CALL, target);
     } else if (fields->rm == LOC_PC) {
         refuse_if(lifter, target.value % 4);
-        assign_pc(lifter, FLOW_JUMP, target);
+        emit_write_pc(lifter, FLOW_JUMP, target);
     } else {
-        assign_pc(lifter, fields->rm == LOC_LR ? FLOW_RETURN : FLOW_INDIRECT_JUMP, target);
+        emit_write_pc(lifter, fields->rm == LOC_LR ? FLOW_RETURN : FLOW_INDIRECT_JUMP, target);
     }
 }
 
@@ -66,17 +67,17 @@ void lift_compare_branch(Lifter *lifter, const Fields *fields)
 {
     refuse_if(lifter, lifter->instruction.in_it_block);
     Operand is_zero = emit_constant(lifter, OP_EQ, location(fields->rn), 0);
-    guard_with(lifter, fields->extra ? emit_not(lifter, is_zero) : is_zero);
+    emit_guard(lifter, fields->extra ? emit_not(lifter, is_zero) : is_zero);
     branch_by(lifter, fields, fields->immediate << 1);
 }
 
 void lift_table_branch(Lifter *lifter, const Fields *fields)
 {
     Operand offset = emit_constant(lifter, OP_SHL, location(fields->rm), fields->bytes - 1);
-    Operand address = emit(lifter, OP_ADD, read_register(lifter, fields->rn), offset);
+    Operand address = emit(lifter, OP_ADD, lifter_register(lifter, fields->rn), offset);
     Operand distance = emit_constant(lifter, OP_SHL, emit_load(lifter, address, fields->bytes), 1);
     Operand origin = link_address(lifter->instruction.address + 4);
-    assign_pc(lifter, FLOW_INDIRECT_JUMP, emit(lifter, OP_ADD, origin, distance));
+    emit_write_pc(lifter, FLOW_INDIRECT_JUMP, emit(lifter, OP_ADD, origin, distance));
 }
 
 /* The immediate is the new IT state. With an empty mask this is a hint that no row has taken. */
@@ -99,5 +100,5 @@ void lift_nothing(G_GNUC_UNUSED Lifter *lifter, G_GNUC_UNUSED const Fields *fiel
 
 void lift_thread_pointer(Lifter *lifter, const Fields *fields)
 {
-    assign(lifter, fields->rt, location(LOC_TLS));
+    emit_write(lifter, fields->rt, location(LOC_TLS));
 }

@@ -2,9 +2,9 @@
  * A lane is extended to a word, where its exact result fits, and then cut back. */
 #include "translator/arm/lift.h"
 
-void assign_saturated(Lifter *lifter, Operand saturated)
+void emit_write_saturated(Lifter *lifter, Operand saturated)
 {
-    assign(lifter, LOC_Q, emit(lifter, OP_OR, location(LOC_Q), saturated));
+    emit_write(lifter, LOC_Q, emit(lifter, OP_OR, location(LOC_Q), saturated));
 }
 
 static Operand lane(Lifter *lifter, unsigned number, unsigned index, unsigned width, bool is_signed)
@@ -41,14 +41,13 @@ static bool lane_subtracts(Lanes lanes, unsigned index)
 }
 
 /* GE says that a lane carried, if it is an unsigned sum, and otherwise that it is not negative. */
-static void assign_greater_equal(Lifter *lifter, const Fields *fields, unsigned index,
-                                 Operand exact)
+static void write_greater_equal(Lifter *lifter, const Fields *fields, unsigned index, Operand exact)
 {
     Operand flag = fields->is_signed || lane_subtracts(fields->operation, index)
                        ? emit_not(lifter, emit_is_negative(lifter, exact))
                        : emit_bit_field(lifter, exact, 8 * fields->bytes, 1, false);
     for (unsigned byte = 0; byte < fields->bytes; byte++)
-        assign(lifter, LOC_GE0 + index * fields->bytes + byte, flag);
+        emit_write(lifter, LOC_GE0 + index * fields->bytes + byte, flag);
 }
 
 void lift_parallel(Lifter *lifter, const Fields *fields)
@@ -69,10 +68,10 @@ void lift_parallel(Lifter *lifter, const Fields *fields)
         else if (kind == HALVING)
             value = emit_constant(lifter, OP_SAR, value, 1);
         else
-            assign_greater_equal(lifter, fields, index, value);
+            write_greater_equal(lifter, fields, index, value);
         result = with_lane(lifter, result, value, index, width);
     }
-    assign(lifter, fields->rd, result);
+    emit_write(lifter, fields->rd, result);
 }
 
 void lift_select(Lifter *lifter, const Fields *fields)
@@ -84,7 +83,7 @@ void lift_select(Lifter *lifter, const Fields *fields)
         Operand byte = emit_constant(lifter, OP_AND, chosen, 0xffU << 8 * index);
         result = emit(lifter, OP_OR, result, byte);
     }
-    assign(lifter, fields->rd, result);
+    emit_write(lifter, fields->rd, result);
 }
 
 void lift_sum_differences(Lifter *lifter, const Fields *fields)
@@ -100,7 +99,7 @@ void lift_sum_differences(Lifter *lifter, const Fields *fields)
     }
     if (fields->accumulate)
         sum = emit(lifter, OP_ADD, location(fields->ra), sum);
-    assign(lifter, fields->rd, sum);
+    emit_write(lifter, fields->rd, sum);
 }
 
 /* The signed forms encode one less than their number of bits. */
@@ -116,8 +115,8 @@ void lift_saturate(Lifter *lifter, const Fields *fields)
     refuse_if(lifter, in_thumb(lifter) && fields->shift == SHIFT_ASR && fields->immediate == 0);
     Operand saturated = constant(0);
     Operand value = emit_shift(lifter, location(fields->rn), fields->shift, fields->immediate);
-    assign(lifter, fields->rd, clamp_to_field(lifter, fields, value, &saturated));
-    assign_saturated(lifter, saturated);
+    emit_write(lifter, fields->rd, clamp_to_field(lifter, fields, value, &saturated));
+    emit_write_saturated(lifter, saturated);
 }
 
 void lift_saturate_pair(Lifter *lifter, const Fields *fields)
@@ -129,8 +128,8 @@ void lift_saturate_pair(Lifter *lifter, const Fields *fields)
         value = clamp_to_field(lifter, fields, value, &saturated);
         result = with_lane(lifter, result, value, index, 16);
     }
-    assign(lifter, fields->rd, result);
-    assign_saturated(lifter, saturated);
+    emit_write(lifter, fields->rd, result);
+    emit_write_saturated(lifter, saturated);
 }
 
 /* A sum or difference overflows towards the sign of its first operand. */
@@ -152,6 +151,6 @@ void lift_saturating_add(Lifter *lifter, const Fields *fields)
     if (fields->extra)
         b = saturating(lifter, OP_ADD, b, b, &saturated);
     Op op = fields->subtract ? OP_SUB : OP_ADD;
-    assign(lifter, fields->rd, saturating(lifter, op, location(fields->rm), b, &saturated));
-    assign_saturated(lifter, saturated);
+    emit_write(lifter, fields->rd, saturating(lifter, op, location(fields->rm), b, &saturated));
+    emit_write_saturated(lifter, saturated);
 }

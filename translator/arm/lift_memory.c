@@ -6,18 +6,18 @@ static void transfer(Lifter *lifter, const Fields *fields, unsigned number, Oper
                      unsigned bytes)
 {
     if (!fields->load) {
-        emit_store(lifter, address, read_register(lifter, number), bytes);
+        emit_store(lifter, address, lifter_register(lifter, number), bytes);
         return;
     }
     Operand value = emit_load(lifter, address, bytes);
     if (fields->is_signed)
         value = emit_bit_field(lifter, value, 0, 8 * bytes, true);
     if (number != LOC_PC) {
-        assign(lifter, number, value);
+        emit_write(lifter, number, value);
         return;
     }
     bool unwinds = fields->rn == LOC_SP || fields->list & LOCATION_BIT(LOC_SP);
-    assign_pc(lifter, unwinds ? FLOW_RETURN : FLOW_INDIRECT_JUMP, value);
+    emit_write_pc(lifter, unwinds ? FLOW_RETURN : FLOW_INDIRECT_JUMP, value);
 }
 
 /* A32 names only the first register of a pair, which must be even. */
@@ -38,7 +38,7 @@ static void access_at(Lifter *lifter, const Fields *fields, Op direction, Operan
     bool writeback = fields->writeback || !fields->index;
     refuse_if(lifter, writeback && (fields->rn == LOC_PC || fields->rn == fields->rt));
 
-    Operand base = read_base(lifter, fields->rn);
+    Operand base = lifter_base(lifter, fields->rn);
     Operand address = fields->index ? emit(lifter, direction, base, offset) : base;
     if (fields->load && address.kind == OPERAND_ADDRESS) {
         lifter->instruction.literal = address.value;
@@ -54,7 +54,8 @@ static void access_at(Lifter *lifter, const Fields *fields, Op direction, Operan
         transfer(lifter, fields, second, next, 4);
     }
     if (writeback)
-        assign(lifter, fields->rn, fields->index ? address : emit(lifter, direction, base, offset));
+        emit_write(lifter, fields->rn,
+                   fields->index ? address : emit(lifter, direction, base, offset));
 }
 
 void lift_access_immediate(Lifter *lifter, const Fields *fields)
@@ -97,5 +98,6 @@ void lift_access_multiple(Lifter *lifter, const Fields *fields)
         transfer(lifter, fields, __builtin_ctz(rest), emit_constant(lifter, OP_ADD, base, offset),
                  4);
     if (writeback)
-        assign(lifter, fields->rn, emit_constant(lifter, OP_ADD, base, fields->up ? size : -size));
+        emit_write(lifter, fields->rn,
+                   emit_constant(lifter, OP_ADD, base, fields->up ? size : -size));
 }

@@ -28,11 +28,11 @@ static Long long_accumulator(const Fields *fields)
     return (Long){location(fields->ra), location(fields->rd)};
 }
 
-static void assign_long(Lifter *lifter, const Fields *fields, Long value)
+static void write_long(Lifter *lifter, const Fields *fields, Long value)
 {
     refuse_if(lifter, fields->rd == fields->ra);
-    assign(lifter, fields->ra, value.low);
-    assign(lifter, fields->rd, value.high);
+    emit_write(lifter, fields->ra, value.low);
+    emit_write(lifter, fields->rd, value.high);
 }
 
 static Operand half(Lifter *lifter, unsigned number, bool top)
@@ -47,14 +47,15 @@ static Operand half_product(Lifter *lifter, const Fields *fields, bool top_n, bo
 }
 
 /* The signed multiplies with a one-word accumulator wrap around, and report it in Q. */
-static void assign_accumulated(Lifter *lifter, const Fields *fields, Operand product)
+static void write_accumulated(Lifter *lifter, const Fields *fields, Operand product)
 {
     Operand result = product;
     if (fields->accumulate) {
         result = emit(lifter, OP_ADD, location(fields->ra), product);
-        assign_saturated(lifter, emit_add_overflows(lifter, location(fields->ra), product, result));
+        emit_write_saturated(lifter,
+                             emit_add_overflows(lifter, location(fields->ra), product, result));
     }
-    assign(lifter, fields->rd, result);
+    emit_write(lifter, fields->rd, result);
 }
 
 void lift_multiply(Lifter *lifter, const Fields *fields)
@@ -62,9 +63,9 @@ void lift_multiply(Lifter *lifter, const Fields *fields)
     Operand result = emit(lifter, OP_MUL, location(fields->rn), location(fields->rm));
     if (fields->accumulate)
         result = emit(lifter, fields->subtract ? OP_SUB : OP_ADD, location(fields->ra), result);
-    if (sets_flags(lifter, fields))
-        assign_sign_and_zero(lifter, result);
-    assign(lifter, fields->rd, result);
+    if (lifter_sets_flags(lifter, fields))
+        emit_write_sign_and_zero(lifter, result);
+    emit_write(lifter, fields->rd, result);
 }
 
 void lift_multiply_long(Lifter *lifter, const Fields *fields)
@@ -74,11 +75,11 @@ void lift_multiply_long(Lifter *lifter, const Fields *fields)
     if (fields->accumulate)
         result = long_sum(lifter, long_accumulator(fields), result);
     if (fields->set_flags) {
-        assign(lifter, LOC_N, emit_is_negative(lifter, result.high));
+        emit_write(lifter, LOC_N, emit_is_negative(lifter, result.high));
         Operand any_bits = emit(lifter, OP_OR, result.low, result.high);
-        assign(lifter, LOC_Z, emit_constant(lifter, OP_EQ, any_bits, 0));
+        emit_write(lifter, LOC_Z, emit_constant(lifter, OP_EQ, any_bits, 0));
     }
-    assign_long(lifter, fields, result);
+    write_long(lifter, fields, result);
 }
 
 void lift_multiply_add_twice(Lifter *lifter, const Fields *fields)
@@ -86,19 +87,19 @@ void lift_multiply_add_twice(Lifter *lifter, const Fields *fields)
     Long result = long_product(lifter, location(fields->rn), location(fields->rm), false);
     result = long_sum(lifter, result, (Long){location(fields->ra), constant(0)});
     result = long_sum(lifter, result, (Long){location(fields->rd), constant(0)});
-    assign_long(lifter, fields, result);
+    write_long(lifter, fields, result);
 }
 
 void lift_multiply_halves(Lifter *lifter, const Fields *fields)
 {
-    assign_accumulated(lifter, fields, half_product(lifter, fields, fields->top_n, fields->top_m));
+    write_accumulated(lifter, fields, half_product(lifter, fields, fields->top_n, fields->top_m));
 }
 
 void lift_multiply_halves_long(Lifter *lifter, const Fields *fields)
 {
     Long product =
         sign_extended(lifter, half_product(lifter, fields, fields->top_n, fields->top_m));
-    assign_long(lifter, fields, long_sum(lifter, long_accumulator(fields), product));
+    write_long(lifter, fields, long_sum(lifter, long_accumulator(fields), product));
 }
 
 /* Bits 16 to 47 of a product are the upper word of the product with the half moved to the top. */
@@ -106,7 +107,7 @@ void lift_multiply_word_half(Lifter *lifter, const Fields *fields)
 {
     Operand raised = fields->top_m ? emit_constant(lifter, OP_AND, location(fields->rm), 0xffff0000)
                                    : emit_constant(lifter, OP_SHL, location(fields->rm), 16);
-    assign_accumulated(lifter, fields, emit(lifter, OP_SMULH, location(fields->rn), raised));
+    write_accumulated(lifter, fields, emit(lifter, OP_SMULH, location(fields->rn), raised));
 }
 
 void lift_multiply_dual(Lifter *lifter, const Fields *fields)
@@ -114,7 +115,7 @@ void lift_multiply_dual(Lifter *lifter, const Fields *fields)
     Operand bottom = half_product(lifter, fields, false, fields->top_m);
     Operand top = half_product(lifter, fields, true, !fields->top_m);
     if (fields->subtract) {
-        assign_accumulated(lifter, fields, emit(lifter, OP_SUB, bottom, top));
+        write_accumulated(lifter, fields, emit(lifter, OP_SUB, bottom, top));
         return;
     }
     /* The products' sum overflows only to 2^31 exactly. If adding the accumulator overflows
@@ -127,8 +128,8 @@ void lift_multiply_dual(Lifter *lifter, const Fields *fields)
         overflow = emit(lifter, OP_XOR, overflow,
                         emit_add_overflows(lifter, location(fields->ra), products, result));
     }
-    assign_saturated(lifter, overflow);
-    assign(lifter, fields->rd, result);
+    emit_write_saturated(lifter, overflow);
+    emit_write(lifter, fields->rd, result);
 }
 
 void lift_multiply_dual_long(Lifter *lifter, const Fields *fields)
@@ -139,7 +140,7 @@ void lift_multiply_dual_long(Lifter *lifter, const Fields *fields)
     /* The products combine to something in (-2^31, 2^31], so the word 0x80000000 is positive. */
     Operand is_negative = emit(lifter, OP_ULT, constant(0x80000000), low);
     Long products = {low, emit(lifter, OP_SUB, constant(0), is_negative)};
-    assign_long(lifter, fields, long_sum(lifter, long_accumulator(fields), products));
+    write_long(lifter, fields, long_sum(lifter, long_accumulator(fields), products));
 }
 
 /* The upper word of (ra << 32) +- rn * rm, plus 2^31 if it is rounded. */
@@ -158,11 +159,11 @@ void lift_multiply_top(Lifter *lifter, const Fields *fields)
     }
     if (fields->accumulate)
         product = emit(lifter, fields->subtract ? OP_SUB : OP_ADD, location(fields->ra), product);
-    assign(lifter, fields->rd, product);
+    emit_write(lifter, fields->rd, product);
 }
 
 void lift_divide(Lifter *lifter, const Fields *fields)
 {
     Op op = fields->is_signed ? OP_SDIV : OP_UDIV;
-    assign(lifter, fields->rd, emit(lifter, op, location(fields->rn), location(fields->rm)));
+    emit_write(lifter, fields->rd, emit(lifter, op, location(fields->rn), location(fields->rm)));
 }

@@ -1,15 +1,15 @@
 #include "translator/arm/lifter.h"
 
-Operand read_register(const Lifter *lifter, unsigned number)
+Operand lifter_register(const Lifter *lifter, unsigned number)
 {
     if (number != LOC_PC)
         return location(number);
     return link_address(address_of_bytes(lifter->instruction.address) + (in_thumb(lifter) ? 4 : 8));
 }
 
-Operand read_base(const Lifter *lifter, unsigned number)
+Operand lifter_base(const Lifter *lifter, unsigned number)
 {
-    Operand base = read_register(lifter, number);
+    Operand base = lifter_register(lifter, number);
     return number == LOC_PC ? link_address(base.value & ~3U) : base;
 }
 
@@ -102,23 +102,23 @@ void emit_store(Lifter *lifter, Operand address, Operand data, unsigned bytes)
     append(lifter, (Transfer){.op = OP_STORE, .bytes = bytes, .in = {address, data}});
 }
 
-void assign(Lifter *lifter, unsigned destination, Operand value)
+void emit_write(Lifter *lifter, unsigned destination, Operand value)
 {
     lifter->assigned[destination] = value;
     lifter->instruction.transfers.writes |= LOCATION_BIT(destination);
 }
 
-void assign_pc(Lifter *lifter, Flow flow, Operand target)
+void emit_write_pc(Lifter *lifter, Flow flow, Operand target)
 {
     Instruction *instruction = &lifter->instruction;
     refuse_if(lifter, instruction->in_it_block && instruction->next_it_state);
     instruction->flow = flow;
     if (flow == FLOW_JUMP || flow == FLOW_CALL)
         instruction->target = target.value;
-    assign(lifter, LOC_PC, target);
+    emit_write(lifter, LOC_PC, target);
 }
 
-void guard_with(Lifter *lifter, Operand predicate)
+void emit_guard(Lifter *lifter, Operand predicate)
 {
     TransferList *list = &lifter->instruction.transfers;
     list->guard = predicate;
@@ -126,7 +126,7 @@ void guard_with(Lifter *lifter, Operand predicate)
     lifter->instruction.conditional = predicate.kind != OPERAND_CONSTANT;
 }
 
-void leave_unlifted(Lifter *lifter, LocationSet reads, LocationSet may_write)
+void lifter_leave_unlifted(Lifter *lifter, LocationSet reads, LocationSet may_write)
 {
     lifter->instruction.lifted = false;
     lifter->instruction.transfers.reads = reads & ~LOCATION_BIT(LOC_PC);
@@ -231,7 +231,7 @@ bool lifter_run(Lifter *lifter, const Form *form, const Fields *fields)
     *list = (TransferList){.items = lifter->items, .location_count = LOC_TEMPORARY};
     instruction->lifted = true;
     lifter->refused = false;
-    guard_with(lifter, emit_condition(lifter, instruction->condition));
+    emit_guard(lifter, emit_condition(lifter, instruction->condition));
     form->lift(lifter, fields);
     if (lifter->refused)
         return false;

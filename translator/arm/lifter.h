@@ -45,8 +45,8 @@ static inline void refuse_if(Lifter *lifter, bool unpredictable)
 }
 
 /* Reading pc gives the address two instructions ahead; as a base, rounded down to a word. */
-Operand read_register(const Lifter *lifter, unsigned number);
-Operand read_base(const Lifter *lifter, unsigned number);
+Operand lifter_register(const Lifter *lifter, unsigned number);
+Operand lifter_base(const Lifter *lifter, unsigned number);
 
 /* Operators, folded where the operands allow. */
 Operand emit(Lifter *lifter, Op op, Operand a, Operand b);
@@ -59,11 +59,11 @@ Operand emit_bit_field(Lifter *lifter, Operand word, unsigned lowest, unsigned w
 Operand emit_load(Lifter *lifter, Operand address, unsigned bytes);
 void emit_store(Lifter *lifter, Operand address, Operand data, unsigned bytes);
 
-void assign(Lifter *lifter, unsigned destination, Operand value);
-void assign_pc(Lifter *lifter, Flow flow, Operand target);
+void emit_write(Lifter *lifter, unsigned destination, Operand value);
+void emit_write_pc(Lifter *lifter, Flow flow, Operand target);
 
 /* Makes everything that is emitted from here on depend on a predicate. */
-void guard_with(Lifter *lifter, Operand predicate);
+void emit_guard(Lifter *lifter, Operand predicate);
 
 /* Leaves the instruction to the CPU, with what it reads and may write among our locations. */
-void leave_unlifted(Lifter *lifter, LocationSet reads, LocationSet may_write);
+void lifter_leave_unlifted(Lifter *lifter, LocationSet reads, LocationSet may_write);

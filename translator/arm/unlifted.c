@@ -4,7 +4,7 @@
 
 void unlifted_opaque(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
 {
-    leave_unlifted(lifter, LOCATIONS_EVERYTHING, LOCATIONS_REGISTERS | LOCATIONS_FLAGS);
+    lifter_leave_unlifted(lifter, LOCATIONS_EVERYTHING, LOCATIONS_REGISTERS | LOCATIONS_FLAGS);
 }
 
 void unlifted_undefined(Lifter *lifter, const Fields *fields)
@@ -21,12 +21,12 @@ void unlifted_exception_return(Lifter *lifter, const Fields *fields)
 
 void unlifted_vector(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
 {
-    leave_unlifted(lifter, 0, 0);
+    lifter_leave_unlifted(lifter, 0, 0);
 }
 
 static void move(Lifter *lifter, bool to_core, LocationSet registers)
 {
-    leave_unlifted(lifter, to_core ? 0 : registers, to_core ? registers : 0);
+    lifter_leave_unlifted(lifter, to_core ? 0 : registers, to_core ? registers : 0);
 }
 
 void unlifted_vector_move(Lifter *lifter, const Fields *fields)
@@ -47,11 +47,11 @@ void unlifted_vector_flags(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
 /* The extra bit selects a double. */
 void unlifted_vector_access(Lifter *lifter, const Fields *fields)
 {
-    leave_unlifted(lifter, LOCATION_BIT(fields->rn), 0);
+    lifter_leave_unlifted(lifter, LOCATION_BIT(fields->rn), 0);
     if (fields->load && fields->rn == LOC_PC) {
         uint32_t offset = 4 * fields->immediate;
         lifter->instruction.literal =
-            read_base(lifter, LOC_PC).value + (fields->up ? offset : -offset);
+            lifter_base(lifter, LOC_PC).value + (fields->up ? offset : -offset);
         lifter->instruction.literal_bytes = fields->extra ? 8 : 4;
     }
 }
@@ -61,7 +61,7 @@ void unlifted_vector_access_multiple(Lifter *lifter, const Fields *fields)
     refuse_if(lifter, fields->index == fields->up);
     bool moves_stack = fields->writeback && fields->rn == LOC_SP;
     LocationSet base = LOCATION_BIT(fields->rn);
-    leave_unlifted(lifter, base, fields->writeback && !moves_stack ? base : 0);
+    lifter_leave_unlifted(lifter, base, fields->writeback && !moves_stack ? base : 0);
     if (moves_stack && !lifter->refused)
         lifter->instruction.stack_step = (int16_t)((fields->up ? 4 : -4) * (int)fields->immediate);
 }
@@ -70,5 +70,5 @@ void unlifted_vector_access_multiple(Lifter *lifter, const Fields *fields)
 void unlifted_vector_structure(Lifter *lifter, const Fields *fields)
 {
     LocationSet base = LOCATION_BIT(fields->rn);
-    leave_unlifted(lifter, base | LOCATION_BIT(fields->rm), fields->rm == LOC_PC ? 0 : base);
+    lifter_leave_unlifted(lifter, base | LOCATION_BIT(fields->rm), fields->rm == LOC_PC ? 0 : base);
 }

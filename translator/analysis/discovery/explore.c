@@ -9,7 +9,7 @@
 #include "translator/analysis/discovery/jump_table.h"
 
 typedef struct {
-    Step *step;
+    Cell *cell;
     uint32_t next; /* 0 ends the list */
     bool is_caller;
 } Waiter;
@@ -17,9 +17,9 @@ typedef struct {
 struct Explorer {
     Code *code;
     GArray *waiters;      /* Waiter */
-    GPtrArray *undecoded; /* Step */
-    GPtrArray *returning; /* Step: may return, and its waiters have yet to hear */
-    GQueue resumable;     /* Step: calls whose callee returns */
+    GPtrArray *undecoded; /* Cell */
+    GPtrArray *returning; /* Cell: may return, and its waiters have yet to hear */
+    GQueue resumable;     /* Cell: calls whose callee returns */
 };
 
 Explorer *explorer_new(Code *code)
@@ -40,56 +40,56 @@ void explorer_free(Explorer *explorer)
     g_free(explorer);
 }
 
-static void note_return(Explorer *explorer, Step *step)
+static void note_return(Explorer *explorer, Cell *cell)
 {
-    if (!step->may_return)
-        g_ptr_array_add(explorer->returning, step);
-    step->may_return = true;
+    if (!cell->may_return)
+        g_ptr_array_add(explorer->returning, cell);
+    cell->may_return = true;
 }
 
-static void wake(Explorer *explorer, Step *step, bool is_caller)
+static void wake(Explorer *explorer, Cell *cell, bool is_caller)
 {
     if (is_caller)
-        g_queue_push_tail(&explorer->resumable, step);
+        g_queue_push_tail(&explorer->resumable, cell);
     else
-        note_return(explorer, step);
+        note_return(explorer, cell);
 }
 
-static void wait_for(Explorer *explorer, Step *awaited, Step *step, bool is_caller)
+static void wait_for(Explorer *explorer, Cell *awaited, Cell *cell, bool is_caller)
 {
     /* Code that we cannot see is taken to return. */
     if (!awaited || awaited->may_return) {
-        wake(explorer, step, is_caller);
+        wake(explorer, cell, is_caller);
         return;
     }
-    APPEND(explorer->waiters, Waiter, {step, awaited->waiters, is_caller});
+    APPEND(explorer->waiters, Waiter, {cell, awaited->waiters, is_caller});
     awaited->waiters = explorer->waiters->len - 1;
 }
 
 /* NULL if there can be no such instruction. The first claim to a halfword stands. */
-static Step *reach(Explorer *explorer, CodeAddress address, const Step *from, ItState it_state)
+static Cell *reach(Explorer *explorer, CodeAddress address, const Cell *from, ItState it_state)
 {
-    Step *step = map_halfword(explorer->code, address);
-    if (!step || step->is_data || address % 4 == 2)
+    Cell *cell = map_halfword(explorer->code, address);
+    if (!cell || cell->is_data || address % 4 == 2)
         return NULL;
-    if (step->is_reached)
-        return step->address == address ? step : NULL;
-    step->is_reached = true;
-    step->address = address;
-    step->reached_from = from;
-    step->it_state = it_state;
-    g_ptr_array_add(explorer->undecoded, step);
-    return step;
+    if (cell->is_reached)
+        return cell->address == address ? cell : NULL;
+    cell->is_reached = true;
+    cell->address = address;
+    cell->reached_from = from;
+    cell->it_state = it_state;
+    g_ptr_array_add(explorer->undecoded, cell);
+    return cell;
 }
 
-static Step *enter(Explorer *explorer, CodeAddress address, EntryKind kind)
+static Cell *enter(Explorer *explorer, CodeAddress address, EntryKind kind)
 {
-    Step *step = reach(explorer, address, NULL, 0);
-    if (step && step->entry == ENTRY_NONE)
+    Cell *cell = reach(explorer, address, NULL, 0);
+    if (cell && cell->entry == ENTRY_NONE)
         APPEND(explorer->code->entries, CodeAddress, address);
-    if (step)
-        step->entry = MAX(step->entry, kind);
-    return step;
+    if (cell)
+        cell->entry = MAX(cell->entry, kind);
+    return cell;
 }
 
 void explorer_add_entry(Explorer *explorer, CodeAddress address, EntryKind kind)
@@ -97,99 +97,99 @@ void explorer_add_entry(Explorer *explorer, CodeAddress address, EntryKind kind)
     enter(explorer, address, kind);
 }
 
-static void go_to(Explorer *explorer, Step *from, CodeAddress address, ItState it_state)
+static void go_to(Explorer *explorer, Cell *from, CodeAddress address, ItState it_state)
 {
     wait_for(explorer, reach(explorer, address, from, it_state), from, false);
 }
 
-static void fall_through(Explorer *explorer, Step *step, ItState it_state)
+static void fall_through(Explorer *explorer, Cell *cell, ItState it_state)
 {
-    Step *next = reach(explorer, step->address + step->size, step, it_state);
-    step->falls_through = next != NULL;
+    Cell *next = reach(explorer, cell->address + cell->size, cell, it_state);
+    cell->falls_through = next != NULL;
     if (next)
-        wait_for(explorer, next, step, false);
+        wait_for(explorer, next, cell, false);
 }
 
 /* A callee that can return need not return to every caller, as with error(1, ...). */
-static void resume_after(Explorer *explorer, Step *call)
+static void resume_after(Explorer *explorer, Cell *call)
 {
-    const Step *next = map_halfword(explorer->code, call->address + call->size);
+    const Cell *next = map_halfword(explorer->code, call->address + call->size);
     if (!call->falls_through && next && next->entry != ENTRY_CERTAIN)
         fall_through(explorer, call, 0);
 }
 
-static bool go_to_targets(Explorer *explorer, Step *step)
+static bool go_to_targets(Explorer *explorer, Cell *cell)
 {
-    const GArray *targets = code_jump_targets(explorer->code, step->address);
+    const GArray *targets = code_jump_targets(explorer->code, cell->address);
     FOR_EACH (CodeAddress, target, targets)
-        go_to(explorer, step, *target, 0);
+        go_to(explorer, cell, *target, 0);
     return targets->len > 0;
 }
 
-static void follow_call(Explorer *explorer, Step *step)
+static void follow_call(Explorer *explorer, Cell *cell)
 {
-    Step *callee = enter(explorer, step->target, ENTRY_CERTAIN);
-    if (idiom_is_switch_helper(explorer->code, step->target)) {
-        jump_table_resolve(explorer->code, step);
-        go_to_targets(explorer, step);
-    } else if (!idiom_never_returns(explorer->code, step->target)) {
-        wait_for(explorer, callee, step, true);
+    Cell *callee = enter(explorer, cell->target, ENTRY_CERTAIN);
+    if (idiom_is_switch_helper(explorer->code, cell->target)) {
+        jump_table_resolve(explorer->code, cell);
+        go_to_targets(explorer, cell);
+    } else if (!idiom_never_returns(explorer->code, cell->target)) {
+        wait_for(explorer, callee, cell, true);
     }
 }
 
-static void follow_indirect_call(Explorer *explorer, Step *step)
+static void follow_indirect_call(Explorer *explorer, Cell *cell)
 {
-    const GArray *targets = code_jump_targets(explorer->code, step->address);
+    const GArray *targets = code_jump_targets(explorer->code, cell->address);
     FOR_EACH (CodeAddress, target, targets)
         enter(explorer, *target, ENTRY_CERTAIN);
-    wake(explorer, step, true);
+    wake(explorer, cell, true);
 }
 
 /* A jump that cannot be resolved may be a tail call, or a return in disguise. */
-static void follow_indirect_jump(Explorer *explorer, Step *step)
+static void follow_indirect_jump(Explorer *explorer, Cell *cell)
 {
-    if (!jump_table_resolve(explorer->code, step))
-        note_return(explorer, step);
-    go_to_targets(explorer, step);
+    if (!jump_table_resolve(explorer->code, cell))
+        note_return(explorer, cell);
+    go_to_targets(explorer, cell);
 }
 
-static void decode(Explorer *explorer, Step *step)
+static void decode(Explorer *explorer, Cell *cell)
 {
     Code *code = explorer->code;
-    const Instruction *instruction = map_peek(code, step->address, step->it_state);
-    step->size = instruction->size;
-    step->flow = instruction->flow;
-    step->target = instruction->target;
+    const Instruction *instruction = map_peek(code, cell->address, cell->it_state);
+    cell->size = instruction->size;
+    cell->flow = instruction->flow;
+    cell->target = instruction->target;
     if (instruction->literal_bytes)
         map_mark_data(code, instruction->literal, instruction->literal_bytes);
-    Step *second_half = map_halfword(code, step->address + 2);
+    Cell *second_half = map_halfword(code, cell->address + 2);
     if (instruction->size == 4 && second_half)
         second_half->is_inside = true;
     if (instruction->flow == FLOW_NEXT || instruction->conditional)
-        fall_through(explorer, step, instruction->next_it_state);
+        fall_through(explorer, cell, instruction->next_it_state);
 
-    step->flow = idiom_flow(code, step);
-    switch ((Flow)step->flow) {
-    case FLOW_JUMP: go_to(explorer, step, step->target, 0); break;
-    case FLOW_CALL: follow_call(explorer, step); break;
-    case FLOW_RETURN: note_return(explorer, step); break;
-    case FLOW_INDIRECT_JUMP: follow_indirect_jump(explorer, step); break;
-    case FLOW_INDIRECT_CALL: follow_indirect_call(explorer, step); break;
+    cell->flow = idiom_flow(code, cell);
+    switch ((Flow)cell->flow) {
+    case FLOW_JUMP: go_to(explorer, cell, cell->target, 0); break;
+    case FLOW_CALL: follow_call(explorer, cell); break;
+    case FLOW_RETURN: note_return(explorer, cell); break;
+    case FLOW_INDIRECT_JUMP: follow_indirect_jump(explorer, cell); break;
+    case FLOW_INDIRECT_CALL: follow_indirect_call(explorer, cell); break;
     case FLOW_NEXT:
     case FLOW_TRAP: break;
     }
 }
 
-static void tell_waiters(Explorer *explorer, const Step *step)
+static void tell_waiters(Explorer *explorer, const Cell *cell)
 {
-    for (uint32_t next = step->waiters; next;) {
+    for (uint32_t next = cell->waiters; next;) {
         const Waiter *waiter = AT(explorer->waiters, Waiter, next);
-        wake(explorer, waiter->step, waiter->is_caller);
+        wake(explorer, waiter->cell, waiter->is_caller);
         next = waiter->next;
     }
 }
 
-static Step *pop(GPtrArray *stack)
+static Cell *pop(GPtrArray *stack)
 {
     return g_ptr_array_steal_index_fast(stack, stack->len - 1);
 }

@@ -9,7 +9,7 @@
 #include "translator/analysis/discovery/loop_forest.h"
 
 typedef struct {
-    Step *target;
+    Cell *target;
     unsigned owner; /* of the jump */
 } Departure;
 
@@ -22,16 +22,16 @@ typedef struct {
 
 enum { MAX_DETOUR = 256 };
 
-static void take(Builder *builder, Step *step, unsigned owner)
+static void take(Builder *builder, Cell *cell, unsigned owner)
 {
     CodeFunction *function = builder->code->owners->pdata[owner - 1];
-    step->owner = owner;
-    APPEND(function->instructions, CodeAddress, step->address);
-    g_ptr_array_add(builder->stack, step);
+    cell->owner = owner;
+    APPEND(function->instructions, CodeAddress, cell->address);
+    g_ptr_array_add(builder->stack, cell);
 }
 
-/* Takes all that a step reaches between itself and the next boundary. */
-static void flood(Builder *builder, Step *start, unsigned owner)
+/* Takes all that a cell reaches between itself and the next boundary. */
+static void flood(Builder *builder, Cell *start, unsigned owner)
 {
     unsigned next;
     code_find(builder->boundaries, start->address + 1, &next);
@@ -39,10 +39,10 @@ static void flood(Builder *builder, Step *start, unsigned owner)
         next < builder->boundaries->len ? *AT(builder->boundaries, CodeAddress, next) : UINT32_MAX;
     take(builder, start, owner);
     while (builder->stack->len) {
-        const Step *step = g_ptr_array_steal_index_fast(builder->stack, builder->stack->len - 1);
-        map_successors(builder->code, step, builder->successors);
+        const Cell *cell = g_ptr_array_steal_index_fast(builder->stack, builder->stack->len - 1);
+        map_successors(builder->code, cell, builder->successors);
         for (unsigned i = 0; i < builder->successors->len; i++) {
-            Step *successor = builder->successors->pdata[i];
+            Cell *successor = builder->successors->pdata[i];
             if (successor->owner || successor->entry == ENTRY_CERTAIN)
                 continue;
             if (successor->address >= start->address && successor->address < end)
@@ -53,7 +53,7 @@ static void flood(Builder *builder, Step *start, unsigned owner)
     }
 }
 
-static void add_function(Builder *builder, Step *entry)
+static void add_function(Builder *builder, Cell *entry)
 {
     CodeFunction *function = g_new0(CodeFunction, 1);
     function->entry = entry->address;
@@ -69,7 +69,7 @@ static bool leads_back(Builder *builder, Departure departure)
     for (unsigned next = 0; next < seen->len && next < MAX_DETOUR; next++) {
         map_successors(builder->code, seen->pdata[next], builder->successors);
         for (unsigned i = 0; i < builder->successors->len; i++) {
-            Step *successor = builder->successors->pdata[i];
+            Cell *successor = builder->successors->pdata[i];
             if (successor->owner == departure.owner && successor->entry != ENTRY_CERTAIN)
                 return true;
             if (!successor->owner && seen->len < MAX_DETOUR &&
@@ -97,9 +97,9 @@ static void follow_departures(Builder *builder)
 static void add_functions(Builder *builder, EntryKind kind)
 {
     FOR_EACH (CodeAddress, entry, builder->code->entries) {
-        Step *step = map_instruction(builder->code, *entry);
-        if (step->entry == kind && !step->owner && !step->is_data)
-            add_function(builder, step);
+        Cell *cell = map_instruction(builder->code, *entry);
+        if (cell->entry == kind && !cell->owner && !cell->is_data)
+            add_function(builder, cell);
     }
     follow_departures(builder);
 }

@@ -7,7 +7,7 @@ typedef enum {
     CALLEE_NEVER_RETURNS,
 } CalleeKind;
 
-enum { MAX_HELPER_LENGTH = 12, MAX_LOOKAHEAD = 200 };
+enum { MAX_HELPER_LENGTH = 12, MAX_LOOKAHEAD = 4096 };
 
 #define LOCATIONS_PRESERVED (LOCATION_BIT(12) - LOCATION_BIT(4))
 
@@ -42,8 +42,8 @@ static bool computes_return_address(const Code *code, CodeAddress address)
  * before it overwrites a register of its caller's. */
 static bool is_within_function(const Code *code, CodeAddress address)
 {
-    const Step *step = map_halfword(code, address);
-    bool is_jumped_to = step->reached_from != NULL;
+    const Cell *cell = map_halfword(code, address);
+    bool is_jumped_to = cell->reached_from != NULL;
     bool has_frame = false;
     bool has_popped = false;
     for (unsigned i = 0; i < MAX_LOOKAHEAD; i++) {
@@ -67,31 +67,17 @@ static bool is_within_function(const Code *code, CodeAddress address)
 
 static bool is_named_as_never_returning(const char *name)
 {
-    static const char *const names[] = {
-        "_Exit",
-        "_Unwind_Resume",
-        "__assert_fail",
-        "__assert_func",
-        "__chk_fail",
-        "__cxa_end_cleanup",
-        "__cxa_rethrow",
-        "__cxa_throw",
-        "__fortify_fail",
-        "__libc_start_main",
-        "__longjmp_chk",
-        "__stack_chk_fail",
-        "_exit",
-        "_longjmp",
-        "abort",
-        "errx",
-        "errx",
-        "exit",
-        "longjmp",
-        "pthread_exit",
-        "quick_exit",
-        "siglongjmp",
-        NULL,
-    };
+    static const char *const names[] = {"_Exit",          "_Unwind_Resume",
+                                        "__assert_fail",  "__assert_func",
+                                        "__chk_fail",     "__cxa_end_cleanup",
+                                        "__cxa_rethrow",  "__cxa_throw",
+                                        "__fortify_fail", "__libc_start_main",
+                                        "__longjmp_chk",  "__stack_chk_fail",
+                                        "_exit",          "_longjmp",
+                                        "abort",          "errx",
+                                        "exit",           "longjmp",
+                                        "pthread_exit",   "quick_exit",
+                                        "siglongjmp",     NULL};
     return name && g_strv_contains(names, name);
 }
 
@@ -145,16 +131,16 @@ static bool links_to(const Instruction *instruction, CodeAddress address)
 }
 
 /* Before ARMv5 there was no blx, and a pop of pc could not change the instruction set. */
-static Flow flow_of_computed_jump(const Code *code, const Step *step)
+static Flow flow_of_computed_jump(const Code *code, const Cell *cell)
 {
-    const Step *previous = step->reached_from;
-    if (!previous || previous->address + previous->size != step->address)
-        return step->flow;
-    if (links_to(map_peek(code, previous->address, previous->it_state), step->address + step->size))
+    const Cell *previous = cell->reached_from;
+    if (!previous || previous->address + previous->size != cell->address)
+        return cell->flow;
+    if (links_to(map_peek(code, previous->address, previous->it_state), cell->address + cell->size))
         return FLOW_INDIRECT_CALL;
 
     /* The pop may be followed by the release of a variadic function's arguments. */
-    const Instruction *jump = map_peek(code, step->address, step->it_state);
+    const Instruction *jump = map_peek(code, cell->address, cell->it_state);
     LocationSet target = loads(jump) ? 0 : jump->transfers.reads;
     for (unsigned i = 0; i < 2 && previous; i++, previous = previous->reached_from) {
         const Instruction *before = map_peek(code, previous->address, previous->it_state);
@@ -163,15 +149,15 @@ static Flow flow_of_computed_jump(const Code *code, const Step *step)
         if (loads(before) && before->may_write == (target | LOCATION_BIT(LOC_SP)))
             return FLOW_RETURN;
     }
-    return step->flow;
+    return cell->flow;
 }
 
-Flow idiom_flow(Code *code, const Step *step)
+Flow idiom_flow(Code *code, const Cell *cell)
 {
-    if (step->flow == FLOW_INDIRECT_JUMP || step->flow == FLOW_RETURN)
-        return flow_of_computed_jump(code, step);
-    if (step->flow == FLOW_CALL && address_is_thumb(step->address) &&
-        kind_of(code, step->target) == CALLEE_LABEL)
+    if (cell->flow == FLOW_INDIRECT_JUMP || cell->flow == FLOW_RETURN)
+        return flow_of_computed_jump(code, cell);
+    if (cell->flow == FLOW_CALL && address_is_thumb(cell->address) &&
+        kind_of(code, cell->target) == CALLEE_LABEL)
         return FLOW_JUMP;
-    return step->flow;
+    return cell->flow;
 }

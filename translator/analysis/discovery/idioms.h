@@ -4,7 +4,7 @@
 #include "translator/analysis/discovery/map.h"
 
 /* What a decoded instruction is used for, given its neighbours and its target. */
-Flow idiom_flow(Code *code, const Step *step);
+Flow idiom_flow(Code *code, const Cell *cell);
 
 /* A routine like __gnu_thumb1_case_uqi, which finds a jump table at its return address. */
 bool idiom_is_switch_helper(Code *code, CodeAddress callee);

@@ -201,13 +201,13 @@ static const Instruction *evaluate(Evaluator *evaluator, CodeAddress address, It
     return instruction;
 }
 
-static void evaluate_path(Evaluator *evaluator, const Step *jump, unsigned limit)
+static void evaluate_path(Evaluator *evaluator, const Cell *jump, unsigned limit)
 {
-    const Step *path[FAR_PATH];
+    const Cell *path[FAR_PATH];
     unsigned length = 0;
-    for (const Step *step = jump; step && length < limit; step = step->reached_from) {
-        path[length++] = step;
-        if (step->entry == ENTRY_CERTAIN)
+    for (const Cell *cell = jump; cell && length < limit; cell = cell->reached_from) {
+        path[length++] = cell;
+        if (cell->entry == ENTRY_CERTAIN)
             break;
     }
     forget(evaluator, LOCATIONS_EVERYTHING);
@@ -242,15 +242,15 @@ static bool read_entry(const Code *code, const Table *table, unsigned index, uin
     return true;
 }
 
-static bool is_plausible(const Code *code, const Step *jump, CodeAddress target)
+static bool is_plausible(const Code *code, const Cell *jump, CodeAddress target)
 {
-    const Step *step = map_halfword(code, target);
-    return step && !step->is_data && !step->is_inside && target % 4 != 2 &&
+    const Cell *cell = map_halfword(code, target);
+    return cell && !cell->is_data && !cell->is_inside && target % 4 != 2 &&
            address_is_thumb(target) == address_is_thumb(jump->address) &&
            target - jump->address + MAX_DISTANCE < 2 * MAX_DISTANCE;
 }
 
-static bool enumerate_table(Code *code, const Step *jump, Value target, unsigned count,
+static bool enumerate_table(Code *code, const Cell *jump, Value target, unsigned count,
                             bool forces_thumb)
 {
     const Table *table = &target.table;
@@ -258,7 +258,7 @@ static bool enumerate_table(Code *code, const Step *jump, Value target, unsigned
     unsigned index = 0;
     for (; index < (count ? count : MAX_ENTRIES); index++) {
         uint32_t address = table->address + index * table->stride;
-        const Step *place = map_halfword(code, address);
+        const Cell *place = map_halfword(code, address);
         uint32_t entry;
         if (address >= end || (place && place->is_reached) ||
             !read_entry(code, table, index, &entry))
@@ -276,7 +276,7 @@ static bool enumerate_table(Code *code, const Step *jump, Value target, unsigned
 }
 
 /* Jumps into a row of branches, or into an unrolled sequence. */
-static bool enumerate_offsets(Code *code, const Step *jump, Value target, unsigned count,
+static bool enumerate_offsets(Code *code, const Cell *jump, Value target, unsigned count,
                               bool forces_thumb)
 {
     bool found = false;
@@ -291,7 +291,7 @@ static bool enumerate_offsets(Code *code, const Step *jump, Value target, unsign
     return found;
 }
 
-static bool resolve_along(Code *code, const Step *jump, unsigned path_length)
+static bool resolve_along(Code *code, const Cell *jump, unsigned path_length)
 {
     Evaluator evaluator = {.code = code};
     evaluate_path(&evaluator, jump, path_length);
@@ -306,7 +306,7 @@ static bool resolve_along(Code *code, const Step *jump, unsigned path_length)
                              evaluator.forces_thumb);
 }
 
-bool jump_table_resolve(Code *code, const Step *jump)
+bool jump_table_resolve(Code *code, const Cell *jump)
 {
     return resolve_along(code, jump, NEAR_PATH) || resolve_along(code, jump, FAR_PATH);
 }

@@ -5,4 +5,4 @@
 
 /* Records the targets of an indirect jump, or of a call to a switch helper, and marks its table as
  * data. False if none could be found. */
-bool jump_table_resolve(Code *code, const Step *jump);
+bool jump_table_resolve(Code *code, const Cell *jump);

@@ -46,11 +46,11 @@ static bool collect_edges(Forest *forest)
     unsigned count = forest->function->instructions->len;
     bool goes_back = false;
     for (unsigned node = 0; node < count; node++) {
-        const Step *step = map_instruction(forest->code, address_of(forest, node));
-        map_successors(forest->code, step, successors);
+        const Cell *cell = map_instruction(forest->code, address_of(forest, node));
+        map_successors(forest->code, cell, successors);
         for (unsigned i = 0; i < successors->len; i++) {
-            const Step *successor = successors->pdata[i];
-            if (successor->owner != step->owner)
+            const Cell *successor = successors->pdata[i];
+            if (successor->owner != cell->owner)
                 continue;
             APPEND(forest->edges, unsigned, successor->node);
             goes_back |= successor->node <= node;

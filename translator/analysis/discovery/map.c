@@ -7,9 +7,9 @@ void map_init(Code *code, const Image *image)
     code->image = image;
     code->decoder = decoder_new();
     code->ranges = image_code_ranges(image);
-    code->steps = g_ptr_array_new_with_free_func(g_free);
+    code->cells = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (ImageSection, range, code->ranges)
-        g_ptr_array_add(code->steps, g_new0(Step, range->size / 2 + 1));
+        g_ptr_array_add(code->cells, g_new0(Cell, range->size / 2 + 1));
     code->jump_targets = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     code->callee_kinds = g_hash_table_new(NULL, NULL);
     code->no_targets = ARRAY_OF(CodeAddress);
@@ -19,7 +19,7 @@ void map_init(Code *code, const Image *image)
 void map_clear(Code *code)
 {
     decoder_free(code->decoder);
-    g_ptr_array_unref(code->steps);
+    g_ptr_array_unref(code->cells);
     g_hash_table_unref(code->jump_targets);
     g_hash_table_unref(code->callee_kinds);
     g_array_unref(code->no_targets);
@@ -43,19 +43,19 @@ static const ImageSection *range_around(const Code *code, uint32_t address)
     return NULL;
 }
 
-Step *map_halfword(const Code *code, uint32_t address)
+Cell *map_halfword(const Code *code, uint32_t address)
 {
     const ImageSection *range = range_around(code, address_of_bytes(address));
     if (!range)
         return NULL;
-    Step *steps = code->steps->pdata[range - AT(code->ranges, ImageSection, 0)];
-    return &steps[(address_of_bytes(address) - range->address) / 2];
+    Cell *cells = code->cells->pdata[range - AT(code->ranges, ImageSection, 0)];
+    return &cells[(address_of_bytes(address) - range->address) / 2];
 }
 
-Step *map_instruction(const Code *code, CodeAddress address)
+Cell *map_instruction(const Code *code, CodeAddress address)
 {
-    Step *step = map_halfword(code, address);
-    return step && step->size && step->address == address ? step : NULL;
+    Cell *cell = map_halfword(code, address);
+    return cell && cell->size && cell->address == address ? cell : NULL;
 }
 
 const Instruction *map_peek(const Code *code, CodeAddress address, ItState it_state)
@@ -68,10 +68,10 @@ const Instruction *map_peek(const Code *code, CodeAddress address, ItState it_st
 void map_mark_data(Code *code, uint32_t address, uint32_t bytes)
 {
     for (uint32_t offset = 0; offset < bytes + address % 2; offset += 2) {
-        Step *step = map_halfword(code, address + offset);
-        if (!step)
+        Cell *cell = map_halfword(code, address + offset);
+        if (!cell)
             return;
-        step->is_data = true;
+        cell->is_data = true;
     }
 }
 
@@ -118,20 +118,20 @@ const GArray *code_jump_targets(Code *code, CodeAddress address)
 
 static void add_successor(const Code *code, CodeAddress address, GPtrArray *successors)
 {
-    Step *step = map_instruction(code, address);
-    if (step && !step->is_data)
-        g_ptr_array_add(successors, step);
+    Cell *cell = map_instruction(code, address);
+    if (cell && !cell->is_data)
+        g_ptr_array_add(successors, cell);
 }
 
-void map_successors(Code *code, const Step *step, GPtrArray *successors)
+void map_successors(Code *code, const Cell *cell, GPtrArray *successors)
 {
     g_ptr_array_set_size(successors, 0);
-    if (step->falls_through)
-        add_successor(code, step->address + step->size, successors);
-    if (step->flow == FLOW_JUMP)
-        add_successor(code, step->target, successors);
-    if (step->flow == FLOW_INDIRECT_JUMP || step->flow == FLOW_CALL) {
-        const GArray *targets = code_jump_targets(code, step->address);
+    if (cell->falls_through)
+        add_successor(code, cell->address + cell->size, successors);
+    if (cell->flow == FLOW_JUMP)
+        add_successor(code, cell->target, successors);
+    if (cell->flow == FLOW_INDIRECT_JUMP || cell->flow == FLOW_CALL) {
+        const GArray *targets = code_jump_targets(code, cell->address);
         FOR_EACH (CodeAddress, target, targets)
             add_successor(code, *target, successors);
     }

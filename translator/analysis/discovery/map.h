@@ -10,8 +10,8 @@ typedef enum {
     ENTRY_CERTAIN,  /* a function starts here */
 } EntryKind;
 
-typedef struct Step {
-    const struct Step *reached_from; /* the instruction that first led here, but for a call */
+typedef struct Cell {
+    const struct Cell *reached_from; /* the instruction that first led here, but for a call */
     CodeAddress address;             /* of the instruction that starts here, if is_reached */
     CodeAddress target;              /* of a direct jump or call */
     uint32_t waiters;                /* the head of a list that explore.c keeps */
@@ -26,13 +26,13 @@ typedef struct Step {
     bool may_return : 1;    /* a path leads from here to a return */
     bool is_inside : 1;     /* the second half of an instruction */
     bool is_data : 1;
-} Step;
+} Cell;
 
 struct Code {
     const Image *image;
     Decoder *decoder;
     const GArray *ranges;     /* ImageSection */
-    GPtrArray *steps;         /* for each range, a Step for each halfword */
+    GPtrArray *cells;         /* for each range, a Cell for each halfword */
     GHashTable *jump_targets; /* CodeAddress to a GArray of them */
     GHashTable *callee_kinds; /* CodeAddress to what idioms.c has made of it */
     GArray *no_targets;
@@ -47,10 +47,10 @@ void map_init(Code *code, const Image *image);
 void map_clear(Code *code);
 
 /* The halfword at an address, whatever it holds; NULL outside code. */
-Step *map_halfword(const Code *code, uint32_t address);
+Cell *map_halfword(const Code *code, uint32_t address);
 
 /* NULL unless an instruction has been found at this address, in this instruction set. */
-Step *map_instruction(const Code *code, CodeAddress address);
+Cell *map_instruction(const Code *code, CodeAddress address);
 
 /* Decodes without text. The result lasts until anything else is decoded. */
 const Instruction *map_peek(const Code *code, CodeAddress address, ItState it_state);
@@ -66,8 +66,8 @@ static inline bool flow_is_call(Flow flow)
     return flow == FLOW_CALL || flow == FLOW_INDIRECT_CALL;
 }
 
-/* Replaces the contents of an array with the instructions (Step *) that may follow one. Calls are
+/* Replaces the contents of an array with the instructions (Cell *) that may follow one. Calls are
  * stepped over. */
-void map_successors(Code *code, const Step *step, GPtrArray *successors);
+void map_successors(Code *code, const Cell *cell, GPtrArray *successors);
 
 int map_compare_addresses(const void *a, const void *b);

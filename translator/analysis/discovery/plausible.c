@@ -38,21 +38,21 @@ static bool is_padding(const Instruction *instruction)
 
 static bool can_be_target(const Code *code, CodeAddress address)
 {
-    const Step *step = map_halfword(code, address);
-    if (!step || step->is_data || step->is_inside)
+    const Cell *cell = map_halfword(code, address);
+    if (!cell || cell->is_data || cell->is_inside)
         return false;
-    return !step->is_reached || (step->address == address && !step->it_state);
+    return !cell->is_reached || (cell->address == address && !cell->it_state);
 }
 
 static bool fits(const Code *code, const Instruction *instruction)
 {
     if (instruction->flow == FLOW_TRAP || !instruction->encoding)
         return false;
-    const Step *last_half = map_halfword(code, instruction->address + instruction->size - 2);
+    const Cell *last_half = map_halfword(code, instruction->address + instruction->size - 2);
     if (!last_half || (instruction->size == 4 && (last_half->is_reached || last_half->is_data)))
         return false;
     if (instruction->literal_bytes) {
-        const Step *literal = map_halfword(code, instruction->literal);
+        const Cell *literal = map_halfword(code, instruction->literal);
         if (!literal || literal->is_reached || literal->is_inside)
             return false;
     }
@@ -73,8 +73,8 @@ bool plausible_entry(const Code *code, CodeAddress address)
     LocationSet unset_flags = LOCATION_BIT(LOC_Q) - LOCATION_BIT(LOC_N);
     ItState it_state = 0;
     for (unsigned length = 0; length < MAX_LENGTH; length++) {
-        const Step *step = map_halfword(code, address);
-        if (!step || step->is_data || step->is_inside || step->is_reached)
+        const Cell *cell = map_halfword(code, address);
+        if (!cell || cell->is_data || cell->is_inside || cell->is_reached)
             return false;
         const Instruction *instruction = map_peek(code, address, it_state);
         bool tests_flags = instruction->condition != CONDITION_ALWAYS;

@@ -9,8 +9,8 @@
 
 static bool is_unclaimed(const Code *code, uint32_t address)
 {
-    const Step *step = map_halfword(code, address);
-    return step && !step->is_reached && !step->is_inside && !step->is_data;
+    const Cell *cell = map_halfword(code, address);
+    return cell && !cell->is_reached && !cell->is_inside && !cell->is_data;
 }
 
 static void mark_mapped_data(Code *code)
@@ -94,7 +94,7 @@ static void explore_pointers(Code *code, Explorer *explorer, const ImageSegment 
         CodeAddress pointer = GUINT32_FROM_LE(word);
         if (!is_unclaimed(code, pointer))
             continue;
-        const Step *place = map_halfword(code, segment->address + offset);
+        const Cell *place = map_halfword(code, segment->address + offset);
         if ((!place || place->is_data) && plausible_prologue(code, pointer) &&
             plausible_entry(code, pointer))
             explore_from(explorer, pointer);
