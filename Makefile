@@ -1,25 +1,43 @@
+# make          builds build/binhls, and installs nothing
+# make demo     translates, checks and synthesizes one loop
+# make test     runs the linters and every test
+# make bench    measures the figures of docs/results.md
+# make install  copies binhls to $(PREFIX)/bin
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
 
 # GLib comes first: libunicorn exports its own copies of some GLib functions, and a program that
 # mixes the two sets crashes.
 PACKAGES := glib-2.0 gio-2.0 unicorn capstone libelf libdw jansson
-ALL_CFLAGS = -std=c17 -D_GNU_SOURCE -Wall -Wextra -Werror -I. -MMD -MP \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))) $(CFLAGS)
+LANGUAGE_FLAGS = -std=c17 -D_GNU_SOURCE -I. \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+ALL_CFLAGS = $(LANGUAGE_FLAGS) -Wall -Wextra -Werror -MMD -MP $(CFLAGS)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -ldl -lm
+SANITIZE := BUILD=build/sanitize \
+	CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+IN_PARALLEL := -s -j$(shell nproc)
 
 files = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
-LIBRARY_SOURCES := $(call files,common translator hls netlists sim flow,*.c)
+LIBRARY_FOLDERS := common translator hls netlists sim flow
+LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
 ASSETS := $(call files,rtl runtime common/platforms,*) \
 	$(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call files,tests/unit,*_test.c))
+UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
-.PHONY: all clean corpus
+.PHONY: all libraries install corpus demo unit-tests test bench clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 all: $(BUILD)/binhls
+
+include scripts/lint.mk tests/kernels/rules.mk
+
+libraries:
+	@pkg-config --exists $(PACKAGES) || \
+		{ echo 'A library is missing: run scripts/setup --product' >&2; exit 1; }
 
 $(BUILD)/binhls: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o $(BUILD)/libbinhls.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -28,7 +46,7 @@ $(BUILD)/libbinhls.a: $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 	rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
@@ -36,7 +54,7 @@ $(BUILD)/$(REGISTER_PACKAGE): runtime/accelerator.h rtl/shell/accelerator_pkg.se
 	@mkdir -p $(@D)
 	sed -nE -f rtl/shell/accelerator_pkg.sed $< >$@
 
-$(BUILD)/assets.c: $(ASSETS) $(BUILD)/$(REGISTER_PACKAGE)
+$(BUILD)/assets.c: $(ASSETS) $(BUILD)/$(REGISTER_PACKAGE) | libraries
 	@mkdir -p $(@D)
 	printf '<gresources><gresource prefix="/binhls">%s</gresource></gresources>' \
 		'$(patsubst %,<file>%</file>,$(ASSETS) $(REGISTER_PACKAGE))' >$(BUILD)/assets.xml
@@ -50,16 +68,39 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(UNIT_SUPPORT) $(BUILD
 		$(BUILD)/libbinhls.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
 
-include tests/kernels/rules.mk
-
-corpus:
-	tests/corpus/build.sh $(BUILD)/corpus
-
 $(BUILD)/demo/kernel.elf: examples/demo/kernel.c examples/demo/build.sh
 	@mkdir -p $(@D)
 	examples/demo/build.sh $@
 
+install: $(BUILD)/binhls
+	install -D $< '$(DESTDIR)$(PREFIX)/bin/binhls'
+
+corpus:
+	tests/corpus/build.sh build/corpus
+
+demo:
+	@scripts/setup --product
+	@echo 'building binhls'
+	@$(MAKE) $(IN_PARALLEL) all build/demo/kernel.elf
+	@cd build/demo && PATH="$$PWD/..:$$PATH" ../../examples/demo/show.sh
+
+unit-tests: $(UNIT_TESTS:%=$(BUILD)/%)
+
+# The command-line tests take longest, so they start first.
+test:
+	@scripts/setup
+	@echo 'building binhls, the corpus, and the unit tests with sanitizers'
+	@$(MAKE) $(IN_PARALLEL) all corpus
+	@$(MAKE) $(IN_PARALLEL) $(SANITIZE) unit-tests
+	@MAKEFLAGS= scripts/test $(call files,tests/cli,*.bats) $(LINTERS) \
+		$(UNIT_TESTS:%=build/sanitize/%)
+
+bench:
+	@scripts/setup >&2
+	@$(MAKE) $(IN_PARALLEL) all corpus >&2
+	@python3 tests/bench/bench.py $(TABLES)
+
 clean:
 	rm -rf $(BUILD)
 
--include $(call files,$(BUILD),*.d)
+-include $(call files,$(addprefix $(BUILD)/,$(LIBRARY_FOLDERS) cli tests),*.d)

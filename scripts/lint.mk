@@ -1,0 +1,42 @@
+# `make lint` runs every linter, and `make format` lays out the sources as they want them.
+LINTERS := lint-tidy lint-format lint-verilog lint-shell lint-python
+.PHONY: lint format $(LINTERS)
+
+HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/fuzz,*.c)
+FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli runtime tests examples,*.[ch]) \
+	$(call files,sim,*.cpp)
+VERILOG_PACKAGES := $(BUILD)/$(REGISTER_PACKAGE) $(call files,rtl,*_pkg.sv)
+VERILOG_MODULES := $(filter-out %_pkg.sv,$(call files,rtl,*.sv))
+SHELL_SCRIPTS := $(call files,tests,*.bats) $(call files,tests,*.bash) \
+	$(shell grep -rlI '^.!/usr/bin/env bash' .ci scripts tests examples)
+PYTHON := $(call files,scripts tests,*.py)
+VENV := build/venv/bin
+
+lint: $(LINTERS)
+
+# A source is checked again when its object is rebuilt, which follows its headers.
+lint-tidy: $(HOST_SOURCES:%.c=$(BUILD)/%.tidy)
+$(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $*.c -- $(LANGUAGE_FLAGS) 2>/dev/null
+	@touch $@
+
+lint-format:
+	clang-format --dry-run --Werror $(FORMATTED)
+
+# Each module is the top in turn.
+lint-verilog: $(VERILOG_PACKAGES)
+	for top in $(basename $(notdir $(VERILOG_MODULES))); do \
+		verilator --lint-only -Wall --top-module $$top $^ $(VERILOG_MODULES) || exit; \
+	done
+
+lint-shell:
+	shellcheck --external-sources --source-path=SCRIPTDIR $(sort $(SHELL_SCRIPTS))
+
+lint-python:
+	$(VENV)/ruff check --quiet $(PYTHON)
+	$(VENV)/ruff format --quiet --diff $(PYTHON)
+	$(VENV)/mypy --no-error-summary $(PYTHON)
+
+format:
+	clang-format -i $(FORMATTED)
+	$(VENV)/ruff format --quiet $(PYTHON)
