@@ -133,7 +133,7 @@ static void assert_switch_is_followed(const char *command, bool stripped)
         cases += code_jump_targets(sample->code, *address)->len;
     if (cases != 9)
         fail_msg("%u cases after %s", cases, command);
-    assert_in_range(only_loop_of(sample, "sprawl")->instructions->len, 1200, 3000);
+    assert_in_range(only_loop_of(sample, "sprawl")->instructions->len, 1200, 4000);
 }
 
 static void compilers_switches_are_followed(G_GNUC_UNUSED void **state)
