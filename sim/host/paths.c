@@ -76,12 +76,14 @@ static bool walk(GString *place, const char *root, const char *path, bool keep_l
     return true;
 }
 
-/* NULL for a loop of links. Within walk(), the host's root is the empty string. */
+/* NULL for a loop of links. `base` is walked too, since a link may have been moved into it. Within
+ * walk(), the host's root is the empty string. */
 static char *canonical(const char *root, const char *base, const char *path, bool keep_link)
 {
-    g_autoptr(GString) place = g_string_new(strcmp(base, "/") == 0 ? "" : base);
+    g_autoptr(GString) place = g_string_new(NULL);
+    const char *top = strcmp(root, "/") == 0 ? "" : root;
     unsigned links = 0;
-    if (!walk(place, strcmp(root, "/") == 0 ? "" : root, path, keep_link, &links))
+    if (!walk(place, top, base, false, &links) || !walk(place, top, path, keep_link, &links))
         return NULL;
     return g_strdup(place->len ? place->str : "/");
 }
