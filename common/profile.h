@@ -9,7 +9,7 @@
 typedef struct {
     CodeAddress address;
     uint64_t count;       /* executions, whether or not the condition held */
-    uint64_t cycles;      /* all cycles, those below included */
+    uint64_t cycles;      /* its own, misses included; not a callee's */
     uint64_t miss_cycles; /* spent waiting for the data cache */
 } ProfileSite;
 

@@ -57,9 +57,10 @@ bool memory_map(Memory *memory, uint32_t address, uint32_t size, unsigned rights
     set_pages(memory, address, size, rights | PAGE_MAPPED);
     if (memory->mapped_bytes <= memory->limit)
         return true;
-    g_autofree char *limit = g_format_size_full(memory->limit, G_FORMAT_SIZE_IEC_UNITS);
-    return fail(error, "the program needs more than %s of simulated memory; raise --max-memory",
-                limit);
+    return fail(error,
+                "the program needs more than %" G_GUINT64_FORMAT
+                " MB of simulated memory; raise --max-memory",
+                memory->limit >> 20);
 }
 
 void memory_unmap(Memory *memory, uint32_t address, uint32_t size)

@@ -148,7 +148,7 @@ void signals_deliver(Process *process)
         process->alarm = process->alarm_interval ? now + process->alarm_interval : NEVER;
     }
     for (int signal = 1; process->pending && signal <= SIGNAL_COUNT; signal++)
-        if (process->pending & ~process->blocked & signal_bit(signal)) {
+        if (process->pending & ~process->blocked & signal_bit(signal) && !process->machine->ended) {
             process->pending &= ~signal_bit(signal);
             deliver(process, signal);
         }
