@@ -138,7 +138,10 @@ bool scratch_write(const Scratch *scratch, const char *name, const void *data, g
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fail(error, "cannot create %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    /* These flags replace a file whole, and spare a new one the wait for the disk. */
+    return g_file_set_contents_full(
+        path, data, size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666,
+        error);
 }
 
 GBytes *scratch_read(const Scratch *scratch, const char *name, GError **error)
