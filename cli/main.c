@@ -16,6 +16,7 @@ typedef struct {
 static const Command commands[] = {
     /* One row a command, in the order of use. */
     {"loops", command_loops, "list the loops, and which of them can be translated"},
+    {"run", command_run, "run a program or a bundle in the simulator"},
     {NULL, NULL, NULL},
 };
 

@@ -330,6 +330,7 @@ void core_registers(const Core *core, MachineRegisters *registers)
 {
     cpu_save(core->cpu, registers);
     registers->r[CPU_PC] = core->pc;
+    registers->tls = cpu_read(core->cpu, UC_ARM_REG_C13_C0_3);
     registers->cpsr = cpsr_with_it_state(registers->cpsr, core->it) & CPSR_PROGRAM_BITS;
 }
 

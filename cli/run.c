@@ -1,0 +1,219 @@
+/* binhls run: standard output is the program's alone, and all that we say goes to standard error.
+ */
+#include "flow/run.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "common/array.h"
+#include "flow/program.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { EXIT_SIMULATION_FAILED = 125 };
+
+/* The original is given up if it takes this many times the bundle's cycles. */
+enum { MOST_SPEEDUP = 1000 };
+
+typedef struct {
+    gboolean check, no_compare, quiet;
+    char *stats, *wave, *stall_seed, *state_seed, *edges_off;
+} Flags;
+
+static void flags_clear(Flags *flags)
+{
+    g_free(flags->stats);
+    g_free(flags->wave);
+    g_free(flags->stall_seed);
+    g_free(flags->state_seed);
+    g_free(flags->edges_off);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(G_GNUC_UNUSED int number)
+{
+    interrupted = 1;
+}
+
+/* The first Ctrl-C ends the run, which still reports. A second one ends binhls. */
+static void catch_interrupt(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+}
+
+static bool parse(Options *options, Flags *flags, int argc, char **argv)
+{
+    const GOptionEntry entries[] = {
+        {"check", 0, 0, G_OPTION_ARG_NONE, &flags->check,
+         "Compare each offload with the original code", NULL},
+        {"stats", 0, 0, G_OPTION_ARG_FILENAME, &flags->stats, "Write statistics as JSON", "FILE"},
+        {"wave", 0, 0, G_OPTION_ARG_FILENAME, &flags->wave, "Write the circuits' signals as VCD",
+         "FILE"},
+        {"no-compare", 0, 0, G_OPTION_ARG_NONE, &flags->no_compare,
+         "Do not time the original program after a bundle", NULL},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no summary", NULL},
+        {"stall-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->stall_seed,
+         "For testing: add random memory stalls", "N"},
+        {"state-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->state_seed,
+         "For testing: start the circuits in a random state", "N"},
+        {"edges-off", 0, 0, G_OPTION_ARG_FILENAME, &flags->edges_off,
+         "For testing: hold these token edges off, which gives wrong results", "MASK"},
+        G_OPTION_ENTRY_NULL,
+    };
+    Syntax syntax = {"PROGRAM",
+                     "Runs an ELF file, or a bundle with its circuits, in the simulator.",
+                     OPTIONS_PLATFORM | OPTIONS_RUN, entries};
+    return options_parse(options, &syntax, argc, argv);
+}
+
+static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
+{
+    uint64_t stall_seed = 0, state_seed = 0, edges_off = 0;
+    if (!options_number("--stall-seed", flags->stall_seed, 0, UINT32_MAX, &stall_seed, error) ||
+        !options_number("--state-seed", flags->state_seed, 0, INT32_MAX, &state_seed, error) ||
+        !options_number("--edges-off", flags->edges_off, 0, UINT32_MAX, &edges_off, error))
+        return false;
+    options->check = flags->check;
+    options->verilator = (VerilatorOptions){.wave = flags->wave, .state_seed = state_seed};
+    options->stall_seed = stall_seed;
+    options->edges_off = edges_off;
+    return true;
+}
+
+static bool has_circuits(const Program *program)
+{
+    return program->bundle && program->bundle->manifest->regions->len > 0;
+}
+
+/* Rehearses the original on the input that the bundle has just read. Returns its cycles, or 0 if it
+ * ends otherwise than the bundle did, as it may when that has changed a file which it reads. */
+static uint64_t time_original(const Program *program, MachineOptions options,
+                              const MachineResult *accelerated)
+{
+    options.rehearsal = true;
+    options.max_cycles = accelerated->cycles * MOST_SPEEDUP;
+    g_autoptr(Machine) machine = machine_new(program->original, &program->platform, &options, NULL);
+    MachineResult result;
+    if (!machine || !machine_run(machine, &result, NULL))
+        return 0;
+    bool alike = result.end == MACHINE_EXITED && result.exit_status == accelerated->exit_status;
+    return alike ? result.cycles : 0;
+}
+
+static void print_regions(const GArray *regions)
+{
+    g_autoptr(Table) table = table_new(
+        "region\tname\t>entries\t>offloads\t>hardware cycles\t>overhead cycles\t>reconfigurations");
+    FOR_EACH (RunRegion, counted, regions) {
+        const ManifestRegion *region = counted->region;
+        table_add(table, "0x%x\t%s\t%s\t%s\t%s\t%s\t%s", address_of_bytes(region->entry),
+                  region->name ? region->name : "", GROUPED(counted->entries),
+                  GROUPED(counted->counters.offloads), GROUPED(counted->counters.hardware_cycles),
+                  GROUPED(counted->overhead_cycles), GROUPED(counted->counters.reconfigurations));
+    }
+    table_print(table, stderr);
+}
+
+static void print_summary(const Program *program, const RunResult *result, uint64_t original_cycles)
+{
+    const MachineResult *machine = &result->machine;
+    if (has_circuits(program))
+        print_regions(result->regions);
+    if (original_cycles)
+        terminal_print(stderr, "%s cycles before, %s after: speedup %.2fx on platform %s\n",
+                       GROUPED(original_cycles), GROUPED(machine->cycles),
+                       (double)original_cycles / (double)machine->cycles, program->platform.name);
+    else
+        terminal_print(stderr, "%s cycles, %s instructions on platform %s\n",
+                       GROUPED(machine->cycles), GROUPED(machine->instructions),
+                       program->platform.name);
+}
+
+static void print_verdict(const RunResult *result)
+{
+    if (result->checked_entries)
+        terminal_print(stderr, "check passed: %s entries match the original code\n",
+                       GROUPED(result->checked_entries));
+    else
+        terminal_print(stderr, "nothing to check: no region was entered\n");
+}
+
+static int complain_of_file(const char *path)
+{
+    terminal_print(stderr, "binhls: cannot write %s: %s\n", path, g_strerror(errno));
+    return EXIT_REFUSED;
+}
+
+static int execute(Run *run, const Program *program, const MachineOptions *options,
+                   const Flags *flags)
+{
+    /* Opened first, so that a wrong path does not cost a whole run. */
+    FILE *stats = flags->stats ? fopen(flags->stats, "we") : NULL;
+    if (flags->stats && !stats)
+        return complain_of_file(flags->stats);
+
+    catch_interrupt();
+    RunResult result = {0};
+    g_autoptr(GError) error = NULL;
+    uint64_t original_cycles = 0;
+    int status;
+    if (run_execute(run, &result, &error)) {
+        status = result.machine.exit_status;
+        if (result.machine.reason)
+            terminal_print(stderr, "binhls: %s\n", result.machine.reason);
+        else if (options->recording)
+            original_cycles = time_original(program, *options, &result.machine);
+        if (!flags->quiet)
+            print_summary(program, &result, original_cycles);
+        if (!flags->quiet && flags->check)
+            print_verdict(&result);
+    } else {
+        status = terminal_error(EXIT_SIMULATION_FAILED, error);
+    }
+    terminal_progress_clear();
+
+    if (!stats)
+        return status;
+    g_autofree char *text = run_statistics(&result, status, original_cycles);
+    bool written = fputs(text, stats) != EOF;
+    return fclose(stats) == 0 && written ? status : complain_of_file(flags->stats);
+}
+
+int command_run(int argc, char **argv)
+{
+    g_auto(Options) options = {0};
+    g_auto(Flags) flags = {0};
+    g_autoptr(GError) error = NULL;
+    RunOptions run_options = {0};
+    if (!parse(&options, &flags, argc, argv))
+        return EXIT_USAGE;
+    if (!apply_flags(&flags, &run_options, &error))
+        return options_misuse("run", "%s", error->message);
+
+    g_autoptr(Program) program =
+        program_open(options.program, options.platform, options.settings, &error);
+    if (!program)
+        return terminal_error(EXIT_REFUSED, error);
+    if (flags.wave && !has_circuits(program)) {
+        fail(&error, "%s has no circuit for --wave to record; make one with `binhls translate`",
+             program->path);
+        return terminal_error(EXIT_REFUSED, error);
+    }
+
+    g_autoptr(Recording) recording =
+        has_circuits(program) && !flags.no_compare ? recording_new(STDIN_FILENO) : NULL;
+    run_options.machine = options_for_machine(&options, program->name);
+    run_options.machine.recording = recording;
+    run_options.machine.interrupt = &interrupted;
+    if (has_circuits(program))
+        terminal_progress("compiling the circuits");
+    g_autoptr(Run) run =
+        run_new(program->original, program->bundle, &program->platform, &run_options, &error);
+    terminal_progress_clear();
+    if (!run)
+        return terminal_error(EXIT_REFUSED, error);
+    return execute(run, program, &run_options.machine, &flags);
+}

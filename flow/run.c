@@ -1,0 +1,205 @@
+/* The simulator knows devices, not regions. What is counted and checked for a region comes from
+ * watching the places in its stub that the manifest names. */
+#include "flow/run.h"
+
+#include "common/array.h"
+#include "flow/check.h"
+
+#include <jansson.h>
+
+typedef struct {
+    Run *run;
+    RunRegion *region;
+    const ManifestExit *exit; /* NULL at the stub's start, and where declined entries go on */
+} Watch;
+
+struct Run {
+    Image *patched;
+    Machine *machine;
+    AcceleratorDevice *device;
+    Check *check;
+    GArray *regions;    /* RunRegion; until the end, its overhead includes the circuit's cycles */
+    GPtrArray *watches; /* Watch */
+    uint64_t checked_entries;
+
+    /* The entry that is in its stub. One that a handler interrupts by entering a stub itself is
+     * forgotten: it goes unchecked, and its overhead uncounted. */
+    RunRegion *entered;
+    uint64_t entry_cycle;
+};
+
+static void on_enter(void *data, Machine *machine, G_GNUC_UNUSED uint32_t address)
+{
+    const Watch *watch = data;
+    Run *run = watch->run;
+    run->entered = watch->region;
+    run->entry_cycle = machine_cycles(machine);
+    watch->region->entries++;
+    if (run->check)
+        check_enter(run->check, watch->region->region, watch->region->entries);
+}
+
+static void on_leave(void *data, Machine *machine, G_GNUC_UNUSED uint32_t address)
+{
+    const Watch *watch = data;
+    Run *run = watch->run;
+    if (run->entered != watch->region)
+        return; /* A later iteration of a loop that was kept in software. */
+    run->entered = NULL;
+    watch->region->overhead_cycles += machine_cycles(machine) - run->entry_cycle;
+    if (run->check) {
+        check_leave(run->check, watch->exit);
+        run->checked_entries++;
+    }
+}
+
+static void add_watch(CodeAddress address, MachineWatcher *watcher, Watch watch)
+{
+    Run *run = watch.run;
+    Watch *kept = g_memdup2(&watch, sizeof watch);
+    g_ptr_array_add(run->watches, kept);
+    machine_watch(run->machine, address + machine_load_bias(run->machine), watcher, kept);
+}
+
+static void watch_regions(Run *run, const Manifest *manifest)
+{
+    FOR_EACH (ManifestRegion, region, manifest->regions)
+        APPEND(run->regions, RunRegion, {.region = region});
+    FOR_EACH (RunRegion, counted, run->regions) {
+        add_watch(counted->region->stub, on_enter, (Watch){run, counted, NULL});
+        add_watch(counted->region->declined, on_leave, (Watch){run, counted, NULL});
+        FOR_EACH (ManifestExit, exit, counted->region->exits)
+            if (exit->stub)
+                add_watch(exit->stub, on_leave, (Watch){run, counted, exit});
+    }
+}
+
+static AcceleratorDevice *build_device(const Bundle *bundle, const RunOptions *options,
+                                       GError **error)
+{
+    Engine *engine = options->engine;
+    if (!engine) {
+        g_autoptr(Design) design = design_from_bundle(bundle, error);
+        engine = design ? engine_verilator_new(design, &options->verilator, error) : NULL;
+    }
+    if (!engine)
+        return NULL;
+    const GArray *regions = bundle->manifest->regions;
+    CodeAddress entries[ACCELERATOR_MAX_REGIONS];
+    for (unsigned i = 0; i < regions->len; i++)
+        entries[i] = AT(regions, ManifestRegion, i)->entry;
+    return device_new(engine, &(DeviceOptions){.entries = entries,
+                                               .region_count = regions->len,
+                                               .stall_seed = options->stall_seed,
+                                               .edges_off = options->edges_off});
+}
+
+static bool load_bundle(Run *run, const Image *original, const Bundle *bundle,
+                        const Platform *platform, const RunOptions *options, GError **error)
+{
+    run->device = build_device(bundle, options, error);
+    if (!run->device)
+        return false;
+    run->patched = image_from_bytes(BUNDLE_PROGRAM, bundle_get(bundle, BUNDLE_PROGRAM), error);
+    if (!run->patched)
+        return false;
+    MachineOptions machine = options->machine;
+    machine.accelerator = device_interface(run->device);
+    run->machine = machine_new(run->patched, platform, &machine, error);
+    if (!run->machine)
+        return false;
+    watch_regions(run, bundle->manifest);
+    if (options->check)
+        run->check = check_new(run->machine, original, bundle->manifest, error);
+    return !options->check || run->check;
+}
+
+Run *run_new(const Image *original, const Bundle *bundle, const Platform *platform,
+             const RunOptions *options, GError **error)
+{
+    g_autoptr(Run) run = g_new0(Run, 1);
+    run->regions = ARRAY_OF(RunRegion);
+    run->watches = g_ptr_array_new_with_free_func(g_free);
+    if (bundle && bundle->manifest->regions->len > 0)
+        return load_bundle(run, original, bundle, platform, options, error) ? g_steal_pointer(&run)
+                                                                            : NULL;
+    engine_free(options->engine);
+    run->machine = machine_new(original, platform, &options->machine, error);
+    return run->machine ? g_steal_pointer(&run) : NULL;
+}
+
+void run_free(Run *run)
+{
+    g_clear_pointer(&run->check, check_free);
+    g_clear_pointer(&run->machine, machine_free);
+    g_clear_pointer(&run->device, device_free);
+    g_clear_pointer(&run->patched, image_free);
+    g_array_unref(run->regions);
+    g_ptr_array_unref(run->watches);
+    g_free(run);
+}
+
+static bool is_fault(const MachineResult *result)
+{
+    int signal = result->exit_status - 128;
+    return result->end == MACHINE_SIGNALLED &&
+           (signal == SIGSEGV || signal == SIGBUS || signal == SIGILL);
+}
+
+bool run_execute(Run *run, RunResult *result, GError **error)
+{
+    bool succeeded = machine_run(run->machine, &result->machine, error);
+    if (succeeded && run->check && run->entered && is_fault(&result->machine)) {
+        succeeded = check_fault(run->check, error);
+        run->checked_entries++;
+    }
+    if (run->entered && result->machine.cycles > run->entry_cycle)
+        run->entered->overhead_cycles += result->machine.cycles - run->entry_cycle;
+    for (unsigned i = 0; i < run->regions->len; i++) {
+        RunRegion *region = AT(run->regions, RunRegion, i);
+        region->counters = device_counters(run->device, i);
+        region->overhead_cycles -= MIN(region->overhead_cycles, region->counters.hardware_cycles);
+    }
+    result->regions = run->regions;
+    result->checked_entries = run->checked_entries;
+    return succeeded;
+}
+
+static void set_count(json_t *object, const char *key, uint64_t count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static json_t *region_statistics(const RunRegion *counted)
+{
+    const ManifestRegion *region = counted->region;
+    json_t *object =
+        json_pack("{so ss?}", "address", json_sprintf("0x%x", address_of_bytes(region->entry)),
+                  "name", region->name);
+    set_count(object, "entries", counted->entries);
+    set_count(object, "offloads", counted->counters.offloads);
+    set_count(object, "hardware_cycles", counted->counters.hardware_cycles);
+    set_count(object, "stall_cycles", counted->counters.stall_cycles);
+    set_count(object, "overhead_cycles", counted->overhead_cycles);
+    set_count(object, "reconfigurations", counted->counters.reconfigurations);
+    return object;
+}
+
+char *run_statistics(const RunResult *result, int exit_status, uint64_t original_cycles)
+{
+    json_auto_t *root = json_pack("{si si}", "format", 1, "exit_status", exit_status);
+    set_count(root, "cycles", result->machine.cycles);
+    if (original_cycles)
+        set_count(root, "original_cycles", original_cycles);
+    set_count(root, "instructions", result->machine.instructions);
+    set_count(root, "icache_misses", result->machine.icache_misses);
+    set_count(root, "dcache_misses", result->machine.dcache_misses);
+    json_object_set_new(root, "energy_nj", json_real(result->machine.energy_nj));
+    set_count(root, "checked_entries", result->checked_entries);
+    json_t *regions = json_array();
+    FOR_EACH (RunRegion, region, result->regions)
+        json_array_append_new(regions, region_statistics(region));
+    json_object_set_new(root, "regions", regions);
+    g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    return g_strconcat(text, "\n", NULL);
+}

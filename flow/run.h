@@ -1,0 +1,44 @@
+/* One run of a program, with its circuits beside the core if it is a bundle. */
+#pragma once
+
+#include "common/bundle.h"
+#include "sim/accelerator/device.h"
+
+typedef struct Run Run;
+
+/* Zero is the default of every member. */
+typedef struct {
+    MachineOptions machine; /* all but the accelerator */
+    bool check;
+    VerilatorOptions verilator;
+    uint32_t stall_seed, edges_off; /* as in DeviceOptions */
+    Engine *engine;                 /* in place of Verilator; the run owns it */
+} RunOptions;
+
+typedef struct {
+    const ManifestRegion *region;
+    uint64_t entries;
+    uint64_t overhead_cycles; /* in the stub, but for those in which the circuit ran */
+    RegionCounters counters;
+} RunRegion;
+
+/* The run owns what this points to. */
+typedef struct {
+    MachineResult machine;
+    GArray *regions;          /* RunRegion, in the manifest's order */
+    uint64_t checked_entries; /* that `check` compared */
+} RunResult;
+
+/* Loads the bundle's program and builds its hardware; without a bundle, loads the original.
+ * The arguments must outlive the run. */
+Run *run_new(const Image *original, const Bundle *bundle, const Platform *platform,
+             const RunOptions *options, GError **error);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* Runs to the end, once. Returns false if the simulation failed or the check found a difference,
+ * and fills `result` either way. */
+bool run_execute(Run *run, RunResult *result, GError **error);
+
+/* The text of `run --stats`. original_cycles is 0 if it was not measured. */
+char *run_statistics(const RunResult *result, int exit_status, uint64_t original_cycles);
