@@ -39,10 +39,7 @@ static LoopRow describe_loop(Code *code, const CodeLoop *loop)
         row.depth++;
     FOR_EACH (CodeAddress, instruction, loop->instructions)
         row.bytes += code_instruction(code, *instruction)->size;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Region) region =
-        region_build(code, &(RegionRequest){.entry = loop->header, .loop = loop}, &error);
-    row.refusal = region ? NULL : g_strdup(error->message);
+    region_survey(code, loop, &row.refusal);
     return row;
 }
 

@@ -79,19 +79,30 @@ const Instruction *code_next_instruction(Code *code, const Instruction *instruct
     return decode(code, instruction->address + instruction->size, instruction->next_it_state);
 }
 
+/* What an IT instruction says of those after it overrides what discovery took them for. */
+static void cover(Code *code, const Instruction *it)
+{
+    const Instruction *covered = it;
+    for (unsigned i = 0; i < it->it_length; i++) {
+        ItState it_state = covered->next_it_state;
+        covered = code_next_instruction(code, covered);
+        Cell *cell = map_halfword(code, covered->address);
+        if (cell) {
+            cell->it_state = it_state;
+            cell->instruction = covered;
+        }
+    }
+}
+
 const Instruction *code_instruction(Code *code, CodeAddress address)
 {
-    const Cell *cell = map_halfword(code, address);
-    const Instruction *instruction =
-        decode(code, address, cell && address_is_thumb(address) ? cell->it_state : 0);
-    const Instruction *covered = instruction;
-    for (unsigned i = 0; i < instruction->it_length; i++) {
-        Cell *next = map_halfword(code, covered->address + covered->size);
-        if (next)
-            next->it_state = covered->next_it_state;
-        covered = code_next_instruction(code, covered);
-    }
-    return instruction;
+    Cell *cell = map_halfword(code, address);
+    if (!cell)
+        return decode(code, address, 0);
+    if (!cell->instruction || cell->instruction->address != address)
+        cell->instruction = decode(code, address, address_is_thumb(address) ? cell->it_state : 0);
+    cover(code, cell->instruction);
+    return cell->instruction;
 }
 
 bool code_call_returns(Code *code, const Instruction *call)

@@ -170,6 +170,19 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
     return g_steal_pointer(&region);
 }
 
+bool region_survey(Code *code, const CodeLoop *loop, char **reason)
+{
+    g_autoptr(Region) region = g_new(Region, 1);
+    *region = (Region){code, loop->header, .is_loop = true, .blocks = ARRAY_OF(Block)};
+    g_autoptr(GError) error = NULL;
+    if (explore_region(region, &(RegionRequest){.entry = loop->header, .loop = loop}, &error)) {
+        find_shape(region);
+        cut_dead_ends(region, &error);
+    }
+    *reason = error ? g_strdup(error->message) : NULL;
+    return !error;
+}
+
 static unsigned loop_depth(const Shape *shape, unsigned block)
 {
     unsigned depth = 0;

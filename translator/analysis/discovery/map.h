@@ -12,6 +12,7 @@ typedef enum {
 
 typedef struct Cell {
     const struct Cell *reached_from; /* the instruction that first led here, but for a call */
+    const Instruction *instruction;  /* what code_instruction last gave for it */
     CodeAddress address;             /* of the instruction that starts here, if is_reached */
     CodeAddress target;              /* of a direct jump or call */
     uint32_t waiters;                /* the head of a list that explore.c keeps */
