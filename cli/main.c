@@ -17,6 +17,7 @@ static const Command commands[] = {
     /* One row a command, in the order of use. */
     {"loops", command_loops, "list the loops, and which of them can be translated"},
     {"run", command_run, "run a program or a bundle in the simulator"},
+    {"synth", command_synth, "build a bundle's netlists, and report the area"},
     {NULL, NULL, NULL},
 };
 
