@@ -58,10 +58,13 @@ static uint8_t advance_it(uint8_t it)
 static const Decoded *decode(Core *core, InstructionState state)
 {
     Decoded *decoded = code_cache_fill(&core->code, core->memory, core->pc, state);
-    if (decoded)
-        decoded->watched = g_hash_table_contains(core->watched, GUINT_TO_POINTER(core->pc));
-    else
+    if (!decoded) {
+        /* Nothing would tell Unicorn if these bytes changed before they became executable. */
+        uc_ctl_remove_cache(core->cpu, (uint64_t)core->pc, (uint64_t)core->pc + 2);
         stop(core, STOP_BAD_FETCH, core->pc);
+        return NULL;
+    }
+    decoded->watched = g_hash_table_contains(core->watched, GUINT_TO_POINTER(core->pc));
     return decoded;
 }
 

@@ -188,6 +188,7 @@ static void test_rehearsal_leaves_files_alone(void **state G_GNUC_UNUSED)
 
 static void test_memory(void **state G_GNUC_UNUSED)
 {
+    expect_output(armhf, GUEST_LIST("generate", "4"), "5");
     expect_output(armel, GUEST_LIST("memory", "50000"), "10000000007 7");
     expect_output(armhf, GUEST_LIST("memory", "50000000"), "10000000007 7");
     expect_refusal(armhf, NULL, (MachineOptions){.arguments = GUEST_LIST("memory", "1200000000")},

@@ -123,6 +123,20 @@ static void handle_signals(char **arguments)
     abort();
 }
 
+static void run_generated_code(char **arguments)
+{
+    unsigned *code = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int (*function)(void) = (int (*)(void))code;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO}, NULL);
+    code[0] = 0xe3a00001; /* mov r0, #1 */
+    code[1] = 0xe12fff1e; /* bx lr */
+    if (sigsetjmp(escape, 1) == 0)
+        printf("ran too early: %d ", function());
+    code[0] += atoi(arguments[0]);
+    mprotect(code, 4096, PROT_READ | PROT_EXEC);
+    printf("%d", function());
+}
+
 static void claim_accelerator(char **arguments)
 {
     int device = open("/dev/binhls", O_RDWR);
@@ -153,9 +167,9 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(char **arguments);
     } parts[] = {
-        {"paths", try_paths},         {"files", change_files},  {"outside", reach_out},
-        {"memory", use_memory},       {"chance", print_chance}, {"signals", handle_signals},
-        {"claim", claim_accelerator},
+        {"paths", try_paths},         {"files", change_files},          {"outside", reach_out},
+        {"memory", use_memory},       {"chance", print_chance},         {"signals", handle_signals},
+        {"claim", claim_accelerator}, {"generate", run_generated_code},
     };
     for (size_t i = 0; argc > 1 && i < sizeof parts / sizeof *parts; i++)
         if (strcmp(argv[1], parts[i].name) == 0)
