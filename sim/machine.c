@@ -32,7 +32,7 @@ static bool assemble(Machine *machine, GError **error)
     const MachineOptions *options = &machine->options;
     if (machine->image && !image_require_executable(machine->image, error))
         return false;
-    if (!memory_init(&machine->memory, options->max_memory, error))
+    if (!memory_init(&machine->memory, error))
         return false;
     machine->files = files_new(options, error);
     if (!machine->files)
@@ -68,8 +68,6 @@ Machine *machine_new(const Image *image, const Platform *platform, const Machine
         machine->options.name = "program";
     if (!options->max_cycles)
         machine->options.max_cycles = MACHINE_DEFAULT_MAX_CYCLES;
-    if (!options->max_memory)
-        machine->options.max_memory = MACHINE_DEFAULT_MAX_MEMORY;
     return assemble(machine, error) ? g_steal_pointer(&machine) : NULL;
 }
 

@@ -22,7 +22,6 @@ typedef struct {
 } MachineDevice;
 
 #define MACHINE_DEFAULT_MAX_CYCLES UINT64_C(100000000000)
-#define MACHINE_DEFAULT_MAX_MEMORY (UINT64_C(1) << 30)
 
 /* Zero is the default of every member. What they point to must outlive the machine. */
 typedef struct {
@@ -41,7 +40,6 @@ typedef struct {
     bool profile;
 
     uint64_t max_cycles;
-    uint64_t max_memory;                    /* bytes mapped at one time */
     const volatile sig_atomic_t *interrupt; /* the run stops soon after this becomes nonzero */
     void (*progress)(void *data, uint64_t cycles); /* called every few million cycles */
     void *progress_data;

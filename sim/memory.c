@@ -7,14 +7,14 @@
 /* The extra page lets an instruction or a word be read at the very top. */
 #define RESERVED_BYTES (MEMORY_BYTES + PAGE_BYTES)
 
-bool memory_init(Memory *memory, uint64_t limit, GError **error)
+bool memory_init(Memory *memory, GError **error)
 {
     void *bytes = mmap(NULL, RESERVED_BYTES, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (bytes == MAP_FAILED)
         return fail(error, "cannot reserve 4 GB of address space for the simulated program; "
                            "raise `ulimit -v`");
-    *memory = (Memory){.bytes = bytes, .pages = g_malloc0(PAGE_COUNT), .limit = limit};
+    *memory = (Memory){.bytes = bytes, .pages = g_malloc0(PAGE_COUNT)};
     return true;
 }
 
@@ -55,12 +55,11 @@ static void set_pages(Memory *memory, uint32_t address, uint32_t size, unsigned 
 bool memory_map(Memory *memory, uint32_t address, uint32_t size, unsigned rights, GError **error)
 {
     set_pages(memory, address, size, rights | PAGE_MAPPED);
-    if (memory->mapped_bytes <= memory->limit)
-        return true;
-    return fail(error,
-                "the program needs more than %" G_GUINT64_FORMAT
-                " MB of simulated memory; raise --max-memory",
-                memory->limit >> 20);
+    return memory->mapped_bytes <= MAX_MAPPED_BYTES ||
+           fail(error,
+                "the program needs more than %d MB of simulated memory, which is the limit; "
+                "give it a smaller input, or a smaller memory.ram",
+                MAX_MAPPED_BYTES >> 20);
 }
 
 void memory_unmap(Memory *memory, uint32_t address, uint32_t size)

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 enum { PAGE_SHIFT = 10, PAGE_BYTES = 1 << PAGE_SHIFT, PAGE_COUNT = 1 << (32 - PAGE_SHIFT) };
+enum { MAX_MAPPED_BYTES = 1 << 30 };
 #define MEMORY_BYTES (UINT64_C(1) << 32)
 
 enum {
@@ -23,14 +24,14 @@ enum {
 typedef struct {
     uint8_t *bytes;
     uint8_t *pages;
-    uint64_t mapped_bytes, limit;
+    uint64_t mapped_bytes;
 
     /* Told of a change to a PAGE_DECODED page. */
     void (*code_changed)(void *data, uint32_t address, uint32_t size);
     void *code_data;
 } Memory;
 
-bool memory_init(Memory *memory, uint64_t limit, GError **error);
+bool memory_init(Memory *memory, GError **error);
 void memory_clear(Memory *memory);
 
 /* These take ranges of whole pages. Mapping keeps the contents, which unmapping zeroes. It fails

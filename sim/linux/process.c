@@ -57,8 +57,7 @@ static int64_t sys_ugetrlimit(Process *process, const uint32_t *argument)
 static int64_t sys_sysinfo(Process *process, const uint32_t *argument)
 {
     enum { TOTAL = 4, FREE, UNIT = 13 };
-    const Memory *memory = process->memory;
-    uint32_t pages = MIN(memory->limit, MEMORY_BYTES) / LINUX_PAGE_BYTES;
+    uint32_t pages = MAX_MAPPED_BYTES / LINUX_PAGE_BYTES;
     uint32_t information[16] = {[TOTAL] = pages, [FREE] = pages / 2, [UNIT] = LINUX_PAGE_BYTES};
     return process_put(process, argument[0], information, sizeof information);
 }
