@@ -187,24 +187,6 @@ static void stripping_a_c_library_loses_few_loops(G_GNUC_UNUSED void **state)
     assert_true(kept >= loops - loops / 100);
 }
 
-static int with_symbols(void **state)
-{
-    *state = sample_new(SAMPLE_SHAPES, false);
-    return 0;
-}
-
-static int without_symbols(void **state)
-{
-    *state = sample_new(SAMPLE_SHAPES, true);
-    return 0;
-}
-
-static int release(void **state)
-{
-    sample_free(*state);
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest shapes[] = {
@@ -224,7 +206,7 @@ int main(void)
         cmocka_unit_test(compilers_switches_are_followed),
         cmocka_unit_test(stripping_a_c_library_loses_few_loops),
     };
-    int failures = cmocka_run_group_tests(shapes, with_symbols, release);
-    failures += cmocka_run_group_tests(shapes, without_symbols, release);
+    int failures = cmocka_run_group_tests(shapes, sample_set_up_shapes, sample_tear_down);
+    failures += cmocka_run_group_tests(shapes, sample_set_up_stripped_shapes, sample_tear_down);
     return failures + cmocka_run_group_tests(compiled, NULL, NULL);
 }

@@ -75,9 +75,11 @@ static void report(const Instruction *instruction, const StepState *before, GStr
 
 /* Unicorn sets Q when the two products overflow and the accumulator brings their sum back. The
  * architecture tests only the whole sum; lift_test.c holds that case. */
-static bool unicorn_is_wrong(const Instruction *instruction, const GString *difference)
+static bool unicorn_is_wrong(const Instruction *instruction, const Fields *fields,
+                             const StepState *before, const GString *difference)
 {
     return g_str_has_prefix(instruction->text, "smlad") &&
+           before->values[fields->rn] == 0x80008000 && before->values[fields->rm] == 0x80008000 &&
            g_str_equal(difference->str, "q is 0x0, but 0x1 on Unicorn\n");
 }
 
@@ -99,7 +101,7 @@ static void try_encoding(Campaign *campaign, InstructionSet set, uint32_t encodi
         return;
     campaign->compared++;
     g_hash_table_add(campaign->exercised_forms, form);
-    if (outcome == STEP_DIFFERENT && !unicorn_is_wrong(instruction, difference) &&
+    if (outcome == STEP_DIFFERENT && !unicorn_is_wrong(instruction, &fields, &before, difference) &&
         campaign->different++ < MAX_REPORTS)
         report(instruction, &before, difference);
 }

@@ -32,6 +32,7 @@ static void a_system_call_reads_everything(void **state)
 static void an_indirect_jump_reads_everything(void **state)
 {
     assert_dead(*state, "half_jump", "");
+    assert_dead(*state, "calls_restorer", "lr");
 }
 
 static void paths_go_through_a_leaf_and_past_floating_point(void **state)
@@ -91,18 +92,6 @@ static void addresses_escape_to_callees_and_into_loops(void **state)
     assert_int_equal(*AT(escapes, int32_t, 1), 24);
 }
 
-static int compile(void **state)
-{
-    *state = sample_new(SAMPLE_SHAPES, false);
-    return 0;
-}
-
-static int release(void **state)
-{
-    sample_free(*state);
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,5 +106,5 @@ int main(void)
         cmocka_unit_test(a_variable_frame_parts_sp_from_the_frame_pointer),
         cmocka_unit_test(addresses_escape_to_callees_and_into_loops),
     };
-    return cmocka_run_group_tests(tests, compile, release);
+    return cmocka_run_group_tests(tests, sample_set_up_shapes, sample_tear_down);
 }

@@ -124,9 +124,9 @@ static void an_error_in_a_list_names_its_line(void **state)
     EXPECT_LIST("* names no region; *", "# nothing\n");
 }
 
-static void a_stripped_program_takes_addresses(G_GNUC_UNUSED void **state)
+static void a_stripped_program_takes_addresses(void **state)
 {
-    g_autoptr(Sample) sample = sample_new(SAMPLE_SHAPES, true);
+    const Sample *sample = *state;
     expect(sample, "nest_second", "%x", LABEL("nest_second"));
     expect(sample, "*no symbol `nest`; it is stripped*", "nest");
 }
@@ -151,18 +151,6 @@ static void a_line_names_the_loop_that_it_heads(G_GNUC_UNUSED void **state)
     expect(sample, "two_loops+0x* two_loops+0x*", "two_loops");
 }
 
-static int compile(void **state)
-{
-    *state = sample_new(SAMPLE_SHAPES, false);
-    return 0;
-}
-
-static int release(void **state)
-{
-    sample_free(*state);
-    return 0;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,8 +160,10 @@ int main(void)
         cmocka_unit_test(mistakes_get_a_cause_and_a_next_step),
         cmocka_unit_test(lists_are_read_as_people_save_them),
         cmocka_unit_test(an_error_in_a_list_names_its_line),
-        cmocka_unit_test(a_stripped_program_takes_addresses),
         cmocka_unit_test(a_line_names_the_loop_that_it_heads),
     };
-    return cmocka_run_group_tests(tests, compile, release);
+    const struct CMUnitTest stripped[] = {cmocka_unit_test(a_stripped_program_takes_addresses)};
+    int failures = cmocka_run_group_tests(tests, sample_set_up_shapes, sample_tear_down);
+    return failures +
+           cmocka_run_group_tests(stripped, sample_set_up_stripped_shapes, sample_tear_down);
 }

@@ -72,7 +72,7 @@ static Path past(Path path, const Instruction *instruction)
 static bool returns_to_lr(const Instruction *instruction)
 {
     const TransferList *list = &instruction->transfers;
-    return instruction->flow == FLOW_RETURN && instruction->lifted &&
+    return instruction->flow == FLOW_RETURN && list->writes == LOCATION_BIT(LOC_PC) &&
            (list->reads & LOCATIONS_REGISTERS) == LOCATION_BIT(LOC_LR);
 }
 

@@ -210,6 +210,14 @@ live_at_system_call:
     movs r0, #0
     bx lr
 
+function calls_restorer, arm
+    bl restorer
+    mov r0, #0
+    bx lr
+
+function restorer, arm              @ goes to what lr points to, not to lr
+    ldm lr, {sp, pc}
+
 function frames, thumb
     push {r4, r7, lr}
     vpush {d8}

@@ -53,3 +53,23 @@ CodeAddress sample_label(const Sample *sample, const char *name)
     }
     return symbol->address | thumb;
 }
+
+#define SHAPES "arm-none-eabi-gcc -nostdlib tests/programs/code/shapes.S"
+
+int sample_set_up_shapes(void **state)
+{
+    *state = sample_new(SHAPES, false);
+    return 0;
+}
+
+int sample_set_up_stripped_shapes(void **state)
+{
+    *state = sample_new(SHAPES, true);
+    return 0;
+}
+
+int sample_tear_down(void **state)
+{
+    sample_free(*state);
+    return 0;
+}

@@ -17,4 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
 /* The address of a symbol, with the Thumb bit if it labels Thumb code. */
 CodeAddress sample_label(const Sample *sample, const char *name);
 
-#define SAMPLE_SHAPES "arm-none-eabi-gcc -nostdlib tests/programs/code/shapes.S"
+/* Fixtures whose state is the Sample of shapes.S. */
+int sample_set_up_shapes(void **state);
+int sample_set_up_stripped_shapes(void **state);
+int sample_tear_down(void **state);
