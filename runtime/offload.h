@@ -133,25 +133,41 @@ INLINE void account(Region region, int32_t cycles)
     state->skips = skips;
 }
 
-/* Runs a region on the claimed accelerator. Returns EXIT(n), or something else after a fault. */
-INLINE uint16_t offload(Window window, Region region, uint32_t sp, uint32_t edges)
+/* Starts a region on the claimed accelerator, and returns the first status. */
+INLINE uint32_t ring(Window window, Region region, uint32_t sp, uint32_t edges)
 {
     configure(window, region, edges);
     barrier();
     window[ACCELERATOR_START / 4 + region.number] = sp;
-    uint32_t status;
-    do
+    return window[ACCELERATOR_STATUS / 4];
+}
+
+/* Waits for the final status. Returns EXIT(n), or something else after a fault. */
+INLINE uint16_t finish(Window window, Region region, uint32_t status)
+{
+    while (status == 0)
         status = window[ACCELERATOR_STATUS / 4];
-    while (UNLIKELY((uint16_t)status != EXIT(0)) && status == 0);
     barrier();
     if (region.paying_cycles)
         account(region, (int32_t)(status >> ACCELERATOR_STATUS_CYCLES_SHIFT));
     return (uint16_t)status;
 }
 
+/* A short run that leaves by the first exit is where the cost of an entry counts, so that case is
+ * tested first and gets a straight path of its own. */
+INLINE uint16_t offload(Window window, Region region, uint32_t sp, uint32_t edges)
+{
+    uint32_t status = ring(window, region, sp, edges);
+    if (UNLIKELY((uint16_t)status != EXIT(0)))
+        return finish(window, region, status);
+    finish(window, region, status | EXIT(0));
+    return EXIT(0);
+}
+
 /* Nothing is ever mapped at the last word of memory. */
 INLINE __attribute__((noreturn)) void raise_fault(void)
 {
+    barrier(); /* keeps the compiler from preparing for this on the common path */
     for (;;)
         (void)*(volatile uint32_t *)0xfffffffc;
 }

@@ -1,8 +1,23 @@
-/* Jumps through a table that lies right behind them, and that therefore moves when they do. */
+/* Jumps through a table that lies right behind them, in the forms that compilers emit. */
 #pragma once
 
 #include "translator/analysis/code.h"
 
-/* A new array of the targets (CodeAddress) by index, or NULL if this is no such jump. Its end may
- * hold a few more than the program can reach. The index is in the encoding's lowest four bits. */
-GArray *jump_table_read(Code *code, const Instruction *jump);
+typedef enum {
+    TABLE_DIRECT,   /* one instruction, which changes no register */
+    TABLE_ABSOLUTE, /* adr base, table; ldr pc, [base, index, lsl #2] */
+    TABLE_RELATIVE, /* adr base, table; ldr offset, [base, index, lsl #2]; add base, offset; bx base
+                     */
+} JumpTableForm;
+
+typedef struct {
+    JumpTableForm form;
+    Location index, base, offset;
+    uint32_t address;
+    GArray *targets; /* CodeAddress, by index; the last few may be beyond the program's reach */
+} JumpTable;
+
+/* NULL unless such a jump begins with this instruction. */
+JumpTable *jump_table_read(Code *code, const Instruction *first);
+void jump_table_free(JumpTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JumpTable, jump_table_free)

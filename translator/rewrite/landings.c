@@ -47,6 +47,7 @@ static void mark_function(Landings *landings, const CodeFunction *function)
 {
     const Instruction *previous = NULL;
     bool anywhere = false;
+    uint32_t understood_until = 0;
     FOR_EACH (CodeAddress, address, function->instructions) {
         const Instruction *instruction = code_instruction(landings->code, *address);
         mark(landings, address_of_bytes(*address), instruction->size, MARK_INSTRUCTION);
@@ -57,13 +58,13 @@ static void mark_function(Landings *landings, const CodeFunction *function)
             mark_landing(landings, *address + instruction->size);
             mark_landings(landings, code_jump_targets(landings->code, *address));
         }
-        if (instruction->flow == FLOW_INDIRECT_JUMP) {
-            g_autoptr(GArray) table = jump_table_read(landings->code, instruction);
-            if (table)
-                mark_landings(landings, table);
-            else
-                anywhere |= jumps_to_a_sum(instruction, previous);
+        g_autoptr(JumpTable) table = jump_table_read(landings->code, instruction);
+        if (table) {
+            mark_landings(landings, table->targets);
+            understood_until = table->address;
         }
+        if (instruction->flow == FLOW_INDIRECT_JUMP && *address >= understood_until)
+            anywhere |= jumps_to_a_sum(instruction, previous);
         previous = instruction;
     }
     if (anywhere)

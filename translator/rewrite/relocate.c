@@ -78,7 +78,7 @@ static bool can_move(Code *code, const Instruction *instruction)
         return true;
     if (is_blx_register(instruction))
         return callee_register(instruction) != LOC_LR;
-    g_autoptr(GArray) table = jump_table_read(code, instruction);
+    g_autoptr(JumpTable) table = jump_table_read(code, instruction);
     return table || use_of_pc(code, instruction).kind != PC_UNKNOWN;
 }
 
@@ -228,31 +228,44 @@ static CodeAddress through_branch(const Copy *copy, CodeAddress address)
     return entry->flow == FLOW_JUMP && !entry->conditional ? entry->target : address;
 }
 
-static bool emit_table(Copy *copy, const Instruction *jump, const GArray *table)
+/* Leaves in the registers what the original sequence would, and goes on to the case. */
+static void emit_case(Copy *copy, const JumpTable *table, CodeAddress to)
+{
+    Assembly *assembly = copy->assembly;
+    if (table->form != TABLE_DIRECT && ~dead_at(copy, to) & LOCATION_BIT(table->base))
+        assembly_load_address(assembly, table->base,
+                              target_at(table->form == TABLE_ABSOLUTE ? table->address : to));
+    if (table->form == TABLE_RELATIVE && ~dead_at(copy, to) & LOCATION_BIT(table->offset))
+        assembly_load_constant(assembly, CONDITION_ALWAYS, table->offset, to - table->address);
+    assembly_jump(assembly, resolve(copy, to), 0);
+}
+
+static bool emit_table(Copy *copy, const JumpTable *table)
 {
     Assembly *assembly = copy->assembly;
     Target base = assembly_new_label(assembly);
     if (assembly->thumb)
-        assembly_emit(assembly, "tbh [pc, r%u, lsl #1]", jump->encoding & 15);
+        assembly_emit(assembly, "tbh [pc, r%d, lsl #1]", table->index);
     else
-        assembly_sized(assembly, 8, "add pc, pc, r%u, lsl #2\n    nop", jump->encoding & 15);
+        assembly_sized(assembly, 8, "add pc, pc, r%d, lsl #2\n    nop", table->index);
     assembly_place(assembly, base);
-    g_autoptr(GArray) outside = ARRAY_OF(CodeAddress);
-    FOR_EACH (CodeAddress, entry, table) {
+    g_autoptr(GArray) indirect = ARRAY_OF(CodeAddress);
+    FOR_EACH (CodeAddress, entry, table->targets) {
         CodeAddress to = assembly->thumb ? *entry : through_branch(copy, *entry);
         Target target = relocate_label(copy->head, to);
-        if (!is_local(copy, to)) {
-            target = target_named(assembly->thumb, "%s_%u", base.label, outside->len);
-            g_array_append_val(outside, to);
+        if (table->form != TABLE_DIRECT || !is_local(copy, to)) {
+            target = target_named(assembly->thumb, "%s_%x", base.label, to);
+            g_array_append_val(indirect, to);
         }
         if (assembly->thumb)
             assembly_sized(assembly, 2, ".hword (%s - %s) / 2", target.label, base.label);
         else
             assembly_emit(assembly, "b %s", target.label);
     }
-    for (unsigned i = 0; i < outside->len; i++) {
-        assembly_note(assembly, "%s_%u:", base.label, i);
-        assembly_jump(assembly, resolve(copy, *AT(outside, CodeAddress, i)), 0);
+    addresses_sort(indirect);
+    FOR_EACH (CodeAddress, to, indirect) {
+        assembly_note(assembly, "%s_%x:", base.label, *to);
+        emit_case(copy, table, *to);
     }
     return false;
 }
@@ -285,7 +298,7 @@ static bool emit_pc_use(Copy *copy, const Instruction *instruction, const PcUse 
     return true;
 }
 
-static bool emit_effect(Copy *copy, const Instruction *instruction, const GArray *table)
+static bool emit_effect(Copy *copy, const Instruction *instruction, const JumpTable *table)
 {
     if (instruction->flow == FLOW_JUMP) {
         if (instruction->may_write & ~dead_at(copy, instruction->target) & LOCATION_BIT(LOC_LR))
@@ -296,7 +309,7 @@ static bool emit_effect(Copy *copy, const Instruction *instruction, const GArray
     if (instruction->flow == FLOW_CALL || is_blx_register(instruction))
         return emit_call(copy, instruction);
     if (table)
-        return emit_table(copy, instruction, table);
+        return emit_table(copy, table);
     PcUse use = use_of_pc(copy->code, instruction);
     return emit_pc_use(copy, instruction, &use);
 }
@@ -324,9 +337,9 @@ static bool try_one_instruction(Copy *copy, const Instruction *instruction)
 
 static bool emit_instruction(Copy *copy, const Instruction *instruction)
 {
-    g_autoptr(GArray) table = jump_table_read(copy->code, instruction);
+    g_autoptr(JumpTable) table = jump_table_read(copy->code, instruction);
     if (table)
-        assembly_make_room(copy->assembly, MAX_EXPANSION + 4 * table->len);
+        assembly_make_room(copy->assembly, MAX_EXPANSION + 4 * table->targets->len);
     if (!table && try_one_instruction(copy, instruction))
         return instruction->flow == FLOW_NEXT || instruction->conditional;
     if (!instruction->conditional)

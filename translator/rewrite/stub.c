@@ -104,10 +104,12 @@ static unsigned words_in(LocationSet set)
 
 static void plan_frame(Frame *frame)
 {
-    LocationSet kept = frame->live;
-    FOR_EACH (OffloadExit, exit, frame->stub->offload->exits)
-        kept |= exit->live & ~frame->context->outputs;
-    frame->spilled = whole_words(kept & frame->function.clobbers) & ~stored_inputs(frame->context);
+    const Offload *offload = frame->stub->offload;
+    frame->live = liveness_at(frame->relocator->code, offload->entry) | frame->context->inputs;
+    FOR_EACH (OffloadExit, exit, offload->exits)
+        frame->live |= exit->live & ~frame->context->outputs;
+    frame->spilled =
+        whole_words(frame->live & frame->function.clobbers) & ~stored_inputs(frame->context);
     frame->depth = (context_depth(frame->context) + 4 * words_in(frame->spilled) + 7) & ~7U;
 }
 
@@ -254,7 +256,6 @@ void stub_emit(const Stub *stub, const Relocator *relocator, Toolchain *toolchai
                    .relocator = relocator,
                    .assembly = assembly,
                    .name = name,
-                   .live = liveness_at(relocator->code, offload->entry) | offload->context.inputs,
                    .function = toolchain_inspect(toolchain, function)};
     frame.function.clobbers |= LOCATION_BIT(LOC_R0);
     plan_frame(&frame);
