@@ -170,10 +170,9 @@ static bool has_loop_at(const Code *code, CodeAddress header)
     return false;
 }
 
-static void stripping_a_c_library_loses_few_loops(G_GNUC_UNUSED void **state)
+static void assert_stripping_keeps_loops(const char *command)
 {
-    g_autoptr(Sample) sample =
-        sample_new("arm-linux-gnueabihf-gcc -O2 -static tests/programs/code/nest.c", true);
+    g_autoptr(Sample) sample = sample_new(command, true);
     g_autoptr(Code) labelled = code_discover(sample->labelled, NULL);
     unsigned loops = 0;
     unsigned kept = 0;
@@ -184,7 +183,14 @@ static void stripping_a_c_library_loses_few_loops(G_GNUC_UNUSED void **state)
             kept += has_loop_at(sample->code, ((const CodeLoop *)own->pdata[j])->header);
     }
     assert_true(loops > 1000);
-    assert_true(kept >= loops - loops / 100);
+    assert_true(kept >= loops - loops / 200);
+}
+
+static void stripping_a_c_library_loses_few_loops(G_GNUC_UNUSED void **state)
+{
+    assert_stripping_keeps_loops(
+        "arm-linux-gnueabi-gcc -march=armv7-a -O2 -static tests/programs/code/nest.c");
+    assert_stripping_keeps_loops("arm-linux-gnueabihf-gcc -O2 -static tests/programs/code/nest.c");
 }
 
 int main(void)

@@ -62,11 +62,12 @@ static void explore_profiled_code(Code *code, Explorer *explorer, const ProfileC
 }
 
 /* A32 is tried first: little else passes for it, while almost anything decodes as Thumb. */
-static void explore_if_plausible(Code *code, Explorer *explorer, uint32_t address)
+static void explore_if_plausible(Code *code, Explorer *explorer, uint32_t address,
+                                 bool may_be_thumb)
 {
     if (plausible_entry(code, address))
         explore_from(explorer, address);
-    else if (plausible_entry(code, address | 1))
+    else if (may_be_thumb && plausible_entry(code, address | 1))
         explore_from(explorer, address | 1);
 }
 
@@ -75,7 +76,7 @@ static void explore_listed(Code *code, Explorer *explorer)
     const GArray *starts = image_unwind_starts(code->image);
     FOR_EACH (uint32_t, start, starts) {
         if (is_unclaimed(code, *start))
-            explore_if_plausible(code, explorer, *start);
+            explore_if_plausible(code, explorer, *start, true);
     }
     /* A relocated pointer may also lead to a label or to a table. */
     const GArray *pointers = image_code_pointers(code->image);
@@ -101,11 +102,20 @@ static void explore_pointers(Code *code, Explorer *explorer, const ImageSegment 
     }
 }
 
-static void explore_gaps(Code *code, Explorer *explorer, const ImageSection *range)
+/* A32 code read as Thumb is full of branches, which would claim the real code around it. So after
+ * A32, the cautious first pass takes a gap for Thumb only at a prologue. */
+static void explore_gaps(Code *code, Explorer *explorer, const ImageSection *range, bool cautious)
 {
+    bool after_thumb = true;
     for (uint32_t offset = range->address % 2; offset < range->size; offset += 2) {
-        if (is_unclaimed(code, range->address + offset))
-            explore_if_plausible(code, explorer, range->address + offset);
+        uint32_t address = range->address + offset;
+        if (is_unclaimed(code, address)) {
+            bool may_be_thumb = !cautious || after_thumb || plausible_prologue(code, address | 1);
+            explore_if_plausible(code, explorer, address, may_be_thumb);
+        }
+        const Cell *cell = map_halfword(code, address);
+        if (cell && cell->is_reached)
+            after_thumb = address_is_thumb(cell->address);
     }
 }
 
@@ -124,6 +134,8 @@ void seeds_explore(Code *code, const Profile *profile)
     const GArray *segments = image_segments(code->image);
     FOR_EACH (ImageSegment, segment, segments)
         explore_pointers(code, explorer, segment);
-    FOR_EACH (ImageSection, range, code->ranges)
-        explore_gaps(code, explorer, range);
+    FOR_EACH (ImageSection, range, code->ranges) {
+        explore_gaps(code, explorer, range, true);
+        explore_gaps(code, explorer, range, false);
+    }
 }
