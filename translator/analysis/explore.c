@@ -128,7 +128,8 @@ static bool is_short_detour(const Explorer *explorer, const Frame *frame, CodeAd
     for (unsigned length = 0; length < DETOUR_STATEMENTS; length++) {
         Statement statement = statement_at(explorer->region->code, address);
         const Instruction *last = statement_last(&statement);
-        if (statement_obstacle(&statement) || (last->flow != FLOW_NEXT && last->flow != FLOW_JUMP) ||
+        if (statement_obstacle(&statement) ||
+            (last->flow != FLOW_NEXT && last->flow != FLOW_JUMP) ||
             step_site_count(&(Step){statement, STEP_RUN, 0}))
             return false;
         bool jumps = last->flow == FLOW_JUMP && !last->conditional;
@@ -193,7 +194,8 @@ static void follow_jump(Explorer *explorer, const Frame *frame, unsigned index,
             end_in_exit(explorer, index, stop);
             return;
         }
-        Frequency *inner = frame->frequency ? frequency_callee(frame->frequency, last->address) : NULL;
+        Frequency *inner =
+            frame->frequency ? frequency_callee(frame->frequency, last->address) : NULL;
         frame = add_frame(explorer, (Frame){frame, target, statement_next(statement),
                                             frame->depth + 1, inner, NULL});
     } else if (frame->caller && (last->flow == FLOW_RETURN || target == frame->return_address)) {
@@ -208,10 +210,10 @@ static GArray *known_targets(const Explorer *explorer, const Frame *frame, const
     GArray *targets = ARRAY_OF(CodeAddress);
     if (jump->flow == FLOW_RETURN && !frame->caller)
         return targets;
-    g_autoptr(GArray) seen = frame->frequency
-                                 ? frequency_targets(frame->frequency, jump->address)
-                                 : g_array_copy((GArray *)code_jump_targets(explorer->region->code,
-                                                                            jump->address));
+    g_autoptr(GArray) seen =
+        frame->frequency
+            ? frequency_targets(frame->frequency, jump->address)
+            : g_array_copy((GArray *)code_jump_targets(explorer->region->code, jump->address));
     FOR_EACH (CodeAddress, target, seen)
         if (targets->len < MAX_TARGETS && !is_cold(explorer, frame, jumps_of(frame, jump, *target)))
             g_array_append_val(targets, *target);

@@ -105,7 +105,8 @@ static void absorb_successors(Region *region, Block *block)
 {
     while (block->end == BLOCK_GOTO) {
         const Block *next = region_block(region, block->next[0]);
-        if (next->end == BLOCK_EXIT || region->shape->vertices[block->next[0]].predecessors->len > 1)
+        if (next->end == BLOCK_EXIT ||
+            region->shape->vertices[block->next[0]].predecessors->len > 1)
             return;
         g_array_append_vals(block->steps, next->steps->data, next->steps->len);
         block->end = next->end;
@@ -228,7 +229,8 @@ char *region_print(const Region *region)
         g_autofree char *indent = g_strnfill(4 * (size_t)loop_depth(region->shape, b), ' ');
         g_string_append_printf(out, "%sblock %u", indent, b);
         if (vertex->loop == b)
-            g_string_append(out, vertex->irreducible ? ", heads an irreducible loop" : ", heads a loop");
+            g_string_append(out,
+                            vertex->irreducible ? ", heads an irreducible loop" : ", heads a loop");
         else if (vertex->loop != NO_VERTEX)
             g_string_append_printf(out, ", in the loop of block %u", vertex->loop);
         g_string_append(out, ":\n");

@@ -43,7 +43,11 @@ static void find_candidates(Promotion *promotion)
     for (const StackSite *site = stack->sites; site < stack->sites + promotion->region->site_count;
          site++)
         if (site->offset != STACK_UNKNOWN)
-            APPEND(accesses, Slot, {{site->offset, site->offset + site->bytes}, false, site->is_store});
+            APPEND(accesses, Slot,
+                   {{site->offset, site->offset + site->bytes},
+                    false,
+                    site->is_store,
+                    site->moves_sp});
     g_array_sort(accesses, compare_slots);
 
     g_array_set_size(stack->slots, 0);
@@ -54,6 +58,7 @@ static void find_candidates(Promotion *promotion)
             continue;
         }
         last->is_written |= access->is_written;
+        last->is_pushed &= access->is_pushed;
         if (access->span.end > last->span.end) {
             last->span.end = access->span.end;
             g_array_append_val(promotion->in_memory, last->span);
@@ -67,7 +72,7 @@ static StackSpan run_from(const Stack *stack, int32_t start, bool *is_written)
     StackSpan run = {start, start};
     FOR_EACH (Slot, slot, stack->slots) {
         int32_t reach = run.end == run.start ? start + PRE_INCREMENT : run.end;
-        if (slot->span.end > start && slot->span.start <= reach) {
+        if (slot->span.end > start && slot->span.start <= reach && !slot->is_pushed) {
             run.end = slot->span.end;
             *is_written |= slot->is_written;
         }
@@ -117,7 +122,8 @@ static void assign_sites(const Region *region, Stack *stack)
 {
     for (StackSite *site = stack->sites; site < stack->sites + region->site_count; site++)
         for (unsigned s = 0; site->offset != STACK_UNKNOWN && s < stack->slots->len; s++)
-            if (overlap(AT(stack->slots, Slot, s)->span, (StackSpan){site->offset, site->offset + 1}))
+            if (overlap(AT(stack->slots, Slot, s)->span,
+                        (StackSpan){site->offset, site->offset + 1}))
                 site->slot = s;
 }
 
@@ -126,8 +132,8 @@ static bool reads_first(const Stack *stack, const Block *block, unsigned slot, b
 {
     StackSpan span = AT(stack->slots, Slot, slot)->span;
     FOR_EACH (Step, step, block->steps) {
-        bool is_certain = step->mode != STEP_PROBE && step->statement.count == 1 &&
-                          !step_is_conditional(step, 0);
+        bool is_certain =
+            step->mode != STEP_PROBE && step->statement.count == 1 && !step_is_conditional(step, 0);
         const StackSite *site = &stack->sites[step->first_site];
         for (const StackSite *end = site + step_site_count(step); site < end; site++) {
             if (site->slot != slot)

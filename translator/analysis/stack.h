@@ -15,15 +15,16 @@ typedef struct {
 } StackSpan;
 
 typedef struct {
-    StackSpan span;  /* 1, 2 or 4 bytes */
-    bool is_input;   /* may be read before it is written */
+    StackSpan span; /* 1, 2 or 4 bytes */
+    bool is_input;  /* may be read before it is written */
     bool is_written;
+    bool is_pushed; /* by an instruction that moves sp, so it is no part of an array */
 } Slot;
 
 typedef struct {
     int32_t offset; /* STACK_UNKNOWN if the address is not sp plus a constant */
     uint8_t bytes;
-    bool is_store;
+    bool is_store, moves_sp;
     unsigned slot; /* NO_VERTEX if the access stays in memory */
 } StackSite;
 
@@ -35,8 +36,8 @@ typedef struct {
 typedef struct {
     StackRegisters *at_block; /* those at block 0 are assumed, and have to be tested at the entry */
     StackSite *sites;
-    GArray *slots;   /* Slot, by offset */
-    GArray *windows; /* Slot: runs of slots, with the gaps that nothing seems to point into */
+    GArray *slots;        /* Slot, by offset */
+    GArray *windows;      /* Slot: runs of slots, with the gaps that nothing seems to point into */
     uint32_t frame_bytes; /* how far below its entry sp goes */
 } Stack;
 

@@ -112,7 +112,7 @@ static Value trace_access(const Tracer *tracer, State *state, const Transfer *tr
     Value address = value_of(transfer->in[0], locations);
     bool on_stack = address.kind == VALUE_STACK;
     *site = (StackSite){on_stack ? address.number : STACK_UNKNOWN, transfer->bytes,
-                        transfer->op == OP_STORE, NO_VERTEX};
+                        transfer->op == OP_STORE, false, NO_VERTEX};
     if (on_stack && site->is_store)
         save(tracer, state, (StackSpan){site->offset, site->offset + site->bytes},
              value_of(transfer->in[1], locations));
@@ -132,17 +132,20 @@ static void trace_instruction(const Tracer *tracer, State *state, const Transfer
                               unsigned *site)
 {
     g_autofree Value *locations = g_new0(Value, MAX(list->location_count, LOC_TEMPORARY));
+    unsigned first_site = *site;
     memcpy(locations, state->registers, sizeof state->registers);
     for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
-        Value result = op_has(transfer->op, OPF_ACCESS)
-                           ? trace_access(tracer, state, transfer, locations,
-                                          &tracer->stack->sites[(*site)++])
-                           : compute(transfer->op, value_of(transfer->in[0], locations),
-                                     value_of(transfer->in[1], locations));
+        Value result =
+            op_has(transfer->op, OPF_ACCESS)
+                ? trace_access(tracer, state, transfer, locations, &tracer->stack->sites[(*site)++])
+                : compute(transfer->op, value_of(transfer->in[0], locations),
+                          value_of(transfer->in[1], locations));
         if (transfer->op != OP_STORE)
             locations[transfer->result] = result;
     }
     memcpy(state->registers, locations, sizeof state->registers);
+    for (unsigned s = first_site; s < *site; s++)
+        tracer->stack->sites[s].moves_sp = list->writes & LOCATION_BIT(LOC_SP);
 }
 
 static bool trace_step(Tracer *tracer, State *state, const Step *step)
@@ -181,8 +184,8 @@ static State entry_state(const Region *region)
         int32_t offset = 0;
         if (r != LOC_SP && wanted & LOCATION_BIT(r) &&
             frame_register_offset(region->code, region->entry, r, &offset))
-            state.registers[r] = compute(OP_ADD, state.registers[LOC_SP],
-                                         (Value){VALUE_CONSTANT, offset});
+            state.registers[r] =
+                compute(OP_ADD, state.registers[LOC_SP], (Value){VALUE_CONSTANT, offset});
     }
     return state;
 }
@@ -216,7 +219,8 @@ bool stack_trace(const Region *region, const GArray *in_memory, Stack *stack, Co
     for (unsigned b = 0; b < region->blocks->len; b++) {
         for (unsigned r = 0; r < LOC_PC; r++) {
             Value value = states[b].registers[r];
-            stack->at_block[b].offsets[r] = value.kind == VALUE_STACK ? value.number : STACK_UNKNOWN;
+            stack->at_block[b].offsets[r] =
+                value.kind == VALUE_STACK ? value.number : STACK_UNKNOWN;
         }
     }
     stack->frame_bytes = (uint32_t)-tracer.lowest;

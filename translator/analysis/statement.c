@@ -25,27 +25,51 @@ CodeAddress statement_next(const Statement *statement)
     return statement_last(statement)->address + statement_last(statement)->size;
 }
 
+static bool is_stale(Operand operand, const bool *stale)
+{
+    return operand.kind == OPERAND_LOCATION && stale[operand.value];
+}
+
+/* A probe leaves out the stores, so what it loads after one may be stale. Follows such values, and
+ * says whether one reaches a condition, an address or pc, which are what probes are for. */
+static bool misleads_probe(const TransferList *list, bool *has_stored, bool *stale)
+{
+    bool misleads = false;
+    for (unsigned t = 0; t < list->count; t++) {
+        const Transfer *transfer = &list->items[t];
+        bool result = transfer->op == OP_LOAD && *has_stored;
+        if (op_has(transfer->op, OPF_ACCESS))
+            misleads |= is_stale(transfer->in[0], stale);
+        for (unsigned i = 0; op_has(transfer->op, OPF_PURE) && i < op_arity(transfer->op); i++)
+            result |= is_stale(transfer->in[i], stale);
+        *has_stored |= transfer->op == OP_STORE;
+        if (transfer->op != OP_STORE)
+            stale[transfer->result] |= result;
+    }
+    return misleads || stale[LOC_PC] || is_stale(list->guard, stale);
+}
+
 const Instruction *statement_obstacle(const Statement *statement)
 {
     /* A jump into an IT block runs its tail without the conditions that it was decoded with. */
     if (statement->instructions[0]->in_it_block)
         return statement->instructions[0];
 
-    bool has_stored = false;
+    unsigned locations = LOC_TEMPORARY;
     for (unsigned i = 0; i < statement->count; i++) {
         const Instruction *instruction = statement->instructions[i];
         if (!instruction->lifted || (instruction->flow != FLOW_NEXT && i + 1 < statement->count))
             return instruction;
-        /* A probe leaves out the stores, so it could load a stale address or condition. */
-        for (unsigned t = 0; t < instruction->transfers.count; t++) {
-            Op op = instruction->transfers.items[t].op;
-            if (op == OP_LOAD && has_stored && i + 1 < statement->count)
-                return instruction;
-            if (op == OP_LOAD && has_stored && instruction->flow != FLOW_NEXT)
-                return instruction;
-            has_stored |= op == OP_STORE;
-        }
+        locations = MAX(locations, instruction->transfers.location_count);
     }
+    if (statement->count == 1)
+        return NULL;
+
+    bool has_stored = false;
+    g_autofree bool *stale = g_new0(bool, locations);
+    for (unsigned i = 0; i < statement->count; i++)
+        if (misleads_probe(&statement->instructions[i]->transfers, &has_stored, stale))
+            return statement->instructions[i];
     return NULL;
 }
 

@@ -272,6 +272,25 @@ NodeId fold(Graph *graph, Op op, NodeId a, NodeId b, NodeId c)
     return graph_node(graph, result)->bits.mask ? result : graph_constant(graph, 0);
 }
 
+static NodeId import(Graph *graph, const Graph *from, NodeId id, NodeId *imported)
+{
+    if (imported[id])
+        return imported[id];
+    Node node = *graph_node(from, id);
+    g_assert(node_floats(&node));
+    for (unsigned i = 0; i < op_arity(node.op); i++)
+        node.in[i] = import(graph, from, node.in[i], imported);
+    return imported[id] = op_has(node.op, OPF_PURE)
+                              ? fold(graph, node.op, node.in[0], node.in[1], node.in[2])
+                              : graph_add(graph, node);
+}
+
+NodeId fold_import(Graph *graph, const Graph *from, NodeId id)
+{
+    g_autofree NodeId *imported = g_new0(NodeId, from->node_count);
+    return import(graph, from, id, imported);
+}
+
 /* The value less the constants that are added into it, which go to *offset. */
 static NodeId peel_offset(Graph *graph, NodeId id, uint32_t *offset, unsigned depth)
 {

@@ -12,5 +12,8 @@ NodeId fold_binary(Graph *graph, Op op, NodeId a, NodeId b);
 NodeId fold_with(Graph *graph, Op op, NodeId a, uint32_t constant);
 NodeId fold_not(Graph *graph, NodeId predicate);
 
+/* The same run-time constant, in another graph. */
+NodeId fold_import(Graph *graph, const Graph *from, NodeId id);
+
 /* Adds a load or a store, with the constant part of its address moved into its offset. */
 NodeId fold_access(Graph *graph, Node access);

@@ -129,6 +129,16 @@ void graph_replace(Graph *graph, NodeId old, NodeId replacement)
                    .origin = node->origin};
 }
 
+void graph_mark_sources(const Graph *graph, NodeId id, bool *marks)
+{
+    const Node *node = graph_node(graph, id);
+    if (marks[id])
+        return;
+    marks[id] = true;
+    for (unsigned i = 0; i < (node->op == OP_LOAD ? 1 : op_arity(node->op)); i++)
+        graph_mark_sources(graph, node->in[i], marks);
+}
+
 unsigned graph_add_hyperblock(Graph *graph, CodeAddress address)
 {
     Hyperblock *hyperblock = g_new(Hyperblock, 1);

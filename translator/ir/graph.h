@@ -17,6 +17,7 @@
 
 typedef uint32_t NodeId;
 #define NO_NODE 0
+#define NO_SITE UINT32_MAX /* an access that the program does not have */
 
 /* The operands of an access. */
 enum { IN_ADDRESS, IN_PREDICATE, IN_TOKEN, IN_DATA, MAX_OPERANDS };
@@ -102,6 +103,10 @@ Bits graph_derive_bits(const Graph *graph, const Node *node, const Bits operands
 
 /* Makes all users of a mu or a load see another value. The next simplification removes it. */
 void graph_replace(Graph *graph, NodeId old, NodeId replacement);
+
+/* Marks, by node, a value and all that it is computed from, as far as mus and loads. Of a load
+ * the address is followed too. */
+void graph_mark_sources(const Graph *graph, NodeId id, bool *marks);
 
 unsigned graph_add_hyperblock(Graph *graph, CodeAddress address);
 Branch *graph_add_branch(Graph *graph, unsigned from, unsigned target, NodeId predicate,

@@ -1,0 +1,70 @@
+#include "translator/analysis/analysis.h"
+
+#include "translator/analysis/dataflow.h"
+#include "translator/analysis/grouping.h"
+#include "translator/analysis/objects.h"
+#include "translator/analysis/polling.h"
+
+static void forget(Analysis *analysis)
+{
+    g_clear_pointer(&analysis->guards, guards_free);
+    g_clear_pointer(&analysis->ranges, ranges_free);
+    g_clear_pointer(&analysis->stack, stack_free);
+}
+
+void analysis_free(Analysis *analysis)
+{
+    forget(analysis);
+    g_clear_pointer(&analysis->region, region_free);
+    g_free(analysis);
+}
+
+/* Returns false, with a statement that has to become an exit, if the region cannot stay as it is.
+ */
+static bool analyse_region(Analysis *analysis, CodeAddress *culprit, Stop *stop)
+{
+    const Region *region = analysis->region;
+    g_autoptr(GArray) objects = ARRAY_OF(StackObject);
+    g_autofree unsigned *groups = grouping_choose(region, GROUP_BY_SHAPE, NULL);
+    do {
+        forget(analysis);
+        *stop = STOP_STACK;
+        analysis->stack = stack_analyse(region, objects, culprit);
+        if (!analysis->stack)
+            return false;
+        analysis->ranges = ranges_new(dataflow_build(region, analysis->stack, groups, NULL, NULL),
+                                      region->site_count);
+    } while (objects_find(region, analysis->stack, analysis->ranges, objects));
+
+    *stop = STOP_POLLING;
+    return !polling_find(ranges_induction(analysis->ranges), culprit);
+}
+
+Analysis *analysis_new(Code *code, const RegionRequest *request, const Platform *platform,
+                       GError **error)
+{
+    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
+    g_autoptr(GArray) cuts = request->cuts ? g_array_copy((GArray *)request->cuts) : ARRAY_OF(Cut);
+    RegionRequest attempt = *request;
+    attempt.cuts = cuts;
+    for (CodeAddress previous = 0;;) {
+        analysis->region = region_build(code, &attempt, error);
+        if (!analysis->region)
+            return NULL;
+        CodeAddress culprit = 0;
+        Stop stop = STOP_STACK;
+        if (analyse_region(analysis, &culprit, &stop))
+            break;
+        /* Two paths with different sp can meet at an exit, which no further cut will cure. */
+        if (culprit == previous) {
+            region_refuse(code, culprit, stop, error);
+            return NULL;
+        }
+        previous = culprit;
+        APPEND(cuts, Cut, {address_of_bytes(culprit), address_of_bytes(culprit) + 1, stop});
+        forget(analysis);
+        g_clear_pointer(&analysis->region, region_free);
+    }
+    analysis->guards = guards_plan(analysis->region, analysis->stack, analysis->ranges, platform);
+    return g_steal_pointer(&analysis);
+}

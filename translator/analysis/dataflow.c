@@ -1,0 +1,324 @@
+#include "translator/analysis/dataflow.h"
+
+#include "translator/analysis/execute.h"
+#include "translator/analysis/merge.h"
+#include "translator/ir/fold.h"
+#include "translator/ir/simplify.h"
+
+typedef struct {
+    CodeAddress address;
+    NodeId *state;
+    NodeId failed; /* in this iteration, a guard has sent execution back to here */
+} Checkpoint;
+
+typedef struct {
+    Point point;            /* first, so that a Point leads back to its visit */
+    GArray *arrivals;       /* Path */
+    Checkpoint *checkpoint; /* common to the arrivals; at the end, the one still valid */
+    GArray *passed;         /* NodeId: violations ruled out by the end of the block */
+} Visit;
+
+typedef struct {
+    GArray *entries; /* unsigned: the blocks at which an iteration may start */
+    NodeId *mus;     /* by variable */
+    double weight;
+    /* From the hyperblock under way to this one. */
+    GArray *paths; /* Path */
+    double path_weight;
+} Group;
+
+typedef struct {
+    const Region *region;
+    const Stack *stack;
+    const unsigned *group_of;
+    Graph *graph;
+    Exits *exits;
+    Executor executor;
+    GArray *groups;
+    Visit *visits;
+    GArray *checkpoints; /* Checkpoint *, of the hyperblock under way */
+    GPtrArray *owned;    /* states and checkpoints */
+    /* After execute.h's variables come predicates that tell the next hyperblock where to start:
+     * at its first entry whose predicate holds, or else at its last. */
+    unsigned first_way, variable_count;
+} Builder;
+
+static void *own(Builder *builder, void *memory)
+{
+    g_ptr_array_add(builder->owned, memory);
+    return memory;
+}
+
+static NodeId *copy_state(Builder *builder, const NodeId *state)
+{
+    return own(builder, g_memdup2(state, builder->variable_count * sizeof *state));
+}
+
+static bool is_entry(const Builder *builder, unsigned block)
+{
+    FOR_EACH (unsigned, from, builder->region->shape->vertices[block].predecessors)
+        if (*from >= block || builder->group_of[*from] != builder->group_of[block])
+            return true;
+    return block == 0;
+}
+
+static void find_groups(Builder *builder)
+{
+    unsigned most_entries = 1;
+    for (unsigned b = 0; b < builder->region->blocks->len; b++) {
+        const Block *block = region_block(builder->region, b);
+        if (block->end == BLOCK_EXIT)
+            continue;
+        if (builder->group_of[b] == builder->groups->len) {
+            graph_add_hyperblock(builder->graph, block->address);
+            APPEND(builder->groups, Group,
+                   {.entries = ARRAY_OF(unsigned), .paths = ARRAY_OF(Path)});
+        }
+        Group *group = AT(builder->groups, Group, builder->group_of[b]);
+        group->weight = MAX(group->weight, block->weight);
+        if (is_entry(builder, b))
+            g_array_append_val(group->entries, b);
+        most_entries = MAX(most_entries, group->entries->len);
+    }
+    builder->first_way = variable_of_slot(builder->stack->slots->len);
+    builder->variable_count = builder->first_way + most_entries - 1;
+}
+
+static Bits bits_of_variable(const Builder *builder, unsigned variable)
+{
+    if (variable < LOC_TEMPORARY)
+        return LOCATION_BIT(variable) & LOCATIONS_FLAGS ? bits_of_mask(1) : BITS_UNKNOWN;
+    bool is_content = variable < builder->first_way && (variable - LOC_TEMPORARY) % 2 == 0;
+    return is_content ? BITS_UNKNOWN : bits_of_mask(1);
+}
+
+static NodeId value_at_entry(const Builder *builder, unsigned variable)
+{
+    Graph *graph = builder->graph;
+    if (variable == LOC_PC || variable >= builder->first_way)
+        return graph_leaf(graph, OP_UNDEF, 0);
+    if (variable < LOC_TEMPORARY)
+        return execute_entry_value(graph, variable);
+    unsigned index = (variable - LOC_TEMPORARY) / 2;
+    const Slot *slot = AT(builder->stack->slots, Slot, index);
+    if (variable == variable_of_dirty(index))
+        return graph_constant(graph, 0);
+    if (!slot->is_input)
+        return graph_leaf(graph, OP_UNDEF, 0);
+    return graph_add(graph, (Node){.op = OP_SLOT,
+                                   .number = (uint32_t)slot->span.start,
+                                   .bytes = (uint8_t)(slot->span.end - slot->span.start)});
+}
+
+static void add_mus(Builder *builder)
+{
+    for (unsigned h = 0; h < builder->groups->len; h++) {
+        NodeId *mus = own(builder, g_new(NodeId, builder->variable_count));
+        builder->graph->origin = graph_hyperblock(builder->graph, h)->address;
+        for (unsigned v = 0; v < builder->variable_count; v++)
+            mus[v] = h == 0 ? value_at_entry(builder, v)
+                            : graph_mu(builder->graph, h, bits_of_variable(builder, v));
+        AT(builder->groups, Group, h)->mus = mus;
+    }
+}
+
+static void arrive(Visit *visit, Path path, Checkpoint *checkpoint)
+{
+    bool agrees = visit->arrivals->len == 0 || visit->checkpoint == checkpoint;
+    visit->checkpoint = agrees ? checkpoint : NULL;
+    g_array_append_val(visit->arrivals, path);
+}
+
+static void enter(Builder *builder, const Group *group, const Visit *root)
+{
+    Graph *graph = builder->graph;
+    NodeId none_yet = graph_constant(graph, 1);
+    for (unsigned way = 0; way < group->entries->len; way++) {
+        NodeId chosen = none_yet;
+        if (way + 1 < group->entries->len) {
+            NodeId named = group->mus[builder->first_way + way];
+            chosen = fold_binary(graph, OP_AND, none_yet, named);
+            none_yet = fold_binary(graph, OP_AND, none_yet, fold_not(graph, named));
+        }
+        arrive(&builder->visits[*AT(group->entries, unsigned, way)],
+               (Path){&root->point, chosen, chosen, group->mus}, NULL);
+    }
+}
+
+static void name_entry(Builder *builder, const Group *target, unsigned block, NodeId *state)
+{
+    for (unsigned way = 0; way + 1 < target->entries->len; way++)
+        state[builder->first_way + way] =
+            graph_constant(builder->graph, *AT(target->entries, unsigned, way) == block);
+}
+
+static void leave(Builder *builder, unsigned from, unsigned way, Path path)
+{
+    const Block *block = region_block(builder->region, from);
+    unsigned to = block->next[way];
+    if (region_block(builder->region, to)->end == BLOCK_EXIT) {
+        NodeId taken = fold_binary(builder->graph, OP_AND, merge_reached(builder->graph, path.from),
+                                   path.taken);
+        exits_add_branch(builder->exits, builder->group_of[from], taken, block->next_weight[way],
+                         region_block(builder->region, to)->address, path.state);
+    } else if (to > from && builder->group_of[to] == builder->group_of[from]) {
+        arrive(&builder->visits[to], path, builder->visits[from].checkpoint);
+    } else {
+        Group *target = AT(builder->groups, Group, builder->group_of[to]);
+        path.state = copy_state(builder, path.state);
+        name_entry(builder, target, to, path.state);
+        g_array_append_val(target->paths, path);
+        target->path_weight += block->next_weight[way];
+    }
+}
+
+/* Returns the predicate that all the guards pass, given that the block is reached. */
+static NodeId run_steps(Builder *builder, const Block *block, Visit *visit)
+{
+    Executor *executor = &builder->executor;
+    Graph *graph = builder->graph;
+    NodeId passes = graph_constant(graph, 1);
+    FOR_EACH (Step, step, block->steps) {
+        if (!visit->checkpoint) {
+            visit->checkpoint = own(builder, g_new(Checkpoint, 1));
+            *visit->checkpoint =
+                (Checkpoint){statement_address(&step->statement),
+                             copy_state(builder, executor->state), graph_constant(graph, 0)};
+            g_array_append_val(builder->checkpoints, visit->checkpoint);
+        }
+        NodeId reached = executor->reached;
+        NodeId fails = execute_guards(executor, step, visit->passed);
+        visit->checkpoint->failed = fold_binary(graph, OP_OR, visit->checkpoint->failed,
+                                                fold_binary(graph, OP_AND, reached, fails));
+        passes = fold_binary(graph, OP_AND, passes, fold_not(graph, fails));
+        executor->reached = fold_binary(graph, OP_AND, reached, fold_not(graph, fails));
+
+        executor->has_stored = false;
+        execute_step(executor, step);
+        if (executor->has_stored)
+            visit->checkpoint = NULL;
+    }
+    return passes;
+}
+
+static NodeId condition_of(Builder *builder, const Block *block)
+{
+    const Executor *executor = &builder->executor;
+    if (block->end == BLOCK_IF_GUARD)
+        return executor->guard;
+    if (block->end == BLOCK_GOTO)
+        return graph_constant(builder->graph, 1);
+    return fold_binary(builder->graph, OP_EQ, executor->state[LOC_PC],
+                       execute_run_time_address(builder->graph, executor->image, block->target));
+}
+
+static void build_block(Builder *builder, unsigned index)
+{
+    const double seldom = 0.25;
+    Graph *graph = builder->graph;
+    Executor *executor = &builder->executor;
+    const Block *block = region_block(builder->region, index);
+    Visit *visit = &builder->visits[index];
+    graph->origin = block->address;
+
+    Path in = merge_paths(graph, visit->arrivals, builder->variable_count);
+    const GArray *passed = ((const Visit *)in.from)->passed;
+    visit->point = (Point){in.from, in.from->depth + 1, in.taken, in.choice};
+    g_array_append_vals(visit->passed, passed->data, passed->len);
+    executor->state = own(builder, in.state);
+    executor->reached = merge_reached(graph, &visit->point);
+    executor->patient =
+        builder->region->is_profiled &&
+        block->weight < seldom * AT(builder->groups, Group, executor->hyperblock)->weight;
+    for (Location r = LOC_R0; r < LOC_PC; r++)
+        if (builder->stack->at_block[index].offsets[r] != STACK_UNKNOWN)
+            in.state[r] = execute_stack_address(graph, builder->stack->at_block[index].offsets[r]);
+
+    NodeId passes = run_steps(builder, block, visit);
+    NodeId condition = condition_of(builder, block);
+    for (unsigned way = 0; way < block_successor_count(block); way++) {
+        NodeId choice = way == 0 ? condition : fold_not(graph, condition);
+        leave(builder, index, way,
+              (Path){&visit->point, fold_binary(graph, OP_AND, passes, choice), choice, in.state});
+    }
+}
+
+static void add_branch(Builder *builder, unsigned from, unsigned to)
+{
+    Graph *graph = builder->graph;
+    Group *target = AT(builder->groups, Group, to);
+    Path path = merge_paths(graph, target->paths, builder->variable_count);
+    NodeId taken = fold_binary(graph, OP_AND, merge_reached(graph, path.from), path.taken);
+    Branch *branch = graph_add_branch(graph, from, to, taken, target->path_weight);
+    for (unsigned v = 0; v < builder->first_way + target->entries->len - 1; v++)
+        APPEND(branch->etas, Eta, {target->mus[v], path.state[v]});
+    g_free(path.state);
+    g_array_set_size(target->paths, 0);
+    target->path_weight = 0;
+}
+
+static void build_hyperblock(Builder *builder, unsigned h)
+{
+    Graph *graph = builder->graph;
+    g_autoptr(GArray) nothing_passed = ARRAY_OF(NodeId);
+    Visit root = {.point = {.reached = graph_constant(graph, 1)}, .passed = nothing_passed};
+    builder->executor.hyperblock = h;
+    enter(builder, AT(builder->groups, Group, h), &root);
+    for (unsigned b = 0; b < builder->region->blocks->len; b++)
+        if (builder->group_of[b] == h)
+            build_block(builder, b);
+
+    for (unsigned to = 0; to < builder->groups->len; to++)
+        if (AT(builder->groups, Group, to)->paths->len)
+            add_branch(builder, h, to);
+    FOR_EACH (Checkpoint *, checkpoint, builder->checkpoints)
+        if (!graph_is_constant(graph, (*checkpoint)->failed, 0))
+            exits_add_branch(builder->exits, h, (*checkpoint)->failed, 0, (*checkpoint)->address,
+                             (*checkpoint)->state);
+    g_array_set_size(builder->checkpoints, 0);
+}
+
+Graph *dataflow_build(const Region *region, const Stack *stack, const unsigned *groups,
+                      const Guards *guards, GArray **exits)
+{
+    Graph *graph = graph_new();
+    g_autoptr(GArray) group_list = ARRAY_OF(Group);
+    g_autoptr(GArray) checkpoints = ARRAY_OF(Checkpoint *);
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Visit *visits = g_new(Visit, region->blocks->len);
+    for (unsigned b = 0; b < region->blocks->len; b++)
+        visits[b] = (Visit){.arrivals = ARRAY_OF(Path), .passed = ARRAY_OF(NodeId)};
+    Builder builder = {
+        .region = region,
+        .stack = stack,
+        .group_of = groups,
+        .graph = graph,
+        .executor = {.graph = graph,
+                     .image = code_image(region->code),
+                     .stack = stack,
+                     .guards = guards},
+        .groups = group_list,
+        .visits = visits,
+        .checkpoints = checkpoints,
+        .owned = owned,
+    };
+    find_groups(&builder);
+    add_mus(&builder);
+    g_autoptr(Exits) ways_out = exits_new(graph, region, stack);
+    builder.exits = ways_out;
+    for (unsigned h = 0; h < group_list->len; h++)
+        build_hyperblock(&builder, h);
+    graph_simplify(graph);
+
+    if (exits)
+        *exits = g_array_ref(ways_out->list);
+    FOR_EACH (Group, group, group_list) {
+        g_array_unref(group->entries);
+        g_array_unref(group->paths);
+    }
+    for (unsigned b = 0; b < region->blocks->len; b++) {
+        g_array_unref(visits[b].arrivals);
+        g_array_unref(visits[b].passed);
+    }
+    return graph;
+}

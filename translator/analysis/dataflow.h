@@ -1,0 +1,19 @@
+/* Builds a region's dataflow graph by executing each hyperblock symbolically.
+ *
+ * Every hyperblock starts with a mu for every variable, and simplification removes those that are
+ * not needed: no liveness or dominance frontiers are computed.
+ *
+ * A guard that fails leaves by a checkpoint: the first statement since the last store to memory.
+ * The CPU can run again from there, so all the guards that follow a checkpoint share one exit.
+ *
+ * Ensures: a simplified graph, not yet lowered, whose accesses are in program order but have no
+ *          tokens. */
+#pragma once
+
+#include "translator/analysis/exits.h"
+#include "translator/analysis/guards.h"
+
+/* `groups` is from grouping.h. `guards` may be NULL, for a graph that is only to be analysed.
+ * If `exits` is not NULL, it receives a new array of RegionExit. */
+Graph *dataflow_build(const Region *region, const Stack *stack, const unsigned *groups,
+                      const Guards *guards, GArray **exits);

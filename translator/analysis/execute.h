@@ -1,0 +1,47 @@
+/* Symbolic execution of a region's steps: transfers in, graph nodes out. */
+#pragma once
+
+#include "translator/analysis/guards.h"
+#include "translator/ir/graph.h"
+
+/* A state is an array of nodes, one for each variable: first the machine's locations, then two for
+ * each stack slot, then whatever the caller adds. */
+static inline unsigned variable_of_slot(unsigned slot)
+{
+    return LOC_TEMPORARY + 2 * slot;
+}
+
+/* A predicate: whether the slot has been stored to, and so has to be written back. */
+static inline unsigned variable_of_dirty(unsigned slot)
+{
+    return variable_of_slot(slot) + 1;
+}
+
+typedef struct {
+    Graph *graph;
+    const Image *image;
+    const Stack *stack;
+    const Guards *guards; /* or NULL */
+    unsigned hyperblock;
+    bool patient; /* for the loads */
+
+    NodeId *state;
+    NodeId reached; /* the predicate under which execution is here */
+    NodeId guard;   /* the condition of the latest instruction */
+    bool has_stored;
+} Executor;
+
+void execute_step(Executor *executor, const Step *step);
+
+/* Tests the guards of a step before any of it takes effect, and returns the predicate that one
+ * fails. `passed` lists the violations (NodeId) that cannot occur here; this adds to it. */
+NodeId execute_guards(Executor *executor, const Step *step, GArray *passed);
+
+NodeId execute_stack_address(Graph *graph, int32_t offset);
+NodeId execute_run_time_address(Graph *graph, const Image *image, uint32_t address);
+
+/* What a location holds at the region's entry. */
+NodeId execute_entry_value(Graph *graph, Location location);
+
+/* The constant that a load yields, or NO_NODE if its memory could change. */
+NodeId execute_constant_load(Graph *graph, const Image *image, NodeId address, unsigned bytes);

@@ -1,0 +1,31 @@
+/* The ways out of a region. They all lead to one last hyperblock, which hands over the registers
+ * and flags that have changed, and writes back the stack slots that were stored to. */
+#pragma once
+
+#include "translator/analysis/stack.h"
+#include "translator/ir/graph.h"
+
+typedef struct {
+    CodeAddress address;
+    int32_t sp_offset;
+    LocationSet live;
+} RegionExit;
+
+typedef struct {
+    Graph *graph;
+    const Region *region;
+    const Stack *stack;
+    unsigned hyperblock;
+    NodeId number;
+    NodeId *mus;  /* by variable; NO_NODE for one that the region leaves alone */
+    GArray *list; /* RegionExit, by number; the likeliest come first */
+} Exits;
+
+/* Adds the last hyperblock to the graph. */
+Exits *exits_new(Graph *graph, const Region *region, const Stack *stack);
+void exits_free(Exits *exits);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exits, exits_free)
+
+/* Adds a branch that lets the CPU go on at an address, in a state as execute.h lays it out. */
+void exits_add_branch(Exits *exits, unsigned from, NodeId predicate, double weight,
+                      CodeAddress address, const NodeId *state);

@@ -1,0 +1,294 @@
+#include "translator/analysis/guards.h"
+
+#include "translator/analysis/execute.h"
+#include "translator/ir/fold.h"
+
+enum {
+    NEIGHBOURHOOD = 1024, /* accesses this close to each other share a guard */
+    SMALL_INDEX = 4095,   /* a guard covers the whole of a table that is indexed by less */
+    MAX_ENTRY_TESTS = 12, /* each costs the CPU some cycles in every entry */
+};
+
+typedef struct {
+    Zone zone;
+    bool checks_slots, checks_memory; /* in the circuit */
+    bool for_stores;
+    int32_t from, to; /* the bytes to check, around the access's own address */
+} SiteGuard;
+
+/* Accesses whose ranges the entry test treats as one. */
+typedef struct {
+    Range range;
+    bool has_stores;
+} Tested;
+
+struct Guards {
+    const Region *region;
+    const Stack *stack;
+    const Platform *map; /* NULL under Linux, where the program can reach no device */
+    SiteGuard *sites;
+    NodeId entry_condition;
+};
+
+void guards_free(Guards *guards)
+{
+    g_free(guards->sites);
+    g_free(guards);
+}
+
+NodeId guards_entry_condition(const Guards *guards)
+{
+    return guards->entry_condition;
+}
+
+Zone guards_zone(const Guards *guards, unsigned site)
+{
+    return site < guards->region->site_count ? guards->sites[site].zone : ZONE_ANYWHERE;
+}
+
+static NodeId may_touch_slots(const Guards *guards, Graph *graph, const Range *range, bool stores)
+{
+    NodeId sp = execute_stack_address(graph, 0);
+    NodeId touches = graph_constant(graph, 0);
+    FOR_EACH (Slot, window, guards->stack->windows) {
+        Range slots =
+            range_fixed(graph, sp, (uint32_t)window->span.start, (uint32_t)window->span.end);
+        if (stores || window->is_written)
+            touches = fold_binary(graph, OP_OR, touches, range_may_overlap(graph, &slots, range));
+    }
+    return touches;
+}
+
+static NodeId is_in_any(Graph *graph, const Range *range, const PlatformRanges *map)
+{
+    NodeId inside = graph_constant(graph, 0);
+    for (const PlatformRange *part = map->items; part < map->items + map->count; part++)
+        inside = fold_binary(graph, OP_OR, inside,
+                             range_is_inside(graph, range, part->start, part->size));
+    return inside;
+}
+
+static NodeId may_leave_memory(const Guards *guards, Graph *graph, const Range *range, bool stores)
+{
+    if (!guards->map)
+        return graph_constant(graph, 0);
+    NodeId inside = is_in_any(graph, range, &guards->map->memory.ram);
+    if (!stores)
+        inside =
+            fold_binary(graph, OP_OR, inside, is_in_any(graph, range, &guards->map->memory.rom));
+    return fold_not(graph, inside);
+}
+
+static bool is_constant_memory(const Guards *guards, Graph *graph, const Range *range)
+{
+    enum { LARGEST_TABLE = 1 << 18 };
+    const Image *image = code_image(guards->region->code);
+    uint32_t length = range->to - range->from;
+    uint32_t byte = 0;
+    if (!range->is_known || range->base != execute_run_time_address(graph, image, 0) ||
+        !graph_is_constant(graph, range->extent, 0) || !graph_is_constant(graph, range->holds, 1) ||
+        length > LARGEST_TABLE)
+        return false;
+    for (uint32_t offset = 0; offset < length; offset++)
+        if (!image_read_constant(image, range->from + offset, 1, &byte))
+            return false;
+    return true;
+}
+
+static bool add_entry_test(Graph *graph, GArray *tests, const Range *range, bool stores)
+{
+    FOR_EACH (Tested, test, tests) {
+        if (range_absorb(graph, &test->range, range)) {
+            test->has_stores |= stores;
+            return true;
+        }
+    }
+    if (tests->len == MAX_ENTRY_TESTS)
+        return false;
+    APPEND(tests, Tested, {*range, stores});
+    return true;
+}
+
+static Zone zone_on_stack(const Guards *guards, int32_t from, int32_t to)
+{
+    if (from >= 0)
+        return ZONE_NOT_FRAMES;
+    return from >= -(int32_t)guards->stack->frame_bytes && to <= 0 ? ZONE_FRAMES : ZONE_ANYWHERE;
+}
+
+static void plan_site(Guards *guards, Ranges *ranges, unsigned site, GArray *tests)
+{
+    Graph *graph = ranges_graph(ranges);
+    const StackSite *access = &guards->stack->sites[site];
+    SiteGuard *guard = &guards->sites[site];
+    Range range = ranges_of_site(ranges, site);
+    *guard = (SiteGuard){.for_stores = access->is_store, .to = access->bytes};
+    if (access->offset != STACK_UNKNOWN) {
+        guard->zone = zone_on_stack(guards, access->offset, access->offset + access->bytes);
+        return;
+    }
+    if (!access->is_store && is_constant_memory(guards, graph, &range)) {
+        guard->zone = ZONE_CONSTANT;
+        return;
+    }
+
+    NodeId touches = may_touch_slots(guards, graph, &range, access->is_store);
+    NodeId leaves = may_leave_memory(guards, graph, &range, access->is_store);
+    bool is_local = range.is_known && range.base == execute_stack_address(graph, 0);
+    if (is_local && graph_is_constant(graph, range.extent, 0) &&
+        graph_is_constant(graph, range.holds, 1)) {
+        guard->zone = zone_on_stack(guards, (int32_t)range.from, (int32_t)range.to);
+        guard->checks_slots = !graph_is_constant(graph, touches, 0);
+        guard->checks_memory = guard->zone != ZONE_FRAMES && guards->map;
+        return;
+    }
+    /* A range that is far too long would decline harmless entries, time after time, unless it can
+     * only run upwards from a pointer: under Linux, nothing lies just below the stack. */
+    bool is_tight = !range.is_loose || range.to - range.from <= SMALL_INDEX + 1 ||
+                    (!guards->map && !is_local && (int32_t)range.from >= 0);
+    bool is_testable = range.is_known && range.is_sure && is_tight &&
+                       !graph_is_constant(graph, touches, 1) &&
+                       !graph_is_constant(graph, leaves, 1);
+    if (is_testable && add_entry_test(graph, tests, &range, access->is_store)) {
+        guard->zone = is_local ? ZONE_ANYWHERE : ZONE_NOT_FRAMES;
+        return;
+    }
+    guard->checks_slots = !graph_is_constant(graph, touches, 0);
+    guard->checks_memory = !graph_is_constant(graph, leaves, 0);
+}
+
+static NodeId fails_test(const Guards *guards, Graph *graph, const Tested *test)
+{
+    NodeId sp = execute_stack_address(graph, 0);
+    NodeId fails = may_leave_memory(guards, graph, &test->range, test->has_stores);
+    uint32_t frame_bytes = guards->stack->frame_bytes;
+    if (test->range.base == sp || frame_bytes == 0)
+        return fold_binary(graph, OP_OR, fails,
+                           may_touch_slots(guards, graph, &test->range, test->has_stores));
+
+    /* No pointer from outside has any business in frames that do not exist yet. */
+    Range frames = range_fixed(graph, sp, -frame_bytes, 0);
+    FOR_EACH (Slot, window, guards->stack->windows) {
+        Range slots =
+            range_fixed(graph, sp, (uint32_t)window->span.start, (uint32_t)window->span.end);
+        if (window->span.start <= 0)
+            range_absorb(graph, &frames, &slots);
+        else if (test->has_stores || window->is_written)
+            fails =
+                fold_binary(graph, OP_OR, fails, range_may_overlap(graph, &slots, &test->range));
+    }
+    return fold_binary(graph, OP_OR, fails, range_may_overlap(graph, &frames, &test->range));
+}
+
+static NodeId frame_registers_hold(const Guards *guards, Graph *graph)
+{
+    NodeId hold = graph_constant(graph, 1);
+    for (Location r = LOC_R0; r < LOC_PC; r++) {
+        int32_t offset = guards->stack->at_block[0].offsets[r];
+        if (offset != STACK_UNKNOWN)
+            hold = fold_binary(graph, OP_AND, hold,
+                               fold_binary(graph, OP_EQ, execute_entry_value(graph, r),
+                                           execute_stack_address(graph, offset)));
+    }
+    return hold;
+}
+
+static bool is_in_circuit(const SiteGuard *guard)
+{
+    return guard->checks_slots || guard->checks_memory;
+}
+
+static void share_with_neighbours(Guards *guards, Ranges *ranges)
+{
+    unsigned count = guards->region->site_count;
+    g_autofree Linear *addresses = g_new0(Linear, count);
+    g_autofree bool *is_open = g_new0(bool, count);
+    for (unsigned site = 0; site < count; site++) {
+        is_open[site] = is_in_circuit(&guards->sites[site]) && ranges_access(ranges, site);
+        if (is_open[site])
+            addresses[site] =
+                induction_address(ranges_induction(ranges), ranges_access(ranges, site));
+    }
+    for (unsigned leader = 0; leader < count; leader++) {
+        g_autoptr(GArray) members = ARRAY_OF(unsigned);
+        SiteGuard shared = guards->sites[leader];
+        for (unsigned site = leader; is_open[leader] && site < count; site++) {
+            const SiteGuard *guard = &guards->sites[site];
+            int32_t distance = (int32_t)(addresses[site].constant - addresses[leader].constant);
+            if (!is_open[site] || !linear_same_terms(&addresses[site], &addresses[leader]) ||
+                distance < -NEIGHBOURHOOD || distance > NEIGHBOURHOOD)
+                continue;
+            shared.checks_slots |= guard->checks_slots;
+            shared.checks_memory |= guard->checks_memory;
+            shared.for_stores |= guard->for_stores;
+            shared.from = MIN(shared.from, distance);
+            shared.to = MAX(shared.to, distance + guard->to);
+            g_array_append_val(members, site);
+        }
+        FOR_EACH (unsigned, site, members) {
+            int32_t distance = (int32_t)(addresses[*site].constant - addresses[leader].constant);
+            guards->sites[*site] = (SiteGuard){guards->sites[*site].zone, shared.checks_slots,
+                                               shared.checks_memory,      shared.for_stores,
+                                               shared.from - distance,    shared.to - distance};
+            is_open[*site] = false;
+        }
+    }
+}
+
+Guards *guards_plan(const Region *region, const Stack *stack, Ranges *ranges,
+                    const Platform *platform)
+{
+    Graph *graph = ranges_graph(ranges);
+    Guards *guards = g_new(Guards, 1);
+    *guards = (Guards){region, stack, image_is_linux(code_image(region->code)) ? NULL : platform,
+                       g_new0(SiteGuard, region->site_count), NO_NODE};
+    g_autoptr(GArray) tests = ARRAY_OF(Tested);
+    for (unsigned site = 0; site < region->site_count; site++)
+        plan_site(guards, ranges, site, tests);
+    share_with_neighbours(guards, ranges);
+
+    guards->entry_condition = frame_registers_hold(guards, graph);
+    FOR_EACH (Tested, test, tests)
+        guards->entry_condition = fold_binary(graph, OP_AND, guards->entry_condition,
+                                              fold_not(graph, fails_test(guards, graph, test)));
+    return guards;
+}
+
+/* Moves constants, and the small index of a table, from a range's base into its bounds. */
+static void peel(Graph *graph, Range *range)
+{
+    NodeId sp = execute_stack_address(graph, 0);
+    for (const Node *sum = graph_node(graph, range->base); sum->op == OP_ADD;
+         sum = graph_node(graph, range->base)) {
+        bool index_first = graph_node(graph, sum->in[0])->bits.mask <= SMALL_INDEX &&
+                           graph_node(graph, sum->in[1])->op != OP_CONST;
+        const Node *index = graph_node(graph, sum->in[!index_first]);
+        NodeId rest = sum->in[index_first];
+        bool is_local = graph_node(graph, fold_binary(graph, OP_SUB, rest, sp))->op == OP_CONST;
+        if (index->op == OP_CONST) {
+            range->from += index->number;
+            range->to += index->number;
+        } else if (index->bits.mask <= SMALL_INDEX && !is_local) {
+            range->to += index->bits.mask;
+        } else {
+            return;
+        }
+        range->base = rest;
+    }
+}
+
+NodeId guards_violation(const Guards *guards, Graph *graph, unsigned site, NodeId address)
+{
+    const SiteGuard *guard = &guards->sites[site];
+    NodeId violation = graph_constant(graph, 0);
+    if (!is_in_circuit(guard))
+        return violation;
+    Range range = range_fixed(graph, address, (uint32_t)guard->from, (uint32_t)guard->to);
+    peel(graph, &range);
+    if (guard->checks_slots)
+        violation = may_touch_slots(guards, graph, &range, guard->for_stores);
+    if (guard->checks_memory)
+        violation = fold_binary(graph, OP_OR, violation,
+                                may_leave_memory(guards, graph, &range, guard->for_stores));
+    return violation;
+}

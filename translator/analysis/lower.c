@@ -1,0 +1,120 @@
+#include "translator/analysis/lower.h"
+
+#include "translator/analysis/execute.h"
+#include "translator/ir/fold.h"
+#include "translator/ir/simplify.h"
+
+void lower_note_input(const Node *node, Context *context)
+{
+    if (node->op == OP_REGISTER && node->number != LOC_SP)
+        context->inputs |= LOCATION_BIT(node->number);
+    context->needs_bias |= node->op == OP_BIAS;
+}
+
+int32_t lower_input_offset(const Node *input, const Context *context)
+{
+    switch (input->op) {
+    case OP_REGISTER: return context_offset(context, input->number);
+    case OP_BIAS: return context_bias_offset(context);
+    case OP_SLACK: return context_slack_offset(context, input->number);
+    default: return (int32_t)input->number;
+    }
+}
+
+static unsigned last_hyperblock(const Graph *graph)
+{
+    unsigned h = 0;
+    while (graph_hyperblock(graph, h)->branches->len)
+        h++;
+    return h;
+}
+
+/* Drops the outputs that turn out not to change, and makes one word of the flags. */
+static void settle_outputs(Graph *graph, Context *context)
+{
+    unsigned last = last_hyperblock(graph);
+    GArray *effects = graph_hyperblock(graph, last)->effects;
+    NodeId flags = graph_constant(graph, 0);
+    uint32_t changed_flags = 0;
+    for (unsigned i = effects->len; i-- > 0;) {
+        const Node *node = graph_node(graph, *AT(effects, NodeId, i));
+        if (node->op != OP_OUTPUT)
+            continue;
+        bool is_flag = LOCATION_BIT(node->number) & LOCATIONS_FLAGS;
+        bool changes = graph_node(graph, node->in[0])->op != OP_UNDEF &&
+                       node->in[0] != execute_entry_value(graph, node->number);
+        if (changes)
+            context->outputs |= LOCATION_BIT(node->number);
+        if (changes && is_flag) {
+            unsigned bit = context_flag_bit(node->number);
+            flags = fold_binary(graph, OP_OR, flags, fold_with(graph, OP_SHL, node->in[0], bit));
+            changed_flags |= 1U << bit;
+        }
+        if (!changes || is_flag)
+            g_array_remove_index(effects, i);
+    }
+    if (changed_flags) {
+        NodeId kept =
+            fold_with(graph, OP_AND, graph_leaf(graph, OP_REGISTER, LOC_N), ~changed_flags);
+        graph_add(graph, (Node){.op = OP_OUTPUT,
+                                .in = {fold_binary(graph, OP_OR, kept, flags)},
+                                .number = LOC_N,
+                                .hyperblock = last});
+    }
+    graph_simplify(graph);
+}
+
+static NodeId add_access(Graph *graph, unsigned hyperblock, int32_t offset, uint8_t bytes,
+                         NodeId data)
+{
+    return fold_access(graph, (Node){.op = data ? OP_STORE : OP_LOAD,
+                                     .in = {execute_stack_address(graph, offset),
+                                            graph_constant(graph, 1), NO_NODE, data},
+                                     .bytes = bytes,
+                                     .hyperblock = hyperblock,
+                                     .site = NO_SITE});
+}
+
+static void store_outputs(Graph *graph, const Context *context)
+{
+    unsigned last = last_hyperblock(graph);
+    GArray *effects = graph_hyperblock(graph, last)->effects;
+    g_autoptr(GArray) old = g_array_copy(effects);
+    NodeId finish = NO_NODE;
+    NodeId stored = graph_leaf(graph, OP_READY, 0);
+    g_array_set_size(effects, 0);
+    FOR_EACH (NodeId, id, old) {
+        const Node *node = graph_node(graph, *id);
+        if (node->op == OP_OUTPUT)
+            add_access(graph, last, context_offset(context, node->number), 4, node->in[0]);
+        else if (node->op == OP_FINISH)
+            finish = *id;
+        else
+            g_array_append_val(effects, *id);
+    }
+    FOR_EACH (NodeId, id, effects)
+        stored = id == AT(effects, NodeId, 0)
+                     ? *id
+                     : graph_add(graph, (Node){.op = OP_COMBINE, .in = {stored, *id}});
+    graph_node(graph, finish)->in[1] = stored;
+    g_array_append_val(effects, finish);
+}
+
+void lower_graph(Graph *graph, Context *context)
+{
+    settle_outputs(graph, context);
+    FOR_EACH_NODE (id, graph)
+        lower_note_input(graph_node(graph, id), context);
+
+    graph->origin = 0;
+    store_outputs(graph, context);
+    NodeId sp = execute_stack_address(graph, 0);
+    FOR_EACH_NODE (id, graph) {
+        const Node *node = graph_node(graph, id);
+        if (op_has(node->op, OPF_INPUT) && id != sp)
+            graph_replace(graph, id,
+                          add_access(graph, 0, lower_input_offset(node, context),
+                                     node->op == OP_SLOT ? node->bytes : 4, NO_NODE));
+    }
+    graph_simplify(graph);
+}

@@ -1,0 +1,12 @@
+/* Removes loads whose value is already at hand: a constant, or what an access to the same address
+ * loaded or stored earlier in this iteration or in the one before.
+ *
+ * Needs:   a simplified graph without tokens.
+ * Ensures: the same.
+ * Leaves:  any load that a store may come before, since no token edge could bring it back, and any
+ *          by which a loop may be watching for someone else's store. */
+#pragma once
+
+#include "translator/analysis/analysis.h"
+
+void reuse_loads(Graph *graph, const Analysis *analysis);
