@@ -1,9 +1,9 @@
 /* The steps of an offload, from which each region's stub is generated. Everything here is inlined
  * and, a region's description being constant, folds to what that region needs.
  *
- * The generated file first defines IDENTITY, STATE_ADDRESS, LEAVE_PADDING and, on bare metal,
- * WINDOW_ADDRESS. The runtime may be entered again at any moment by an interrupt or a thread. The
- * netlist cache is only touched under the claim, and a race on the rest costs time at worst. */
+ * The generated file defines IDENTITY, STATE_ADDRESS, on bare metal WINDOW_ADDRESS, and for each
+ * region LEAVE_PADDING. The runtime may be entered again at any moment by an interrupt or a thread.
+ * The netlist cache is only touched under the claim, and a race on the rest costs time at worst. */
 #pragma once
 
 #include "runtime/accelerator.h"

@@ -2,40 +2,34 @@
  * prints what it did only if its patches and relocated code are right. */
 #include "common/array.h"
 #include "runtime/accelerator.h"
-#include "tests/unit/support/arm_program.h"
-#include "tests/unit/support/declining.h"
+#include "tests/unit/support/rewriting.h"
 
-#define LOOPS " tests/programs/rewrite/loops.c"
+#define LOOPS " ../rewrite/loops.c"
 
-static Rewritten *rewrite(Code *code, const GArray *offloads)
+/* Linux programs run under qemu-arm, which has a loader that is not ours. */
+static GBytes *run(const Image *image)
 {
-    g_autoptr(GError) error = NULL;
-    RewriteOptions options = {.identity = 1, .platform = default_platform()};
-    Rewritten *rewritten = rewrite_program(code, offloads, &options, &error);
-    assert_no_error(error);
-    return rewritten;
+    if (image_is_linux(image))
+        return tool_output(image_architecture(image)->hard_float
+                               ? "qemu-arm -L /usr/arm-linux-gnueabihf IN"
+                               : "qemu-arm -L /usr/arm-linux-gnueabi IN",
+                           image_bytes(image));
+    g_auto(Guest) guest = guest_rehearse(image, (MachineOptions){0});
+    assert_int_equal(guest.result.exit_status, 0);
+    return g_bytes_ref(guest.result.output);
 }
 
-static char *run(const Image *image)
+static void assert_prints(GBytes *elf, GBytes *expected)
 {
-    return image_is_linux(image) ? program_emulate(image)
-                                 : program_simulate(image, default_platform(), (MachineOptions){0});
-}
-
-static void assert_prints(GBytes *elf, const char *expected)
-{
-    g_autoptr(Image) patched = program_open(elf);
-    g_autofree char *printed = run(patched);
-    assert_string_equal(printed, expected);
+    g_autoptr(Image) patched = open_or_fail(elf);
+    g_autoptr(GBytes) printed = run(patched);
+    assert_true(g_bytes_get_size(expected) > 0 && g_bytes_equal(printed, expected));
 }
 
 static Profile *profile_of(const Image *image)
 {
-    MachineOptions options = {.rehearsal = true, .profile = true};
-    g_autoptr(Machine) machine = machine_new(image, default_platform(), &options, NULL);
-    MachineResult result;
-    assert_true(machine && machine_run(machine, &result, NULL));
-    return machine_take_profile(machine);
+    g_auto(Guest) guest = guest_rehearse(image, (MachineOptions){.profile = true});
+    return machine_take_profile(guest.machine);
 }
 
 static GArray *executed(const Image *image, const Profile *profile)
@@ -77,72 +71,56 @@ static GArray *choose_entries(Code *code, const GArray *reached, GRand *random)
 
 static void declined_entries_change_nothing(void **state)
 {
-    g_autoptr(Image) image = program_build(*state);
-    g_autofree char *expected = run(image);
+    g_autoptr(Image) image = guest_build(*state, NULL);
+    g_autoptr(GBytes) expected = run(image);
     g_autoptr(Profile) profile = profile_of(image);
     g_autoptr(GArray) reached = executed(image, profile);
     g_autoptr(Code) code = code_discover(image, NULL);
-    g_autoptr(GRand) random =
-        g_rand_new_with_seed(g_str_hash(*state) + (getenv("SEED") ? atoi(getenv("SEED")) : 0));
+    g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(*state));
     g_autoptr(GArray) offloads = choose_entries(code, reached, random);
-    g_autoptr(Rewritten) rewritten = rewrite(code, offloads);
+    g_autoptr(Rewritten) rewritten = rewrite_or_fail(code, offloads);
     assert_prints(rewritten->elf, expected);
-}
-
-static void count(void *data, Machine *machine, uint32_t address)
-{
-    (void)machine;
-    (void)address;
-    ++*(unsigned *)data;
-}
-
-static CodeAddress loop_in(Code *code, const char *function)
-{
-    const CodeFunction *found = code_function_at(code, program_symbol(code_image(code), function));
-    return ((const CodeLoop *)found->loops->pdata[0])->header;
 }
 
 /* The loop has calls and a table; it is entered twice, for 40 rounds each. */
 static void back_edges_bypass_the_stub(void **state)
 {
-    g_autoptr(Image) image = program_build(*state);
+    g_autoptr(Image) image = guest_build(*state, NULL);
     g_autoptr(Code) code = code_discover(image, NULL);
     g_autoptr(GArray) offloads = offloads_new();
     offloads_add(offloads, loop_in(code, "cases"), "return 0;");
-    g_autoptr(Rewritten) rewritten = rewrite(code, offloads);
-    g_autoptr(Image) patched = program_open(rewritten->elf);
-    MachineOptions options = {.rehearsal = true};
-    g_autoptr(Machine) machine = machine_new(patched, default_platform(), &options, NULL);
+    g_autoptr(Rewritten) rewritten = rewrite_or_fail(code, offloads);
+    g_autoptr(Image) patched = open_or_fail(rewritten->elf);
+    g_auto(Guest) guest = guest_load(patched, NULL, (MachineOptions){.rehearsal = true});
     const RewrittenRegion *region = AT(rewritten->regions, RewrittenRegion, 0);
     unsigned entries = 0;
     unsigned iterations = 0;
-    machine_watch(machine, region->stub, count, &entries);
-    machine_watch(machine, region->software, count, &iterations);
-    MachineResult result;
-    assert_true(machine_run(machine, &result, NULL));
+    machine_watch(guest.machine, region->stub, count_visit, &entries);
+    machine_watch(guest.machine, region->software, count_visit, &iterations);
+    guest_finish(&guest);
     assert_int_equal(entries, 2);
     assert_in_range(iterations, 70, 82);
 }
 
 static void survives_strip_and_is_reproducible(void **state)
 {
-    g_autoptr(Image) image = program_build(*state);
-    g_autofree char *expected = run(image);
+    g_autoptr(Image) image = guest_build(*state, NULL);
+    g_autoptr(GBytes) expected = run(image);
     g_autoptr(Code) code = code_discover(image, NULL);
     g_autoptr(GArray) offloads = offloads_new();
     offloads_add(offloads, loop_in(code, "cases"), "return 1;")->paying_cycles = 1;
-    g_autoptr(Rewritten) rewritten = rewrite(code, offloads);
-    g_autoptr(Rewritten) again = rewrite(code, offloads);
+    g_autoptr(Rewritten) rewritten = rewrite_or_fail(code, offloads);
+    g_autoptr(Rewritten) again = rewrite_or_fail(code, offloads);
     assert_true(g_bytes_equal(rewritten->elf, again->elf));
     g_autoptr(GBytes) stripped = tool_output("arm-none-eabi-strip IN -o OUT", rewritten->elf);
     assert_prints(stripped, expected);
 }
 
-#define AWKWARD ARMHF "-static -nostdlib tests/programs/rewrite/awkward.S"
+#define AWKWARD ARMHF "-static -nostdlib ../rewrite/awkward.S"
 
 static CodeAddress thumb_label(const Image *image, const char *name)
 {
-    return program_symbol(image, name) | 1;
+    return guest_symbol(image, name) | 1;
 }
 
 /* The program has no notes and no data either, so its program headers have to move. */
@@ -150,40 +128,33 @@ static void patches_awkward_places(void **state)
 {
     static const char *const places[] = {"before_target", "it_block",     "pc_in_it_block",
                                          "before_return", "before_stray", "literals"};
-    g_autoptr(Image) image = program_build(*state);
-    g_autofree char *expected = run(image);
-    assert_int_equal(strlen(expected), 9);
+    g_autoptr(Image) image = guest_build(*state, NULL);
+    g_autoptr(GBytes) expected = run(image);
     g_autoptr(Code) code = code_discover(image, NULL);
     g_autoptr(GArray) offloads = offloads_new();
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
         offloads_add(offloads, thumb_label(image, places[i]), "return 1;");
-    g_autoptr(Rewritten) rewritten = rewrite(code, offloads);
+    g_autoptr(Rewritten) rewritten = rewrite_or_fail(code, offloads);
     assert_prints(rewritten->elf, expected);
 }
 
 static void names_what_cannot_be_patched(void **state)
 {
     (void)state;
-    g_autoptr(Image) image = program_build(AWKWARD);
+    g_autoptr(Image) image = guest_build(AWKWARD, NULL);
     g_autoptr(Code) code = code_discover(image, NULL);
     assert_null(rewrite_obstacle(code, thumb_label(image, "it_block")));
-    assert_non_null(strstr(rewrite_obstacle(code, thumb_label(image, "it_block") + 2), "IT block"));
-    assert_non_null(strstr(rewrite_obstacle(code, thumb_label(image, "immovable")), "moved"));
-    assert_non_null(strstr(rewrite_obstacle(code, 0x11), "no instruction"));
+    assert_contains(rewrite_obstacle(code, thumb_label(image, "it_block") + 2), "IT block");
+    assert_contains(rewrite_obstacle(code, thumb_label(image, "immovable")), "moved");
+    assert_contains(rewrite_obstacle(code, 0x11), "no instruction");
 
     g_autoptr(GArray) offloads = offloads_new();
     offloads_add(offloads, thumb_label(image, "immovable"), "return 1;");
     g_autoptr(GError) error = NULL;
-    RewriteOptions options = {.identity = 1, .platform = default_platform()};
+    RewriteOptions options = {.identity = TEST_IDENTITY};
     assert_null(rewrite_program(code, offloads, &options, &error));
-    assert_non_null(strstr(error->message, "cannot be patched"));
+    assert_contains(error->message, "cannot be patched");
 }
-
-#define WITH(function, command)                                                                    \
-    {                                                                                              \
-#function ": " command, function, NULL, NULL, command                                      \
-    }
-#define CLANG "clang --target=arm-linux-gnueabihf -fuse-ld=lld "
 
 int main(void)
 {
@@ -204,10 +175,8 @@ int main(void)
         WITH(declined_entries_change_nothing, ARMHF "-O2 -DBSS_BYTES=20000000" LOOPS),
         WITH(declined_entries_change_nothing, CLANG "-O2 -s" LOOPS),
         WITH(declined_entries_change_nothing, CLANG "-Os -mthumb -static" LOOPS),
-        WITH(declined_entries_change_nothing,
-             ARMHF "-O2 -fexceptions tests/programs/rewrite/unwind.c"),
-        WITH(declined_entries_change_nothing,
-             ARMEL "-O2 -mthumb -fexceptions tests/programs/rewrite/unwind.c"),
+        WITH(declined_entries_change_nothing, ARMHF "-O2 -fexceptions ../rewrite/unwind.c"),
+        WITH(declined_entries_change_nothing, ARMEL "-O2 -mthumb -fexceptions ../rewrite/unwind.c"),
         WITH(back_edges_bypass_the_stub, ARMHF "-O1 -static" LOOPS),
         WITH(back_edges_bypass_the_stub, BARE_METAL "-O1 -mcpu=cortex-m3" LOOPS),
         WITH(back_edges_bypass_the_stub, ARMEL "-O1 -static" LOOPS),

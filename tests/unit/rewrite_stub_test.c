@@ -2,11 +2,10 @@
  * every instruction of the runtime. */
 #include "common/array.h"
 #include "runtime/accelerator.h"
-#include "tests/unit/support/arm_program.h"
-#include "tests/unit/support/declining.h"
+#include "tests/unit/support/rewriting.h"
 #include "translator/analysis/liveness.h"
 
-enum { IDENTITY = 0x1badcafe, FRAME_BYTES = 1040, DEEP_FRAME = 16, FRAME_MARK = 0x600df00d };
+enum { FRAME_BYTES = 1040, DEEP_FRAME = 16, FRAME_MARK = 0x600df00d };
 enum { ROUNDS = 300 };
 
 #include <inttypes.h>
@@ -33,7 +32,7 @@ struct Bench {
     MachineRegisters expected;
     bool on_the_way, claimed, polled;
     uint32_t status;
-    uint64_t entered_at, round_trip;
+    uint64_t entered_at, round_trip, decline_cycles;
     unsigned entries, claims, releases, offloaded, restored, arrivals, mask_writes;
     int exit_status;
 };
@@ -74,6 +73,9 @@ static void run_region(Bench *bench, Machine *machine, uint32_t sp)
     if (context->needs_bias)
         assert_int_equal(load_word(machine, sp + context_bias_offset(context)),
                          machine_load_bias(machine));
+    if (context->inputs & BIT(LOC_TLS)) /* glibc's thread pointer points to a pointer */
+        load_word(machine,
+                  load_word(machine, load_word(machine, sp + context_offset(context, LOC_TLS))));
     if (context->slack_count)
         assert_int_equal(load_word(machine, sp + context_slack_offset(context, 0)),
                          state->r[1] % 7);
@@ -170,11 +172,18 @@ static void on_arrival(void *data, Machine *machine, uint32_t address)
     bool thumb = now.cpsr & 0x20;
     address = address_of_bytes(address - machine_load_bias(machine));
     compare_state(bench, machine, liveness_at(bench->code, address | thumb));
-    if (address == program_symbol(bench->image, "deep_exit"))
+    if (address == guest_symbol(bench->image, "deep_exit"))
         assert_int_equal(load_word(machine, now.r[LOC_SP]), FRAME_MARK);
     bench->round_trip = machine_cycles(machine) - bench->entered_at;
     bench->on_the_way = false;
     bench->arrivals++;
+}
+
+static void on_software(void *data, Machine *machine, uint32_t address)
+{
+    (void)address;
+    Bench *bench = data;
+    bench->decline_cycles = machine_cycles(machine) - bench->entered_at;
 }
 
 static void interrupt(void *data, Machine *machine, uint32_t address)
@@ -191,6 +200,7 @@ static void watch(Bench *bench, Machine *machine, const Rewritten *rewritten)
     uint32_t bias = machine_load_bias(machine);
     machine_watch(machine, bias + bench->offload->entry, on_entry, bench);
     machine_watch(machine, bias + bench->region->stub, on_entry, bench);
+    machine_watch(machine, bias + bench->region->software, on_software, bench);
     FOR_EACH (CodeAddress, exit, bench->region->exits)
         machine_watch(machine, bias + *exit, on_restored, bench);
     FOR_EACH (ImageSymbol, symbol, image_symbols(bench->image))
@@ -203,29 +213,22 @@ static void watch(Bench *bench, Machine *machine, const Rewritten *rewritten)
 
 static void bench_run(Bench *bench)
 {
-    g_autoptr(GError) error = NULL;
-    RewriteOptions options = {.identity = IDENTITY, .platform = default_platform()};
-    g_autoptr(Rewritten) rewritten =
-        rewrite_program(bench->code, bench->offloads, &options, &error);
-    assert_no_error(error);
+    g_autoptr(Rewritten) rewritten = rewrite_or_fail(bench->code, bench->offloads);
     bench->region = AT(rewritten->regions, RewrittenRegion, 0);
-    g_autoptr(Image) patched = program_open(rewritten->elf);
+    g_autoptr(Image) patched = open_or_fail(rewritten->elf);
     MachineDevice device = {mock_read, mock_write, bench};
-    MachineOptions run = {.accelerator = &device, .rehearsal = true, .max_cycles = 10000000};
-    g_autoptr(Machine) machine = machine_new(patched, options.platform, &run, &error);
-    assert_no_error(error);
-    watch(bench, machine, rewritten);
-    MachineResult result;
-    machine_run(machine, &result, &error);
-    assert_no_error(error);
-    bench->exit_status = result.exit_status;
+    MachineOptions options = {.accelerator = &device, .rehearsal = true, .max_cycles = 10000000};
+    g_auto(Guest) guest = guest_load(patched, NULL, options);
+    watch(bench, guest.machine, rewritten);
+    guest_finish(&guest);
+    bench->exit_status = guest.result.exit_status;
     assert_false(bench->claimed);
 }
 
 static void add_exit(Bench *bench, const char *name, int32_t sp_offset)
 {
     bool is_label = !g_str_equal(name, "other_exit");
-    CodeAddress address = program_symbol(bench->image, name) | (is_label & bench->offload->entry);
+    CodeAddress address = guest_symbol(bench->image, name) | (is_label & bench->offload->entry);
     APPEND(bench->offload->exits, OffloadExit,
            {address, sp_offset, liveness_at(bench->code, address)});
 }
@@ -233,19 +236,18 @@ static void add_exit(Bench *bench, const char *name, int32_t sp_offset)
 static Reply always_accept(const Bench *bench)
 {
     (void)bench;
-    return (Reply){IDENTITY, ACCELERATOR_STATUS_DONE};
+    return (Reply){TEST_IDENTITY, ACCELERATOR_STATUS_DONE};
 }
 
 static Bench bench_new(const char *compiler, unsigned rounds, const char *test)
 {
     g_autofree char *command =
-        g_strdup_printf("%s -DROUNDS=%u tests/programs/rewrite/state.S", compiler, rounds);
+        g_strdup_printf("%s -DROUNDS=%u ../rewrite/state.S", compiler, rounds);
     Bench bench = {
-        .image = program_build(command), .offloads = offloads_new(), .reply = always_accept};
+        .image = guest_build(command, NULL), .offloads = offloads_new(), .reply = always_accept};
     bench.code = code_discover(bench.image, NULL);
-    bool thumb = address_is_thumb(program_symbol(bench.image, "main"));
-    bench.offload =
-        offloads_add(bench.offloads, program_symbol(bench.image, "entry") | thumb, test);
+    bool thumb = address_is_thumb(guest_symbol(bench.image, "main"));
+    bench.offload = offloads_add(bench.offloads, guest_symbol(bench.image, "entry") | thumb, test);
     g_array_set_size(bench.offload->exits, 0);
     add_exit(&bench, "plain_exit", 0);
     return bench;
@@ -276,10 +278,11 @@ static Reply vary(const Bench *bench)
     if (bench->claims % 16 == 3)
         return (Reply){0, 0};
     if (bench->claims % 16 == 7)
-        return (Reply){IDENTITY + 1, 0};
+        return (Reply){TEST_IDENTITY + 1, 0};
     uint32_t cycles = bench->claims % 16 == 9 ? 0 : 50;
-    return (Reply){IDENTITY, cycles << ACCELERATOR_STATUS_CYCLES_SHIFT | ACCELERATOR_STATUS_DONE |
-                                 (bench->offloaded * 7 % bench->offload->exits->len)};
+    return (Reply){TEST_IDENTITY, cycles << ACCELERATOR_STATUS_CYCLES_SHIFT |
+                                      ACCELERATOR_STATUS_DONE |
+                                      (bench->offloaded * 7 % bench->offload->exits->len)};
 }
 
 static void keeps_the_state(void **state)
@@ -297,6 +300,8 @@ static void keeps_the_state(void **state)
                          .frame_bytes = FRAME_BYTES};
     if (architecture->version >= 7 && strcmp(architecture->name, "armv7-m") != 0)
         context->outputs |= BIT(LOC_Q) | BIT(LOC_GE0 + 1);
+    if (image_is_linux(bench.image) && architecture->version >= 7)
+        context->inputs |= BIT(LOC_TLS);
     if (strstr(compiler, "NO_FLAGS")) {
         context->inputs &= LOCATIONS_REGISTERS;
         context->outputs &= LOCATIONS_REGISTERS;
@@ -364,7 +369,7 @@ static void reconfigures_only_on_a_change(void **state)
 static Reply fault(const Bench *bench)
 {
     (void)bench;
-    return (Reply){IDENTITY, ACCELERATOR_STATUS_DONE | ACCELERATOR_STATUS_FAULT};
+    return (Reply){TEST_IDENTITY, ACCELERATOR_STATUS_DONE | ACCELERATOR_STATUS_FAULT};
 }
 
 static void raises_a_fault(void **state)
@@ -381,13 +386,15 @@ enum { PHASE = 5000 };
 static Reply short_then_long(const Bench *bench)
 {
     uint32_t cycles = bench->entries <= PHASE ? 10 : 1000;
-    return (Reply){IDENTITY, cycles << ACCELERATOR_STATUS_CYCLES_SHIFT | ACCELERATOR_STATUS_DONE};
+    return (Reply){TEST_IDENTITY,
+                   cycles << ACCELERATOR_STATUS_CYCLES_SHIFT | ACCELERATOR_STATUS_DONE};
 }
 
 static Reply mostly_short(const Bench *bench)
 {
     uint32_t cycles = bench->entries % 8 == 1 ? 1000 : 10;
-    return (Reply){IDENTITY, cycles << ACCELERATOR_STATUS_CYCLES_SHIFT | ACCELERATOR_STATUS_DONE};
+    return (Reply){TEST_IDENTITY,
+                   cycles << ACCELERATOR_STATUS_CYCLES_SHIFT | ACCELERATOR_STATUS_DONE};
 }
 
 static unsigned count_offloads(unsigned rounds, Reply (*reply)(const Bench *))
@@ -408,21 +415,23 @@ static void backs_off_while_entries_are_short(void **state)
     assert_int_equal(count_offloads(PHASE, mostly_short), PHASE);
 }
 
+/* From the patch to the exit, with a circuit that takes no time and everything else live too. */
 static void entry_is_cheap(void **state)
 {
-    enum { LIVE_VALUES = 6, ALLOWANCE = 52 }; /* every other register and flag is live too */
+    enum { LIVE_VALUES = 6, ALLOWANCE = 52, SKIP_ALLOWANCE = 26 };
     g_auto(Bench) bench = bench_new(*state, 4, "return 1;");
     bench.offload->context = (Context){.inputs = 0xf, .outputs = 0x3};
     bench_run(&bench);
-    print_message("%" PRIu64 " cycles\n", bench.round_trip);
     assert_int_equal(bench.offloaded, 4);
     assert_in_range(bench.round_trip, 1, ALLOWANCE + 2 * LIVE_VALUES);
-}
+    uint64_t offloaded = bench.round_trip;
 
-#define WITH(function, compiler)                                                                   \
-    {                                                                                              \
-#function ": " compiler, function, NULL, NULL, compiler                                    \
-    }
+    bench.offload->paying_cycles = 100;
+    bench_run(&bench);
+    print_message("offloaded in %" PRIu64 " cycles, skipped in %" PRIu64 "\n", offloaded,
+                  bench.decline_cycles);
+    assert_in_range(bench.decline_cycles, 1, SKIP_ALLOWANCE);
+}
 
 int main(void)
 {
@@ -449,6 +458,7 @@ int main(void)
         cmocka_unit_test(backs_off_while_entries_are_short),
         WITH(entry_is_cheap, BARE_METAL "-DALL_LIVE -march=armv5te"),
         WITH(entry_is_cheap, BARE_METAL "-DALL_LIVE -mcpu=cortex-m3"),
+        WITH(entry_is_cheap, BARE_METAL "-mcpu=cortex-m3"),
         WITH(entry_is_cheap, ARMEL "-DALL_LIVE -static"),
         WITH(entry_is_cheap, ARMHF "-DALL_LIVE -static"),
     };

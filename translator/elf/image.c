@@ -44,6 +44,7 @@ Image *image_from_bytes(const char *name, GBytes *bytes, GError **error)
         return NULL;
     memory_read(image);
     attributes_read(image);
+    system_read(image);
     symbols_read(image);
     tables_read(image);
     image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
@@ -133,33 +134,4 @@ bool image_require_executable(const Image *image, GError **error)
                     "libNAME.a -o driver.elf), and give driver.elf",
                     image->name);
     return true;
-}
-
-static bool has_linux_note(const Image *image)
-{
-    static const uint8_t tag[] = {NT_GNU_ABI_TAG, 0, 0, 0, 'G', 'N', 'U', 0, ELF_NOTE_OS_LINUX};
-    FOR_EACH (Elf32_Phdr, header, image->program_headers) {
-        const uint8_t *notes = image_file_range(image, header->p_offset, header->p_filesz);
-        if (header->p_type == PT_NOTE && notes && memmem(notes, header->p_filesz, tag, sizeof tag))
-            return true;
-    }
-    return image_section_named(image, ".note.ABI-tag") != NULL;
-}
-
-/* A program without glibc has no note. Its linker still marks its stack and loads its headers at
- * a page of their own, as Linux needs and as firmware has no use for. */
-static bool has_linux_layout(const Image *image)
-{
-    const ImageSegment *first = AT(image->segments, ImageSegment, 0);
-    return image_program_header(image, PT_GNU_STACK) && first->address >= 0x8000 &&
-           first->data == image_file_range(image, 0, 0);
-}
-
-bool image_is_linux(const Image *image)
-{
-    if (image->architecture.profile == 'M')
-        return false;
-    return image_is_position_independent(image) || image->interpreter ||
-           image->header.e_ident[EI_OSABI] == ELFOSABI_GNU || has_linux_note(image) ||
-           has_linux_layout(image);
 }

@@ -16,6 +16,7 @@ struct Image {
     GArray *segments, *sections, *code_ranges;
     const char *interpreter;
     ImageArchitecture architecture;
+    bool is_linux;
     GArray *symbols, *mappings;
     GArray *relocated;   /* uint32_t, sorted: the words that a loader writes */
     GHashTable *imports; /* the address of a GOT slot -> the name of its function */
@@ -43,5 +44,6 @@ unsigned addresses_rank(const GArray *array, size_t key_offset, uint32_t address
 bool headers_read(Image *image, GError **error);
 void memory_read(Image *image);
 void attributes_read(Image *image);
+void system_read(Image *image);
 void symbols_read(Image *image);
 void tables_read(Image *image);

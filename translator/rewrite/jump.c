@@ -22,10 +22,10 @@ static Jump encode_thumb(JumpForm form, uint32_t from, uint32_t to)
 {
     Jump jump = {0};
     uint32_t misalignment = from % 4;
-    switch (form) {
+    switch (form.kind) {
     case JUMP_NARROW: put(&jump, 2, 0xe000 | ((to - from - 4) >> 1 & 0x7ff)); break;
     case JUMP_BRANCH:
-    case JUMP_LINK: put_wide_branch(&jump, form == JUMP_LINK, to - from - 4); break;
+    case JUMP_LINK: put_wide_branch(&jump, form.kind == JUMP_LINK, to - from - 4); break;
     case JUMP_PUSH_LINK:
         put(&jump, 2, 0xb500);
         put_wide_branch(&jump, true, to - from - 6);
@@ -35,6 +35,12 @@ static Jump encode_thumb(JumpForm form, uint32_t from, uint32_t to)
         put(&jump, 2, 0xf000 | 2 * misalignment);
         put(&jump, misalignment, 0);
         put(&jump, 4, to | 1);
+        break;
+    case JUMP_ADD:
+        put(&jump, 2, 0x4800 | form.scratch << 8 | misalignment / 2); /* ldr scratch, literal */
+        put(&jump, 2, 0x4487 | form.scratch << 3);                    /* add pc, scratch */
+        put(&jump, misalignment, 0);
+        put(&jump, 4, to - (from + 6));
         break;
     case JUMP_VIA_STACK:
         put(&jump, 2, 0xb403);                    /* push {r0, r1} */
@@ -52,13 +58,17 @@ static Jump encode_thumb(JumpForm form, uint32_t from, uint32_t to)
 static Jump encode_a32(JumpForm form, uint32_t from, uint32_t to)
 {
     Jump jump = {0};
-    if (form == JUMP_BRANCH) {
+    if (form.kind == JUMP_BRANCH) {
         put(&jump, 4, 0xea000000 | ((to - from - 8) >> 2 & 0xffffff));
-    } else if (form == JUMP_LOAD) {
+    } else if (form.kind == JUMP_LOAD) {
         put(&jump, 4, 0xe51ff004); /* ldr pc, literal */
         put(&jump, 4, to);
+    } else if (form.kind == JUMP_ADD) {
+        put(&jump, 4, 0xe59f0000 | form.scratch << 12); /* ldr scratch, literal */
+        put(&jump, 4, 0xe08ff000 | form.scratch);       /* add pc, pc, scratch */
+        put(&jump, 4, to - (from + 12));
     } else {
-        g_assert(form == JUMP_VIA_STACK);
+        g_assert(form.kind == JUMP_VIA_STACK);
         put(&jump, 4, 0xe92d0003); /* push {r0, r1} */
         put(&jump, 4, 0xe59f0008); /* ldr r0, literal */
         put(&jump, 4, 0xe08f0000); /* add r0, pc, r0 */

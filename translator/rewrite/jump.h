@@ -9,7 +9,13 @@ typedef enum {
     JUMP_LINK,      /* Thumb-1's bl, which destroys lr */
     JUMP_PUSH_LINK, /* the same after push {lr} */
     JUMP_LOAD,      /* ldr pc, of an absolute address */
-    JUMP_VIA_STACK, /* any distance, position-independent, in any architecture */
+    JUMP_ADD,       /* adds to pc a distance loaded into a register */
+    JUMP_VIA_STACK, /* the same without a dead register */
+} JumpKind;
+
+typedef struct {
+    JumpKind kind;
+    unsigned scratch; /* for JUMP_ADD: a dead register, r0 to r7 in Thumb */
 } JumpForm;
 
 typedef struct {

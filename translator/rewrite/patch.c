@@ -59,17 +59,19 @@ static bool has_thumb2(const Planner *planner)
 
 static JumpForm choose_form(const Planner *planner, CodeAddress address)
 {
-    const Image *image = code_image(planner->code);
     bool thumb = address_is_thumb(address);
-    if (thumb && !has_thumb2(planner)) {
-        if (!assembly_reaches(planner->origin, address, REACH_THUMB_1_CALL))
-            return JUMP_VIA_STACK;
-        bool lr_is_live = liveness_at(planner->code, address) & LOCATION_BIT(LOC_LR);
-        return lr_is_live ? JUMP_PUSH_LINK : JUMP_LINK;
-    }
-    if (assembly_reaches(planner->origin, address, thumb ? REACH_THUMB_2 : REACH_A32))
-        return JUMP_BRANCH;
-    return image_is_position_independent(image) ? JUMP_VIA_STACK : JUMP_LOAD;
+    bool thumb_1 = thumb && !has_thumb2(planner);
+    uint32_t reach = thumb_1 ? REACH_THUMB_1_CALL : thumb ? REACH_THUMB_2 : REACH_A32;
+    bool near = assembly_reaches(planner->origin, address, reach);
+    if (!thumb_1 && near)
+        return (JumpForm){.kind = JUMP_BRANCH};
+    if (!thumb_1 && !image_is_position_independent(code_image(planner->code)))
+        return (JumpForm){.kind = JUMP_LOAD};
+    LocationSet dead = ~liveness_at(planner->code, address) & LOCATIONS_REGISTERS;
+    if (near)
+        return (JumpForm){.kind = dead & LOCATION_BIT(LOC_LR) ? JUMP_LINK : JUMP_PUSH_LINK};
+    dead &= thumb ? 0xff : LOCATIONS_REGISTERS;
+    return dead ? (JumpForm){JUMP_ADD, __builtin_ctz(dead)} : (JumpForm){.kind = JUMP_VIA_STACK};
 }
 
 static unsigned size_of(JumpForm form, CodeAddress address)
@@ -130,7 +132,7 @@ static const char *plan_entry(Planner *planner, CodeAddress entry)
     if (!patch.displaced) {
         patch.veneer = entry;
         bool wide = first->size == 4 && (!address_is_thumb(entry) || has_thumb2(planner));
-        patch.veneer_form = wide ? JUMP_BRANCH : JUMP_NARROW;
+        patch.veneer_form.kind = wide ? JUMP_BRANCH : JUMP_NARROW;
         patch.displaced = find_run(planner, landings, entry, size_of(patch.veneer_form, entry));
     }
     if (!patch.displaced)
@@ -173,7 +175,7 @@ static bool try_room(const Planner *planner, const Landings *landings, const Pat
 static bool plan_veneer(Planner *planner, Patch *needy)
 {
     CodeAddress entry = needy->address;
-    uint32_t radius = needy->veneer_form == JUMP_NARROW ? NARROW_RADIUS : WIDE_RADIUS;
+    uint32_t radius = needy->veneer_form.kind == JUMP_NARROW ? NARROW_RADIUS : WIDE_RADIUS;
     g_autoptr(Landings) landings = landings_around(planner->code, entry, radius + PATCH_RADIUS);
     const CodeLoop *own = patch_loop_entered_at(planner->code, entry);
     const GPtrArray *functions = landings_functions(landings);
@@ -240,7 +242,7 @@ void patch_emit_landing(const Patch *patch, Code *code, Assembly *assembly)
 {
     assembly_mode(assembly, address_is_thumb(patch->address));
     assembly_place(assembly, patch_landing(patch));
-    if (patch->form != JUMP_PUSH_LINK)
+    if (patch->form.kind != JUMP_PUSH_LINK)
         return;
     Borrowed low = assembly_borrow(assembly, 1, ~liveness_at(code, patch->address), 0);
     assembly_emit(assembly, "ldr r%d, [sp, #%d]", low.registers[0], low.pushed ? 4 : 0);

@@ -74,8 +74,9 @@ static void find_words(const Image *image, uint32_t value, GArray *addresses)
 /* Adjusting sp, or taking it back from a frame pointer, stays on the same stack. */
 static bool switches_stack(const Instruction *instruction)
 {
-    return g_regex_match_simple("^(msr\\S* msp|ldr\\S* sp|mov\\S* sp, (?!r7|fp))",
-                                instruction->text, 0, 0);
+    bool suspect = instruction->may_write & LOCATION_BIT(LOC_SP) || !instruction->lifted;
+    return suspect && g_regex_match_simple("^(msr\\S* msp|ldr\\S* sp|mov\\S* sp, (?!r7|fp))",
+                                           instruction->text, 0, 0);
 }
 
 static bool loads_word(const Image *image, const Instruction *instruction, uint32_t value)
@@ -85,19 +86,15 @@ static bool loads_word(const Image *image, const Instruction *instruction, uint3
            image_read_constant(image, instruction->literal, 4, &word) && word == value;
 }
 
-/* Counts the literals from which code sets sp to `top`. Returns false if any code sets sp to
+/* Collects the literals from which code sets sp to `top`. Returns false if any code sets sp to
  * something else, which may be the same address by another road. */
-static bool count_stack_literals(Code *code, uint32_t top, GHashTable *literals)
+static bool find_stack_literals(Code *code, uint32_t top, GHashTable *literals)
 {
     const GPtrArray *functions = code_functions(code);
     for (unsigned i = 0; i < functions->len; i++) {
         const Instruction *previous = NULL;
         FOR_EACH (CodeAddress, address, ((const CodeFunction *)functions->pdata[i])->instructions) {
             const Instruction *instruction = code_instruction(code, *address);
-            if (instruction->text[0] != 'l' && instruction->text[0] != 'm') {
-                previous = instruction;
-                continue;
-            }
             const Instruction *load = instruction->literal_bytes ? instruction : previous;
             if (switches_stack(instruction)) {
                 if (!loads_word(code_image(code), load, top))
@@ -116,7 +113,7 @@ static bool take_stack_top(Code *code, uint32_t top, uint32_t bytes, DataPlace *
     g_autoptr(GHashTable) literals = g_hash_table_new(NULL, NULL);
     find_words(code_image(code), top, place->stack_words);
     place->address = (top - bytes) & -ALIGNMENT;
-    if (count_stack_literals(code, top, literals) &&
+    if (find_stack_literals(code, top, literals) &&
         place->stack_words->len == 1 + g_hash_table_size(literals))
         return true;
     g_array_set_size(place->stack_words, 0);
@@ -208,7 +205,7 @@ GArray *placement_for_code(const Image *image, const RewriteOptions *options, Pl
         return NULL;
     }
 
-    /* Data at the bottom of the same room gets its page to itself. */
+    /* Data at the bottom of the same room shares no cache line or page with the code. */
     PlatformRange below = room_below(image, platform);
     if (below.size > 0)
         add_candidate(candidates, occupied, platform,

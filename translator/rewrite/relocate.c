@@ -189,9 +189,8 @@ static void emit_verbatim(Copy *copy, const Instruction *instruction, bool in_ow
     emit_encoding(copy, instruction, instruction->encoding);
 }
 
-static void set_return_address(Copy *copy, const Instruction *call)
+static void set_return_address(Copy *copy, Target address)
 {
-    Target address = target_at(next_address(call));
     if (!assembly_is_thumb_1(copy->assembly)) {
         assembly_load_address(copy->assembly, LOC_LR, address);
         return;
@@ -206,19 +205,25 @@ static void set_return_address(Copy *copy, const Instruction *call)
 
 static bool emit_call(Copy *copy, const Instruction *call)
 {
+    Assembly *assembly = copy->assembly;
     bool direct = call->flow == FLOW_CALL;
-    if (may_return_to_copy(copy->code, call)) {
-        if (!direct)
-            emit_encoding(copy, call, call->encoding);
-        if (!direct || assembly_call(copy->assembly, call->target))
-            return true;
+    if (!may_return_to_copy(copy->code, call)) {
+        set_return_address(copy, target_at(next_address(call)));
+        if (direct)
+            assembly_jump(assembly, target_at(call->target), 0);
+        else
+            assembly_emit(assembly, "bx r%d", callee_register(call));
+        return false;
     }
-    set_return_address(copy, call);
-    if (direct)
-        assembly_jump(copy->assembly, target_at(call->target), 0);
-    else
-        assembly_emit(copy->assembly, "bx r%d", callee_register(call));
-    return false;
+    if (!direct) {
+        emit_encoding(copy, call, call->encoding);
+    } else if (!assembly_call(assembly, call->target)) {
+        Target after = assembly_new_label(assembly);
+        set_return_address(copy, after);
+        assembly_jump(assembly, target_at(call->target), 0);
+        assembly_place(assembly, after);
+    }
+    return true;
 }
 
 /* An A32 table of branches is read through, so that a case costs no more than it did. */
@@ -302,7 +307,7 @@ static bool emit_effect(Copy *copy, const Instruction *instruction, const JumpTa
 {
     if (instruction->flow == FLOW_JUMP) {
         if (instruction->may_write & ~dead_at(copy, instruction->target) & LOCATION_BIT(LOC_LR))
-            set_return_address(copy, instruction);
+            set_return_address(copy, target_at(next_address(instruction)));
         emit_jump(copy, instruction->target);
         return false;
     }

@@ -4,13 +4,22 @@
 
 enum { RESET_VECTOR = 4, CHECKSUM_VECTOR = 28 };
 
+/* A classic vector table may begin with `ldr pc, handler`, which cannot be moved. */
+static CodeAddress past_load_of_pc(const Image *image, CodeAddress start)
+{
+    uint32_t word;
+    bool loads = !address_is_thumb(start) && image_read_word(image, start, &word) &&
+                 word >> 12 == 0xe59ff && image_read_word(image, start + 8 + (word & 0xfff), &word);
+    return loads && !address_is_thumb(word) ? word : start;
+}
+
 CodeAddress startup_address(const Image *image)
 {
     uint32_t table;
     CodeAddress start = image_entry(image);
     if (image_vector_table(image, &table))
         image_read_word(image, table + RESET_VECTOR, &start);
-    return start;
+    return past_load_of_pc(image, start);
 }
 
 bool startup_needs_patch(const Image *image)

@@ -106,7 +106,8 @@ static LocationSet line_clobbers(const Toolchain *toolchain, const char *line)
 {
     enum { CALL_CLOBBERS = 0x500f, THUMB_1_CALL_CLOBBERS = 0x507f };
     LocationSet named = assembly_registers_named(line);
-    if (g_regex_match_simple("^\\tblx?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?\\t", line, 0, 0))
+    if (line[1] == 'b' &&
+        g_regex_match_simple("^\\tblx?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?\\t", line, 0, 0))
         return only_thumb_1(toolchain) ? THUMB_1_CALL_CLOBBERS : CALL_CLOBBERS;
     if (g_str_has_prefix(line, "\tldrd")) /* which leaves its second register unnamed */
         return named | named << 1;
