@@ -3,6 +3,8 @@
 
 #include <ar.h>
 
+enum { MAX_PROGRAM_HEADERS = 256 };
+
 const uint8_t *image_file_range(const Image *image, uint64_t offset, uint64_t bytes)
 {
     gsize size;
@@ -91,15 +93,25 @@ static bool wraps(uint32_t address, uint32_t bytes)
     return bytes > UINT32_MAX - address;
 }
 
+static bool is_overlaid(const Image *image, const Elf32_Phdr *segment)
+{
+    FOR_EACH (Elf32_Phdr, other, image->program_headers)
+        if (other != segment && other->p_type == PT_LOAD && other->p_memsz > 0 &&
+            other->p_vaddr - segment->p_vaddr < segment->p_filesz)
+            return true;
+    return false;
+}
+
 static bool read_program_headers(Image *image, GError **error)
 {
     const Elf32_Ehdr *header = &image->header;
-    if (header->e_phnum == 0 || header->e_phentsize != sizeof(Elf32_Phdr))
+    if (header->e_phnum == 0 || header->e_phnum > MAX_PROGRAM_HEADERS || header->e_phoff % 4 ||
+        header->e_phentsize != sizeof(Elf32_Phdr))
         return damaged(image, "it has no valid program headers", error);
     if (!image_file_range(image, header->e_phoff, header->e_phnum * sizeof(Elf32_Phdr)))
         return truncated(image, "its program headers", error);
     const Elf32_Phdr *table = elf32_getphdr(image->elf);
-    if (!table || header->e_phnum == PN_XNUM)
+    if (!table)
         return damaged(image, "its program headers cannot be read", error);
     g_array_append_vals(image->program_headers, table, header->e_phnum);
 
@@ -112,6 +124,11 @@ static bool read_program_headers(Image *image, GError **error)
         if (segment->p_filesz > segment->p_memsz || wraps(segment->p_vaddr, segment->p_memsz) ||
             wraps(segment->p_paddr, segment->p_filesz))
             return damaged(image, "a segment has an impossible size", error);
+        if (is_overlaid(image, segment))
+            return fail(
+                error,
+                "%s: two segments share the addresses from 0x%x on; link it without overlays",
+                image->name, segment->p_vaddr);
         loads_something |= segment->p_filesz > 0;
     }
     return loads_something || damaged(image, "it loads nothing", error);
@@ -134,8 +151,8 @@ static bool read_section_headers(Image *image, GError **error)
     const Elf32_Ehdr *header = &image->header;
     if (header->e_shoff == 0 || header->e_shnum == 0)
         return true;
-    if (header->e_shentsize != sizeof(Elf32_Shdr))
-        return damaged(image, "its section headers have the wrong size", error);
+    if (header->e_shoff % 4 || header->e_shentsize != sizeof(Elf32_Shdr))
+        return damaged(image, "its section headers have the wrong size or place", error);
     if (!image_file_range(image, header->e_shoff, header->e_shnum * sizeof(Elf32_Shdr)))
         return truncated(image, "its section headers", error);
     for (size_t i = 0; i < header->e_shnum; i++) {

@@ -81,9 +81,13 @@ static void read_sections(Image *image)
 
 static void find_code_ranges(Image *image)
 {
-    FOR_EACH (ImageSection, section, image->sections)
-        if (section->executable && section->data)
+    uint32_t end = 0;
+    FOR_EACH (ImageSection, section, image->sections) {
+        if (section->executable && section->data && section->address >= end) {
             g_array_append_vals(image->code_ranges, section, 1);
+            end = section->address + section->size;
+        }
+    }
     if (image->sections->len > 0)
         return;
     FOR_EACH (ImageSegment, segment, image->segments)
