@@ -44,8 +44,8 @@ module shell_control #(
   localparam int WAIT_BITS = $clog2(accelerator_pkg::STATUS_WAIT);
   localparam int STEP_BITS = 32 - accelerator_pkg::STATUS_CYCLES_SHIFT;
 
-  if (REGIONS > accelerator_pkg::MAX_REGIONS) begin : too_many_regions
-    $error("the register map has no room for this many regions");
+  if (REGIONS > accelerator_pkg::MAX_REGIONS || accelerator_pkg::WINDOW_BYTES != 1 << 12) begin : misfit
+    $error("the regions or the bus do not fit the register map");
   end
 
   state_e state_q;
@@ -58,7 +58,7 @@ module shell_control #(
   logic [31:0] offset;
   logic reads_claim, reads_status, owner_writes;
 
-  assign offset = 32'(bus_address_i) % accelerator_pkg::WINDOW_BYTES;
+  assign offset = 32'(bus_address_i);
   assign reads_claim = bus_valid_i && !bus_write_i && offset == accelerator_pkg::CLAIM;
   assign reads_status = bus_valid_i && !bus_write_i && offset == accelerator_pkg::STATUS;
   assign owner_writes = bus_valid_i && bus_write_i && state_q == CLAIMED;

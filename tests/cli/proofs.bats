@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+# Each unit of rtl/ is proved, and each proof is shown to refute a unit with a fault in it.
+
+proved() {
+    [ "$("$BATS_TEST_DIRNAME/../proofs/prove" "$1")" = proved ]
+}
+
+refuted() {
+    [ "$("$BATS_TEST_DIRNAME/../proofs/prove" "$1" "$2")" = refuted ]
+}
+
+@test "every unit has a proof" {
+    for unit in "$BATS_TEST_DIRNAME"/../../rtl/*/*.sv; do
+        name=$(basename "$unit" .sv)
+        [[ $name == *_pkg ]] || grep -q "^    proved $name\$" "$BATS_TEST_FILENAME"
+    done
+}
+
+@test "the FIFO loses and repeats no value" {
+    proved stream_fifo
+    refuted stream_fifo 's/if (pop_i) head_q/if (pop_i \&\& !empty) head_q/'
+    refuted stream_fifo 's/empty ? data_i : //'
+}
+
+@test "the address generator keeps its stride, count and lead" {
+    proved stream_address
+    refuted stream_address 's/if (fetch_i) last_q/if (take_i) last_q/'
+    refuted stream_address 's/if (fetch_i != take_i)/if (fetch_i || take_i)/'
+}
+
+@test "a port gives each load its own answer, and each store to memory once" {
+    proved shell_port
+    refuted shell_port 's/unwanted_q <= still_pending/unwanted_q <= pending_q/'
+    refuted shell_port 's/MAX_LEAD(DEPTH - 2)/MAX_LEAD(DEPTH - 1)/'
+    refuted shell_port 's/loaded_q\[1\] && !abandon/loaded_q[1]/'
+}
+
+@test "the divider gives ARM's quotient in bounded time" {
+    proved shell_divider
+    refuted shell_divider "s/shorter || divisor_q == '0/shorter/"
+    refuted shell_divider 's/negate_q ? NEGATE : READY/READY/'
+}
+
+@test "edges are on out of reset" {
+    proved shell_edges
+    refuted shell_edges "s/cells_q <= '1/cells_q <= '0/"
+}
+
+@test "one claim gives one run and one final status" {
+    proved shell_control
+    refuted shell_control 's/bus_write_i && state_q == CLAIMED/bus_write_i/'
+    refuted shell_control 's/fault_q || refused_i ?/fault_q ?/'
+}
+
+@test "the shell's units move in lock step" {
+    proved shell
+    refuted shell 's/ && divider_ready;/;/'
+    refuted shell "s/region_i.fault ? '0 : //"
+    refuted shell "s/settled == '1/settled != '0/"
+}
