@@ -16,7 +16,7 @@ enum { EXIT_SIMULATION_FAILED = 125 };
 enum { MOST_SPEEDUP = 1000 };
 
 typedef struct {
-    gboolean check, no_compare, quiet;
+    gboolean check, netlist, no_compare, quiet;
     char *stats, *wave, *stall_seed, *state_seed, *edges_off;
 } Flags;
 
@@ -55,6 +55,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"no-compare", 0, 0, G_OPTION_ARG_NONE, &flags->no_compare,
          "Do not time the original program after a bundle", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no summary", NULL},
+        {"netlist", 0, 0, G_OPTION_ARG_NONE, &flags->netlist,
+         "Simulate the netlists from `synth` in place of the Verilog", NULL},
         {"stall-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->stall_seed,
          "For testing: add random memory stalls", "N"},
         {"state-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->state_seed,
@@ -197,15 +199,16 @@ int command_run(int argc, char **argv)
         program_open(options.program, options.platform, options.settings, &error);
     if (!program)
         return terminal_error(EXIT_REFUSED, error);
-    if (flags.wave && !has_circuits(program)) {
-        fail(&error, "%s has no circuit for --wave to record; make one with `binhls translate`",
-             program->path);
+    if ((flags.wave || flags.netlist) && !has_circuits(program)) {
+        fail(&error, "%s has no circuit for %s; make one with `binhls translate`", program->path,
+             flags.wave ? "--wave to record" : "--netlist to run");
         return terminal_error(EXIT_REFUSED, error);
     }
 
     g_autoptr(Recording) recording =
         has_circuits(program) && !flags.no_compare ? recording_new(STDIN_FILENO) : NULL;
     run_options.machine = options_for_machine(&options, program->name);
+    run_options.synthesized = flags.netlist ? program->path : NULL;
     run_options.machine.recording = recording;
     run_options.machine.interrupt = &interrupted;
     if (has_circuits(program))

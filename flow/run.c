@@ -4,6 +4,7 @@
 
 #include "common/array.h"
 #include "flow/check.h"
+#include "netlists/gates.h"
 
 #include <jansson.h>
 
@@ -80,6 +81,10 @@ static AcceleratorDevice *build_device(const Bundle *bundle, const RunOptions *o
     Engine *engine = options->engine;
     if (!engine) {
         g_autoptr(Design) design = design_from_bundle(bundle, error);
+        if (design && options->synthesized) {
+            g_autoptr(Design) source = design;
+            design = gates_design(source, options->synthesized, error);
+        }
         engine = design ? engine_verilator_new(design, &options->verilator, error) : NULL;
     }
     if (!engine)

@@ -11,6 +11,7 @@ typedef struct {
     MachineOptions machine; /* all but the accelerator */
     bool check;
     VerilatorOptions verilator;
+    const char *synthesized; /* the bundle's folder, to run its netlists in place of its RTL */
     uint32_t stall_seed, edges_off; /* as in DeviceOptions */
     Engine *engine;                 /* in place of Verilator; the run owns it */
 } RunOptions;

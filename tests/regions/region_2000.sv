@@ -1,7 +1,8 @@
 `default_nettype none
 // Divides the word at sp by the next one, unsigned and then signed in consecutive steps, and stores
-// the quotients in the two words after them. Its exit is the state of its eight edges. A divisor of
-// 0xdead makes it lose its control token, and one of 0xbad fails an assertion.
+// the quotients in the two words after them, followed by the high words of the unsigned and the
+// signed product. Its exit is the state of its eight edges. A divisor of 0xdead makes it lose its
+// control token, and one of 0xbad fails an assertion.
 module region_2000 (
   input  logic         clk_i, rst_i, advance_i, start_i,
   input  logic [31:0]  sp_i, edges_i, quotient_i,
@@ -15,10 +16,12 @@ module region_2000 (
   output logic [31:0]  count_o, dividend_o, divisor_o
 );
   logic [5:1] step_q;  // bit n: n steps after the start
-  logic [63:0] operands_q;
+  logic [63:0] operands_q, product, signed_product;
   logic unused;
 
-  assign unused = ^{edges_i[31:8], data_i[127:64], poison_i};
+  assign product = 64'(operands_q[31:0]) * 64'(operands_q[63:32]);
+  assign signed_product = $signed(operands_q[31:0]) * $signed(operands_q[63:32]);
+  assign unused = ^{product[31:0], signed_product[31:0], edges_i[31:8], data_i[127:64], poison_i};
 
   always_comb begin
     {done_o, fault_o, flush_o, divide_o, divide_signed_o, request_o, write_o, stream_o} = '0;
@@ -30,6 +33,10 @@ module region_2000 (
     if (step_q[5:4] != '0) begin
       {request_o, write_o, data_o[31:0]} = {4'b0001, 4'b0001, quotient_i};
       offset_o[15:0] = step_q[4] ? 16'd8 : 16'd12;
+    end
+    if (step_q[4]) begin
+      {request_o[2:1], write_o[2:1], offset_o[47:16]} = {4'b1111, 16'd20, 16'd16};
+      data_o[95:32] = {signed_product[63:32], product[63:32]};
     end
     if (step_q[5]) {done_o, exit_o} = {1'b1, edges_i[7:0]};
   end

@@ -1,7 +1,11 @@
 /* The shell, the ports' model and the bridge, driven through the registers as the runtime would. */
+#include "common/array.h"
+#include "flow/synth.h"
+#include "netlists/gates.h"
 #include "sim/accelerator/engine.h"
 #include "tests/unit/support/sample_design.h"
 
+#include <jansson.h>
 #include <setjmp.h>
 #include <stdarg.h>
 
@@ -331,6 +335,9 @@ static uint64_t check_division(Rig *rig, uint32_t dividend, uint32_t divisor)
     assert_int_equal(peek(rig, SP + 8, 4), divisor ? dividend / divisor : 0);
     assert_int_equal(peek(rig, SP + 12, 4),
                      divisor ? (uint32_t)((int64_t)(int32_t)dividend / (int32_t)divisor) : 0);
+    assert_int_equal(peek(rig, SP + 16, 4), (uint64_t)dividend * divisor >> 32);
+    assert_int_equal(peek(rig, SP + 20, 4),
+                     (uint64_t)((int64_t)(int32_t)dividend * (int32_t)divisor) >> 32);
     return rig->engine->busy_cycles - rig->engine->steps - before - 1;
 }
 
@@ -421,6 +428,80 @@ static void generated_designs_pass_lint(void **state)
     assert_int_not_equal(identities[0], identities[1]);
 }
 
+static json_int_t count_cells(const char *folder, const Netlist *netlist, const char *type)
+{
+    g_autofree char *path = g_build_filename(folder, netlist->path, NULL);
+    json_auto_t *root = json_load_file(path, 0, NULL);
+    json_t *module = json_object_get(json_object_get(root, "modules"), netlist->module);
+    assert_non_null(module);
+    json_int_t count = 0;
+    const char *name = NULL;
+    json_t *cell = NULL;
+    json_object_foreach(json_object_get(module, "cells"), name, cell) count +=
+        g_str_equal(json_string_value(json_object_get(cell, "type")), type);
+    return count;
+}
+
+static void check_summary(const char *folder, const GArray *netlists)
+{
+    assert_int_equal(netlists->len, 2);
+    assert_string_equal(AT(netlists, Netlist, 1)->name, "0x1000/c0_c1");
+    assert_int_equal(count_cells(folder, AT(netlists, Netlist, 0), "region_1000_c0_c1"), 1);
+    assert_int_equal(count_cells(folder, AT(netlists, Netlist, 1), "LUT4"), 1);
+
+    json_int_t luts = 0;
+    json_int_t flip_flops = 0;
+    FOR_EACH (Netlist, netlist, netlists) {
+        luts += count_cells(folder, netlist, "LUT4") + 2 * count_cells(folder, netlist, "CCU2C");
+        flip_flops += count_cells(folder, netlist, "TRELLIS_FF");
+    }
+    g_autofree char *path = g_build_filename(folder, "netlists", "summary.json", NULL);
+    json_auto_t *summary = json_load_file(path, 0, NULL);
+    assert_int_equal(json_integer_value(json_object_get(summary, "luts")), luts);
+    assert_int_equal(json_integer_value(json_object_get(summary, "flip_flops")), flip_flops);
+    assert_int_equal(json_integer_value(json_object_get(summary, "multipliers")), 2 * 4);
+}
+
+/* Returns the cycles taken. */
+static uint64_t check_everything(const Design *design, uint32_t identity)
+{
+    g_autoptr(Rig) rig =
+        rig_around(engine_of(design, (VerilatorOptions){.state_seed = 5}), identity, 5);
+    only_the_owner_is_heard(rig);
+    check_random_vectors(rig, 5, 100);
+    check_faults(rig, true);
+    check_divisions(rig, 1024);
+    return rig->engine->cycle;
+}
+
+static void the_synthesized_netlist_behaves_as_its_source(void **state)
+{
+    (void)state;
+    uint32_t identity = 0;
+    g_autoptr(Design) design = sample_design(false, &identity);
+    g_autoptr(Scratch) scratch = scratch_new(NULL, NULL);
+    g_autofree char *folder = g_build_filename(scratch->path, "a bündle", NULL);
+    g_autoptr(Bundle) bundle = bundle_new();
+    bundle->manifest->platform_name = g_strdup("default");
+    bundle->manifest->platform_text = g_strdup("");
+    bundle_add_text(bundle, BUNDLE_ORIGINAL, "");
+    bundle_add_text(bundle, BUNDLE_PROGRAM, "");
+    assert_null(synth_bundle(bundle, folder, NULL));
+    design_add_to_bundle(design, bundle);
+    assert_true(bundle_write(bundle, folder, NULL));
+    assert_null(gates_design(design, folder, NULL));
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) netlists = synth_bundle(bundle, folder, &error);
+    g_autoptr(Design) gates = netlists ? gates_design(design, folder, &error) : NULL;
+    if (!gates) {
+        fail_msg("%s", error->message);
+        return;
+    }
+    check_summary(folder, netlists);
+    assert_int_equal(check_everything(gates, identity), check_everything(design, identity));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -434,6 +515,7 @@ int main(void)
         cmocka_unit_test(division_is_arms_and_ends_early),
         cmocka_unit_test(a_stuck_region_and_a_failed_assertion_are_reported),
         cmocka_unit_test(a_wave_shows_the_region),
+        cmocka_unit_test(the_synthesized_netlist_behaves_as_its_source),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
