@@ -1,5 +1,5 @@
-/* The top module only wires things up: one shell, and for each region its configuration cells and
- * its template. The identity is a hash of all the other files and of that wiring. */
+/* The top module only wires things up: one shell, and for each region its clock, its configuration
+ * cells and its template. The identity is a hash of all the other files and of that wiring. */
 #include "hls/circuit/accelerator.h"
 
 #include "common/assets.h"
@@ -82,19 +82,33 @@ static void emit_edges(GString *out, const AcceleratorRegion *region, unsigned i
                            region->edge_count, name, index, region->edge_count - 1, name);
 }
 
+static void emit_clock(GString *out, uint32_t name, unsigned index)
+{
+    g_string_append_printf(out,
+                           "  logic clk_%x;\n"
+                           "  shell_clock clock_%x (\n"
+                           "    .clk_i,\n"
+                           "    .wake_i(to_regions.rst || advance[%u]),\n"
+                           "    .busy_i(busy_o),\n"
+                           "    .clk_o(clk_%x)\n"
+                           "  );\n",
+                           name, name, index, name);
+}
+
 static void emit_region(GString *out, const AcceleratorRegion *region, unsigned index)
 {
     uint32_t name = address_of_bytes(region->entry);
     g_string_append_printf(out, "\n  // Region %u, at 0x%x.\n", index, name);
     g_string_append_printf(out, "  shell_pkg::from_region_t from_%x;\n", name);
     emit_edges(out, region, index);
+    emit_clock(out, name, index);
     g_string_append_printf(out,
                            "  region_%x at_%x (\n"
-                           "    .clk_i,\n"
+                           "    .clk_i(clk_%x),\n"
                            "    .advance_i(advance[%u]),\n"
                            "    .start_i(start[%u]),\n"
                            "    .edges_i(edges_%x)",
-                           name, name, index, index, name);
+                           name, name, name, index, index, name);
     for (unsigned i = 0; i < G_N_ELEMENTS(REGION_INPUTS); i++)
         g_string_append_printf(out, ",\n    .%s_i(to_regions.%s)", REGION_INPUTS[i],
                                REGION_INPUTS[i]);

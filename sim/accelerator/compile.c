@@ -24,7 +24,7 @@ enum { MODELS_KEPT = 500 };
  * g++ takes far more than linear time over a long function, hence the splitting. */
 #define VERILATOR_FLAGS                                                                            \
     "--cc -O3 --assert --no-timing --x-assign fast --x-initial unique -Wno-fatal -Wno-lint "       \
-    "--output-split 0 --output-split-cfuncs 2000 --output-split-ctrace 2000 --top-module bench "   \
+    "--output-split 0 --output-split-cfuncs 300 --output-split-ctrace 2000 --top-module bench "    \
     "--Mdir model"
 
 static const char *const BRIDGE_FILES[] = {"bench.sv", "bridge.cpp", "bridge.h", "prelude.h"};
@@ -33,6 +33,11 @@ static const char RUNTIME_SOURCE[] = "#include \"prelude.h\"\n"
                                      "#include \"verilated.cpp\"\n"
                                      "#include \"verilated_threads.cpp\"\n"
                                      "#include \"verilated_vcd_c.cpp\"\n";
+
+/* The cold functions, which run once, are nearly half of a model and not worth optimising. */
+static const char UNIT_START[] = "#include \"bridge.cpp\"\n"
+                                 "#undef VL_ATTR_COLD\n"
+                                 "#define VL_ATTR_COLD __attribute__((cold, optimize(0)))\n";
 
 static const char *bridge_text(const char *name)
 {
@@ -132,7 +137,7 @@ static bool write_unit(const Scratch *scratch, GError **error)
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     if (!folder)
         return false;
-    g_autoptr(GString) unit = g_string_new("#include \"bridge.cpp\"\n");
+    g_autoptr(GString) unit = g_string_new(UNIT_START);
     for (const char *name; (name = g_dir_read_name(folder));)
         if (g_str_has_suffix(name, ".cpp"))
             g_string_append_printf(unit, "#include \"%s\"\n", name);
@@ -182,7 +187,8 @@ static char *model_hash(const Design *design, bool traced)
     g_autoptr(GString) bridge = g_string_new(NULL);
     for (unsigned i = 0; i < G_N_ELEMENTS(BRIDGE_FILES); i++)
         g_string_append(bridge, bridge_text(BRIDGE_FILES[i]));
-    return hash_of(ARGV(files, bridge->str, VERILATOR_FLAGS, CXX_FLAGS, traced ? "traced" : ""));
+    return hash_of(
+        ARGV(files, bridge->str, UNIT_START, VERILATOR_FLAGS, CXX_FLAGS, traced ? "traced" : ""));
 }
 
 char *compile_design(const Design *design, bool traced, GError **error)

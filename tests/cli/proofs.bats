@@ -12,7 +12,8 @@ refuted() {
 @test "every unit has a proof" {
     for unit in "$BATS_TEST_DIRNAME"/../../rtl/*/*.sv; do
         name=$(basename "$unit" .sv)
-        [[ $name == *_pkg ]] || grep -q "^    proved $name\$" "$BATS_TEST_FILENAME"
+        # The clock gate exists only in simulation, which shell_test.c compares with the netlist.
+        [[ $name == *_pkg || $name == shell_clock ]] || grep -q "^    proved $name\$" "$BATS_TEST_FILENAME"
     done
 }
 

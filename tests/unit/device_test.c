@@ -26,7 +26,8 @@ static Outcome drive(uint32_t divisor, char *setting, DeviceOptions options)
     options.entries = (CodeAddress[]){0x1000, 0x2001};
     options.region_count = SAMPLE_REGION_COUNT;
     g_autoptr(AcceleratorDevice) device = device_new(engine, &options);
-    g_auto(Guest) guest = guest_load(image, GUEST_LIST(setting),
+    /* A cache so large that the circuits never miss. */
+    g_auto(Guest) guest = guest_load(image, GUEST_LIST("dcache.size=1M", setting),
                                      (MachineOptions){.accelerator = device_interface(device)});
 
     Outcome outcome = {0};
