@@ -1,0 +1,77 @@
+#include "hls/circuit/operators.h"
+
+enum { MULTIPLIER_BITS = 18, LUT_DELAY = 10 };
+
+static unsigned count_bits(uint32_t mask, unsigned width)
+{
+    return (unsigned)__builtin_popcount(mask & bits_low_mask(width));
+}
+
+static OperatorCost carry_chain(unsigned bits)
+{
+    return (OperatorCost){14 + bits / 2, bits, 0};
+}
+
+static OperatorCost multiplier(unsigned a_bits, unsigned b_bits, unsigned result_bits)
+{
+    unsigned wide_operands = (a_bits > MULTIPLIER_BITS) + (b_bits > MULTIPLIER_BITS);
+    if (wide_operands == 0)
+        return (OperatorCost){60, 0, 1};
+    if (result_bits > 32)
+        return (OperatorCost){125, 53 * wide_operands, 2 * wide_operands};
+    return (OperatorCost){80 + 10 * wide_operands, 14 * wide_operands, 1 + wide_operands};
+}
+
+static OperatorCost shifter(const Node *amount, unsigned bits)
+{
+    unsigned stages = MIN(bits_length(amount->bits.mask), 6);
+    if (amount->op == OP_CONST)
+        return (OperatorCost){0};
+    return (OperatorCost){9 * stages, bits * stages * 9 / 10, 0};
+}
+
+OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
+{
+    const Node *node = graph_node(graph, id);
+    const Node *a = graph_node(graph, node->in[0]);
+    const Node *b = graph_node(graph, node->in[1]);
+    Width a_width = widths[node->in[0]];
+    Width b_width = widths[node->in[1]];
+    unsigned bits = widths[id].bits;
+    unsigned shared = count_bits(a->bits.mask & b->bits.mask, bits);
+    unsigned compared = widths_common(a_width, b_width);
+    bool with_constant = a->op == OP_CONST || b->op == OP_CONST;
+    switch (node->op) {
+    case OP_ADD:
+        if (!shared)
+            return (OperatorCost){0};
+        return carry_chain(bits - bits_trailing_zeros(a->bits.mask & b->bits.mask));
+    case OP_SUB: return carry_chain(bits);
+    case OP_MUL:
+        return multiplier(MIN(bits, width_as_signed(a_width)), MIN(bits, width_as_signed(b_width)), bits);
+    case OP_UMULH:
+    case OP_SMULH: return multiplier(width_as_signed(a_width), width_as_signed(b_width), 64);
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+        if (with_constant || !shared)
+            return (OperatorCost){0};
+        /* Neighbouring gates often share a LUT. */
+        return (OperatorCost){bits == 1 ? LUT_DELAY / 2 : LUT_DELAY, (2 * shared + 2) / 3, 0};
+    case OP_SHL: return shifter(b, bits);
+    case OP_SHR:
+    case OP_SAR:
+    case OP_ROR: return shifter(b, MAX(bits, a_width.bits));
+    case OP_CLZ: return (OperatorCost){50, 46, 0};
+    case OP_EQ:
+        return (OperatorCost){compared > 4 ? 25 : LUT_DELAY,
+                              with_constant ? (compared + 2) / 3 : (2 * compared + 2) / 3, 0};
+    case OP_ULT:
+    case OP_SLT:
+        if (node->op == OP_SLT && graph_is_constant(graph, node->in[1], 0))
+            return (OperatorCost){0};
+        return (OperatorCost){25 + compared / 2, with_constant ? compared : compared * 3 / 2, 0};
+    case OP_MUX: return (OperatorCost){bits == 1 ? LUT_DELAY : 13, count_bits(node->bits.mask, bits), 0};
+    default: return (OperatorCost){0};
+    }
+}

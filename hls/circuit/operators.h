@@ -1,0 +1,28 @@
+/* What each operator costs on an ECP5 of speed grade 6. Delays are in tenths of a nanosecond. They
+ * are those of nextpnr for the operator alone, with a margin for routing on a full chip. */
+#pragma once
+
+#include "hls/circuit/widths.h"
+
+enum {
+    DELAY_REGISTER = 25, /* clock to output, and setup */
+    DELAY_REQUEST = 60,  /* from an address to memory: the port's multiplexer and adder */
+    DELAY_DATA = 35,     /* from store data, or a division's operands, to the shell */
+    DELAY_RESPONSE = 45, /* from memory to a loaded value */
+    DELAY_ETA = 15,      /* the multiplexer before a mu */
+    DELAY_CONTROL = 35,  /* from a predicate to all that it enables */
+};
+
+enum { PORT_COUNT = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1 };
+
+typedef struct {
+    unsigned delay, luts, multipliers;
+} OperatorCost;
+
+/* Of a pure node. A division is the shell's work, and costs nothing here. */
+OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id);
+
+static inline bool operator_divides(Op op)
+{
+    return op == OP_UDIV || op == OP_SDIV;
+}

@@ -1,0 +1,382 @@
+#include "hls/circuit/schedule.h"
+
+#include <string.h>
+
+/* An attempt is a list schedule, made again with later lower bounds for as long as it breaks a
+ * constraint that runs backwards. If the interval is too short, the bounds never settle. */
+enum { MAX_ROUNDS = 24 };
+
+typedef struct {
+    const ScheduleProblem *problem;
+    const Graph *graph;
+    const Hyperblock *hyperblock;
+    const Branch *back;
+    Timing *timings;
+    GArray *nodes;       /* NodeId: the longest path first, which is also operands first */
+    GPtrArray *waits;    /* by node: the orders (const Order *) on it within the iteration */
+    unsigned *delays;    /* by node */
+    unsigned *not_before; /* by node */
+    unsigned shared_ports, port_users, divisions;
+    Pace pace;
+    GArray *ports_taken, *divider_taken; /* unsigned, by step modulo the interval */
+    bool keeps_order;                    /* from one iteration to the next */
+    CodeAddress culprit[2];              /* of the latest broken recurrence or order */
+} Scheduler;
+
+bool schedule_mu_varies(const Graph *graph, NodeId mu)
+{
+    const Node *node = graph_node(graph, mu);
+    const Branch *back = graph_back_branch(graph, node->hyperblock);
+    NodeId next = back && node->op == OP_MU ? branch_value(back, mu) : NO_NODE;
+    return next && next != mu;
+}
+
+const Node *schedule_stream_of(const Graph *graph, NodeId load)
+{
+    FOR_EACH (NodeId, id, graph_hyperblock(graph, graph_node(graph, load)->hyperblock)->effects) {
+        const Node *node = graph_node(graph, *id);
+        if (node->op == OP_STREAM && node->in[0] == load)
+            return node;
+    }
+    return NULL;
+}
+
+unsigned schedule_use(const ScheduleProblem *problem, const Timing *timings, NodeId value,
+                      unsigned delay)
+{
+    if (graph_node(problem->graph, value)->hyperblock != problem->hyperblock)
+        return 0;
+    const Timing *timing = &timings[value];
+    return timing->step + (timing->settled && timing->settled + delay > problem->period);
+}
+
+/* Memory serves a step's loads before its stores. */
+static unsigned gap_after(const Node *access)
+{
+    return access->op == OP_STORE;
+}
+
+int schedule_lead(const Graph *graph, const Timing *timings, const Order *order)
+{
+    return (int)(timings[order->earlier].issue + gap_after(graph_node(graph, order->earlier))) -
+           (int)timings[order->later].issue;
+}
+
+/* How long before the end of its step a node needs an operand; -1 if it does not wait for it. */
+static int lead_time(const Scheduler *scheduler, NodeId id, unsigned operand)
+{
+    const Node *node = graph_node(scheduler->graph, id);
+    char kind = op_operand_kinds(node->op)[operand];
+    if (kind == 't' || (node->op == OP_LOAD && kind == 'p' && !node->patient))
+        return -1;
+    if (op_has(node->op, OPF_ACCESS) && operand == IN_ADDRESS)
+        return DELAY_REQUEST;
+    if (!op_has(node->op, OPF_PURE) || operator_divides(node->op))
+        return kind == 'p' ? DELAY_CONTROL : DELAY_DATA;
+    return (int)scheduler->delays[id];
+}
+
+static unsigned latency_of(const Node *node)
+{
+    if (operator_divides(node->op))
+        return DIVIDE_LATENCY;
+    return node->op == OP_LOAD ? LOAD_LATENCY : 0;
+}
+
+static int taller_first(const void *left, const void *right, void *data)
+{
+    const unsigned *heights = data;
+    NodeId a = *(const NodeId *)left;
+    NodeId b = *(const NodeId *)right;
+    if (heights[a] != heights[b])
+        return heights[a] > heights[b] ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static void sort_by_height(Scheduler *scheduler)
+{
+    const Graph *graph = scheduler->graph;
+    unsigned period = scheduler->problem->period;
+    g_autofree unsigned *heights = g_new0(unsigned, graph->node_count);
+    for (unsigned n = scheduler->nodes->len; n-- > 0;) {
+        NodeId id = *AT(scheduler->nodes, NodeId, n);
+        const Node *node = graph_node(graph, id);
+        heights[id] += latency_of(node) * period;
+        for (unsigned i = 0; i < op_arity(node->op); i++) {
+            int lead = lead_time(scheduler, id, i);
+            if (lead >= 0)
+                heights[node->in[i]] = MAX(heights[node->in[i]], heights[id] + (unsigned)lead);
+        }
+        GPtrArray *waits = scheduler->waits->pdata[id];
+        for (unsigned w = 0; waits && w < waits->len; w++) {
+            NodeId earlier = ((const Order *)waits->pdata[w])->earlier;
+            heights[earlier] =
+                MAX(heights[earlier], heights[id] + gap_after(graph_node(graph, earlier)) * period);
+        }
+    }
+    g_array_sort_with_data(scheduler->nodes, taller_first, heights);
+}
+
+static void free_waits(void *waits)
+{
+    if (waits)
+        g_ptr_array_unref(waits);
+}
+
+static void find_nodes(Scheduler *scheduler)
+{
+    const ScheduleProblem *problem = scheduler->problem;
+    FOR_EACH_NODE (id, scheduler->graph) {
+        const Node *node = graph_node(scheduler->graph, id);
+        if (node->hyperblock != problem->hyperblock || op_has(node->op, OPF_TOKEN))
+            continue;
+        g_array_append_val(scheduler->nodes, id);
+        if (op_has(node->op, OPF_PURE))
+            scheduler->delays[id] = operator_cost(scheduler->graph, problem->widths, id).delay;
+        scheduler->divisions += operator_divides(node->op);
+        scheduler->port_users += op_has(node->op, OPF_ACCESS);
+        scheduler->port_users -= node->op == OP_STREAM;
+        scheduler->shared_ports -= node->op == OP_STREAM;
+    }
+    g_ptr_array_set_size(scheduler->waits, (int)scheduler->graph->node_count);
+    FOR_EACH (Order, order, problem->orders) {
+        void **waits = &scheduler->waits->pdata[order->later];
+        if (order->distance > 0)
+            continue;
+        if (!*waits)
+            *waits = g_ptr_array_new();
+        g_ptr_array_add(*waits, order);
+    }
+}
+
+static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem, Timing *timings)
+{
+    const Graph *graph = problem->graph;
+    *scheduler = (Scheduler){
+        .problem = problem,
+        .graph = graph,
+        .hyperblock = graph_hyperblock(graph, problem->hyperblock),
+        .back = graph_back_branch(graph, problem->hyperblock),
+        .timings = timings,
+        .nodes = ARRAY_OF(NodeId),
+        .waits = g_ptr_array_new_with_free_func(free_waits),
+        .delays = g_new0(unsigned, graph->node_count),
+        .not_before = g_new0(unsigned, graph->node_count),
+        .shared_ports = PORT_COUNT,
+        .ports_taken = ARRAY_OF(unsigned),
+        .divider_taken = ARRAY_OF(unsigned),
+        .keeps_order = true,
+    };
+    find_nodes(scheduler);
+    sort_by_height(scheduler);
+}
+
+static void scheduler_clear(Scheduler *scheduler)
+{
+    g_array_unref(scheduler->nodes);
+    g_ptr_array_unref(scheduler->waits);
+    g_free(scheduler->delays);
+    g_free(scheduler->not_before);
+    g_array_unref(scheduler->ports_taken);
+    g_array_unref(scheduler->divider_taken);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scheduler, scheduler_clear)
+
+static unsigned reserve(const Scheduler *scheduler, GArray *taken, unsigned capacity, unsigned step)
+{
+    for (;; step++) {
+        unsigned slot = scheduler->pace.interval ? step % scheduler->pace.interval : step;
+        if (slot >= taken->len)
+            g_array_set_size(taken, slot + 1);
+        if (*AT(taken, unsigned, slot) < capacity) {
+            ++*AT(taken, unsigned, slot);
+            return step;
+        }
+    }
+}
+
+static unsigned use(const Scheduler *scheduler, NodeId value, unsigned delay)
+{
+    return schedule_use(scheduler->problem, scheduler->timings, value, delay);
+}
+
+static void place_node(Scheduler *scheduler, NodeId id)
+{
+    const Graph *graph = scheduler->graph;
+    const Node *node = graph_node(graph, id);
+    Timing *timings = scheduler->timings;
+    unsigned issue = scheduler->not_before[id];
+    for (unsigned i = 0; i < op_arity(node->op); i++)
+        if (lead_time(scheduler, id, i) >= 0)
+            issue = MAX(issue, use(scheduler, node->in[i], (unsigned)lead_time(scheduler, id, i)));
+    GPtrArray *waits = scheduler->waits->pdata[id];
+    for (unsigned w = 0; waits && w < waits->len; w++) {
+        NodeId earlier = ((const Order *)waits->pdata[w])->earlier;
+        issue = MAX(issue, timings[earlier].issue + gap_after(graph_node(graph, earlier)));
+    }
+
+    if (operator_divides(node->op))
+        issue = reserve(scheduler, scheduler->divider_taken, 1, issue);
+    else if (op_has(node->op, OPF_ACCESS) && !(scheduler->back && schedule_stream_of(graph, id)))
+        issue = reserve(scheduler, scheduler->ports_taken, scheduler->shared_ports, issue);
+
+    unsigned settled = latency_of(node) ? DELAY_RESPONSE : 0;
+    for (unsigned i = 0; !latency_of(node) && i < op_arity(node->op); i++) {
+        const Timing *operand = &timings[node->in[i]];
+        if (op_has(node->op, OPF_PURE) && graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
+            operand->step == issue)
+            settled = MAX(settled, operand->settled);
+    }
+    timings[id] = (Timing){issue, issue + latency_of(node), settled + scheduler->delays[id], 0, 0};
+}
+
+/* The step that lies this many iterations before another, as a later iteration counts it. */
+static unsigned seen_later(const Scheduler *scheduler, unsigned step, unsigned iterations)
+{
+    uint64_t lag = (uint64_t)iterations * scheduler->pace.interval;
+    return scheduler->back && step > lag ? step - (unsigned)lag : 0;
+}
+
+/* Returns whether the node was early. */
+static bool postpone(Scheduler *scheduler, NodeId id, unsigned step)
+{
+    if (scheduler->timings[id].issue >= step)
+        return false;
+    scheduler->not_before[id] = MAX(scheduler->not_before[id], step);
+    return true;
+}
+
+static bool keep_recurrences(Scheduler *scheduler)
+{
+    bool moved = false;
+    FOR_EACH (Eta, eta, scheduler->back->etas) {
+        Timing *timing = &scheduler->timings[eta->mu];
+        if (graph_node(scheduler->graph, eta->mu)->op != OP_MU || eta->value == eta->mu)
+            continue;
+        timing->written = MAX(timing->step, use(scheduler, eta->value, DELAY_ETA));
+        if (postpone(scheduler, eta->mu, seen_later(scheduler, timing->written + 1, 1))) {
+            scheduler->culprit[0] = graph_node(scheduler->graph, eta->value)->origin;
+            moved = true;
+        }
+    }
+    return moved;
+}
+
+static bool keep_carried_orders(Scheduler *scheduler)
+{
+    bool moved = false;
+    FOR_EACH (Order, order, scheduler->problem->orders) {
+        if (order->distance == 0 || order->edge != NO_EDGE)
+            continue;
+        const Node *earlier = graph_node(scheduler->graph, order->earlier);
+        unsigned done = scheduler->timings[order->earlier].issue + gap_after(earlier);
+        if (postpone(scheduler, order->later, seen_later(scheduler, done, order->distance))) {
+            scheduler->culprit[0] = earlier->origin;
+            scheduler->culprit[1] = graph_node(scheduler->graph, order->later)->origin;
+            moved = true;
+        }
+    }
+    return moved;
+}
+
+/* A store may be computed from a poisoned load, so it also waits until each load before it is
+ * known to be real or not: the fault then comes first. */
+static bool keep_certainty(Scheduler *scheduler)
+{
+    unsigned certain = seen_later(scheduler, scheduler->pace.decision + 1, 1);
+    unsigned loads_known = 0;
+    bool moved = false;
+    FOR_EACH (NodeId, id, scheduler->hyperblock->effects) {
+        const Node *node = graph_node(scheduler->graph, *id);
+        Timing *timing = &scheduler->timings[*id];
+        if (node->op == OP_STORE) {
+            moved |= postpone(scheduler, *id, MAX(certain, loads_known));
+        } else if (node->op == OP_LOAD) {
+            unsigned known = use(scheduler, node->in[IN_PREDICATE], DELAY_CONTROL);
+            timing->checked = MAX(timing->step, MAX(known, certain));
+            loads_known = MAX(loads_known, known);
+        }
+    }
+    FOR_EACH (NodeId, id, scheduler->hyperblock->effects)
+        if (graph_node(scheduler->graph, *id)->op == OP_STORE)
+            moved |= postpone(scheduler, *id, seen_later(scheduler, loads_known, 1));
+    return moved;
+}
+
+static bool attempt(Scheduler *scheduler, unsigned interval)
+{
+    scheduler->pace = (Pace){interval, 0};
+    FOR_EACH (NodeId, id, scheduler->nodes)
+        scheduler->not_before[*id] = 0;
+    /* Without a loop, a bound only ever comes from an earlier access, and so the bounds settle. */
+    for (unsigned round = 0; round < MAX_ROUNDS || !scheduler->back; round++) {
+        g_array_set_size(scheduler->ports_taken, 0);
+        g_array_set_size(scheduler->divider_taken, 0);
+        FOR_EACH (NodeId, id, scheduler->nodes)
+            place_node(scheduler, *id);
+
+        bool moved = false;
+        if (scheduler->back) {
+            scheduler->pace.decision = use(scheduler, scheduler->back->predicate, DELAY_CONTROL);
+            moved |= keep_recurrences(scheduler);
+            moved |= scheduler->keeps_order && keep_carried_orders(scheduler);
+        }
+        if (!keep_certainty(scheduler) && !moved)
+            return true;
+    }
+    return false;
+}
+
+static unsigned port_bound(const Scheduler *scheduler)
+{
+    if (scheduler->port_users == 0)
+        return 1;
+    return (scheduler->port_users + scheduler->shared_ports - 1) / scheduler->shared_ports;
+}
+
+Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings)
+{
+    g_auto(Scheduler) scheduler;
+    scheduler_init(&scheduler, problem, timings);
+    if (!scheduler.back) {
+        attempt(&scheduler, 0);
+        return scheduler.pace;
+    }
+
+    unsigned fits = MAX(port_bound(&scheduler), scheduler.divisions);
+    unsigned too_short = fits - 1;
+    for (unsigned stride = 1; !attempt(&scheduler, fits); stride *= 2) {
+        too_short = fits;
+        fits += stride;
+    }
+    while (fits - too_short > 1) {
+        unsigned middle = (too_short + fits) / 2;
+        *(attempt(&scheduler, middle) ? &fits : &too_short) = middle;
+    }
+    if (scheduler.pace.interval != fits)
+        attempt(&scheduler, fits);
+    return scheduler.pace;
+}
+
+char *schedule_limit(const ScheduleProblem *problem, Pace pace)
+{
+    g_autofree Timing *timings = g_new0(Timing, problem->graph->node_count);
+    g_auto(Scheduler) scheduler;
+    scheduler_init(&scheduler, problem, timings);
+    if (pace.interval == 1)
+        return g_strdup("the clock");
+    if (pace.interval == port_bound(&scheduler))
+        return g_strdup_printf("%u memory accesses on %d ports",
+                               scheduler.port_users + PORT_COUNT - scheduler.shared_ports, PORT_COUNT);
+    if (pace.interval == scheduler.divisions)
+        return g_strdup_printf("%u divisions on one divider", scheduler.divisions);
+
+    scheduler.keeps_order = false;
+    if (!attempt(&scheduler, pace.interval - 1))
+        return g_strdup_printf("a recurrence through 0x%x", address_of_bytes(scheduler.culprit[0]));
+    scheduler.keeps_order = true;
+    attempt(&scheduler, pace.interval - 1);
+    return g_strdup_printf("memory order from 0x%x to 0x%x", address_of_bytes(scheduler.culprit[0]),
+                           address_of_bytes(scheduler.culprit[1]));
+}

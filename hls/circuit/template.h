@@ -1,0 +1,23 @@
+/* Prints a region's template netlist, and its partial netlists, as SystemVerilog. */
+#pragma once
+
+#include "hls/circuit/timetable.h"
+#include "translator/analysis/code.h"
+
+/* An estimate of what Yosys will count. */
+typedef struct {
+    unsigned luts, flip_flops, multipliers;
+} AreaEstimate;
+
+typedef struct {
+    char *text;
+    GPtrArray *partials; /* char *, by edge */
+    unsigned stream_ports;
+    bool divides;
+    AreaEstimate area;
+} Template;
+
+/* `edges` holds EntryEdge. The code is only for comments. */
+Template *template_print(const Timetable *timetable, const GArray *edges, Code *code,
+                         CodeAddress entry);
+void template_free(Template *template);
