@@ -1,0 +1,14 @@
+/* Puts circuits, their stubs and the patched program together as a bundle, in memory. */
+#pragma once
+
+#include "flow/program.h"
+#include "hls/circuit/circuit.h"
+#include "translator/rewrite/rewrite.h"
+
+typedef struct {
+    RewritePlace code, data; /* where the runtime goes, on bare metal */
+} Placement;
+
+/* `circuits` holds Circuit, and may be empty. */
+Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *circuits,
+                        Placement placement, GError **error);

@@ -1,0 +1,27 @@
+/* From a program to a bundle, with the regions that the user names or those that pay. */
+#pragma once
+
+#include "flow/assemble.h"
+#include "sim/machine.h"
+
+typedef struct {
+    char *const *regions;      /* each a WHERE; NULL-terminated, or NULL */
+    const char *regions_file;  /* or NULL */
+    bool automatic;
+    char *const *excluded;     /* WHEREs of code that has to stay on the CPU, or NULL */
+    const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
+    bool ordered, always_offload;
+    Placement placement;
+    void (*progress)(const char *text);
+} TranslateOptions;
+
+typedef struct {
+    Bundle *bundle;
+    char *profile_warning; /* if the profiled run did not end well */
+    uint64_t original_cycles, cycles; /* measured, if automatic */
+} Translation;
+
+bool translate_program(const Program *program, const TranslateOptions *options,
+                       Translation *translation, GError **error);
+void translation_clear(Translation *translation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translation, translation_clear)
