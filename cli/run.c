@@ -17,7 +17,7 @@ enum { MOST_SPEEDUP = 1000 };
 
 typedef struct {
     gboolean check, netlist, no_compare, quiet;
-    char *stats, *wave, *stall_seed, *state_seed, *edges_off;
+    char *stats, *wave, *stall_seed, *state_seed, *edges_off, *engine;
 } Flags;
 
 static void flags_clear(Flags *flags)
@@ -27,6 +27,7 @@ static void flags_clear(Flags *flags)
     g_free(flags->stall_seed);
     g_free(flags->state_seed);
     g_free(flags->edges_off);
+    g_free(flags->engine);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
@@ -61,6 +62,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "For testing: add random memory stalls", "N"},
         {"state-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->state_seed,
          "For testing: start the circuits in a random state", "N"},
+        {"engine", 0, 0, G_OPTION_ARG_FILENAME, &flags->engine,
+         "For testing: verilator, or interpreter for the dataflow graphs, untimed", "NAME"},
         {"edges-off", 0, 0, G_OPTION_ARG_FILENAME, &flags->edges_off,
          "For testing: hold these token edges off, which gives wrong results", "MASK"},
         G_OPTION_ENTRY_NULL,
@@ -78,6 +81,11 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
         !options_number("--state-seed", flags->state_seed, 0, INT32_MAX, &state_seed, error) ||
         !options_number("--edges-off", flags->edges_off, 0, UINT32_MAX, &edges_off, error))
         return false;
+    options->interpreted = g_strcmp0(flags->engine, "interpreter") == 0;
+    if (flags->engine && !options->interpreted && g_strcmp0(flags->engine, "verilator") != 0)
+        return fail(error, "there is no engine '%s'; take verilator or interpreter", flags->engine);
+    if (options->interpreted && (flags->wave || flags->netlist))
+        return fail(error, "--wave and --netlist need Verilator as the engine");
     options->check = flags->check;
     options->verilator = (VerilatorOptions){.wave = flags->wave, .state_seed = state_seed};
     options->stall_seed = stall_seed;
@@ -206,7 +214,9 @@ int command_run(int argc, char **argv)
     }
 
     g_autoptr(Recording) recording =
-        has_circuits(program) && !flags.no_compare ? recording_new(STDIN_FILENO) : NULL;
+        has_circuits(program) && !flags.no_compare && !run_options.interpreted
+            ? recording_new(STDIN_FILENO)
+            : NULL;
     run_options.machine = options_for_machine(&options, program->name);
     run_options.synthesized = flags.netlist ? program->path : NULL;
     run_options.machine.recording = recording;

@@ -33,8 +33,10 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"region", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->regions,
          "Translate the loop at an address, symbol+offset or file.c:line, or a function's loops",
          "WHERE"},
-        {"regions", 0, 0, G_OPTION_ARG_FILENAME, &flags->regions_file, "Read one WHERE from each line", "FILE"},
-        {"auto", 0, 0, G_OPTION_ARG_NONE, &flags->automatic, "Profile the program, and choose the regions that pay", NULL},
+        {"regions", 0, 0, G_OPTION_ARG_FILENAME, &flags->regions_file,
+         "Read one WHERE from each line", "FILE"},
+        {"auto", 0, 0, G_OPTION_ARG_NONE, &flags->automatic,
+         "Profile the program, and choose the regions that pay", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags->output, "The folder to write", "BUNDLE"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags->target, "What to build: circuit", "NAME"},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &flags->profile,
@@ -43,15 +45,19 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Profile only this function, with ARGS as its integer arguments", "SYMBOL"},
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->excluded,
          "Keep a function or a loop on the CPU, and unpatched", "WHERE"},
-        {"place", 0, 0, G_OPTION_ARG_FILENAME, &flags->place, "Bare metal: where the added code goes", "ADDRESS"},
-        {"place-data", 0, 0, G_OPTION_ARG_FILENAME, &flags->place_data, "Bare metal: where its data goes", "ADDRESS"},
-        {"ordered", 0, 0, G_OPTION_ARG_NONE, &flags->ordered, "Keep every token edge on, as a baseline", NULL},
+        {"place", 0, 0, G_OPTION_ARG_FILENAME, &flags->place,
+         "Bare metal: where the added code goes", "ADDRESS"},
+        {"place-data", 0, 0, G_OPTION_ARG_FILENAME, &flags->place_data,
+         "Bare metal: where its data goes", "ADDRESS"},
+        {"ordered", 0, 0, G_OPTION_ARG_NONE, &flags->ordered,
+         "Keep every token edge on, as a baseline", NULL},
         {"always-offload", 0, 0, G_OPTION_ARG_NONE, &flags->always_offload,
          "For testing: offload entries that are too short to pay as well", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no report", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    Syntax syntax = {"PROGRAM", "Turns loops into circuits, patches the program, and writes a bundle.",
+    Syntax syntax = {"PROGRAM",
+                     "Turns loops into circuits, patches the program, and writes a bundle.",
                      OPTIONS_PLATFORM | OPTIONS_RUN, entries};
     return options_parse(options, &syntax, argc, argv);
 }
@@ -73,7 +79,9 @@ static void show_progress(const char *text)
 static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **error)
 {
     if ((flags->regions || flags->regions_file) == flags->automatic)
-        return fail(error, "give either --region or --regions, or else --auto; `binhls loops` lists the loops");
+        return fail(
+            error,
+            "give either --region or --regions, or else --auto; `binhls loops` lists the loops");
     if (flags->target && strcmp(flags->target, "circuit") != 0)
         return fail(error, "there is no target '%s'; the one target is circuit", flags->target);
     *options = (TranslateOptions){.regions = flags->regions,
@@ -89,15 +97,16 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
 
 static void print_region(const ManifestRegion *region)
 {
-    terminal_print(stdout, "region 0x%x%s%s%s%s: %u exit%s, an estimated %s LUTs and %u multiplier%s\n",
-                   address_of_bytes(region->entry), region->name ? " " : "",
-                   region->name ? region->name : "", region->source ? " " : "",
-                   region->source ? region->source : "", region->exits->len,
-                   region->exits->len == 1 ? "" : "s", GROUPED(region->luts), region->multipliers,
-                   region->multipliers == 1 ? "" : "s");
+    terminal_print(
+        stdout, "region 0x%x%s%s%s%s: %u exit%s, an estimated %s LUTs and %u multiplier%s\n",
+        address_of_bytes(region->entry), region->name ? " " : "", region->name ? region->name : "",
+        region->source ? " " : "", region->source ? region->source : "", region->exits->len,
+        region->exits->len == 1 ? "" : "s", GROUPED(region->luts), region->multipliers,
+        region->multipliers == 1 ? "" : "s");
     FOR_EACH (ManifestLoop, loop, region->loops)
-        terminal_print(stdout, "  loop 0x%x: initiation interval %u, limited by %s; %u steps deep\n",
-                       address_of_bytes(loop->header), loop->initiation_interval, loop->limit, loop->depth);
+        terminal_print(
+            stdout, "  loop 0x%x: initiation interval %u, limited by %s; %u steps deep\n",
+            address_of_bytes(loop->header), loop->initiation_interval, loop->limit, loop->depth);
     FOR_EACH (ManifestCluster, cluster, region->clusters)
         terminal_print(stdout, "  cluster %s: %s\n", cluster->name, cluster->description);
     terminal_print(stdout, "  token edges:%s", region->edges->len ? "" : " none");
@@ -115,7 +124,8 @@ static void print_report(const Translation *translation, const char *folder)
         const ManifestCandidate *candidate = AT(manifest->left_out, ManifestCandidate, i);
         terminal_print(stdout, "left out 0x%x%s%s, %.1f%% of the cycles: %s\n",
                        address_of_bytes(candidate->address), candidate->name ? " " : "",
-                       candidate->name ? candidate->name : "", 100 * candidate->share, candidate->reason);
+                       candidate->name ? candidate->name : "", 100 * candidate->share,
+                       candidate->reason);
     }
     if (manifest->regions->len == 0)
         terminal_print(stdout, "nothing is worth moving, so the program is unchanged\n");
@@ -127,15 +137,19 @@ static void print_report(const Translation *translation, const char *folder)
     terminal_print(stdout, "wrote %s\n", folder);
 }
 
-static bool translate(const Options *options, const Flags *flags, TranslateOptions *request, GError **error)
+static bool translate(const Options *options, const Flags *flags, TranslateOptions *request,
+                      GError **error)
 {
-    g_autoptr(Program) program = program_open(options->program, options->platform, options->settings, error);
+    g_autoptr(Program) program =
+        program_open(options->program, options->platform, options->settings, error);
     if (!program)
         return false;
-    g_autofree char *folder = flags->output ? g_strdup(flags->output) : bundle_default_folder(options->program);
+    g_autofree char *folder =
+        flags->output ? g_strdup(flags->output) : bundle_default_folder(options->program);
     MachineOptions run = options_for_machine(options, program->name);
     run.call = flags->call;
-    if (flags->automatic || flags->profile || flags->call || options->arguments[0] || options->max_cycles)
+    if (flags->automatic || flags->profile || flags->call || options->arguments[0] ||
+        options->max_cycles)
         request->run = &run;
 
     g_auto(Translation) translation = {0};

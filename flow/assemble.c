@@ -9,7 +9,8 @@ static CodeAddress entry_of(const Circuit *circuit)
     return circuit->analysis->region->entry;
 }
 
-static void add_region_file(Bundle *bundle, const Circuit *circuit, const char *name, const char *text)
+static void add_region_file(Bundle *bundle, const Circuit *circuit, const char *name,
+                            const char *text)
 {
     g_autofree char *path = bundle_region_path(entry_of(circuit), name);
     bundle_add_text(bundle, path, text);
@@ -121,7 +122,8 @@ static void describe(Manifest *manifest, const Image *image, const Circuit *circ
                {exit->address, exit->sp_offset, exit->live, *AT(stub->exits, CodeAddress, number)});
     }
     FOR_EACH (ClusterNote, cluster, circuit->ordering->clusters)
-        APPEND(region->clusters, ManifestCluster, {g_strdup(cluster->name), g_strdup(cluster->description)});
+        APPEND(region->clusters, ManifestCluster,
+               {g_strdup(cluster->name), g_strdup(cluster->description)});
     FOR_EACH (EntryEdge, edge, circuit->ordering->edges)
         APPEND(region->edges, ManifestEdge, {g_strdup(edge->name), region->edges->len});
 }
@@ -141,7 +143,8 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *cir
     manifest->platform_text = platform_format(&program->platform);
     manifest->identity = circuits->len ? add_hardware(bundle, circuits) : 0;
 
-    RewriteOptions options = {manifest->identity, &program->platform, placement.code, placement.data};
+    RewriteOptions options = {manifest->identity, &program->platform, placement.code,
+                              placement.data};
     g_autoptr(Rewritten) rewritten = rewrite(code, circuits, &options, error);
     if (!rewritten)
         return NULL;
@@ -151,7 +154,8 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *cir
     add_range(manifest->runtime_data, rewritten->data_address, rewritten->data_bytes);
     for (unsigned i = 0; i < circuits->len; i++) {
         add_stages(bundle, circuits->pdata[i]);
-        describe(manifest, program->original, circuits->pdata[i], AT(rewritten->regions, RewrittenRegion, i));
+        describe(manifest, program->original, circuits->pdata[i],
+                 AT(rewritten->regions, RewrittenRegion, i));
     }
     return g_steal_pointer(&bundle);
 }

@@ -3,7 +3,8 @@
 #include "translator/ir/interpret.h"
 #include "translator/ir/text.h"
 
-/* Nothing can interrupt an engine that takes no time, so an endless loop needs a limit of its own. */
+/* Nothing can interrupt an engine that takes no time, so an endless loop needs a limit of its own.
+ */
 #define MAX_ITERATIONS (1U << 28)
 
 typedef struct {
@@ -81,7 +82,8 @@ Engine *interpreted_engine_new(const Bundle *bundle, GError **error)
         if (!graph)
             return NULL;
         g_ptr_array_add(self->graphs, graph);
-        g_ptr_array_add(self->interpreters, interpreter_new(graph, (GraphMemory){load, store, self}));
+        g_ptr_array_add(self->interpreters,
+                        interpreter_new(graph, (GraphMemory){load, store, self}));
     }
     return g_steal_pointer(&engine);
 }

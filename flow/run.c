@@ -4,6 +4,7 @@
 
 #include "common/array.h"
 #include "flow/check.h"
+#include "flow/interpreted.h"
 #include "netlists/gates.h"
 
 #include <jansson.h>
@@ -79,7 +80,9 @@ static AcceleratorDevice *build_device(const Bundle *bundle, const RunOptions *o
                                        GError **error)
 {
     Engine *engine = options->engine;
-    if (!engine) {
+    if (options->interpreted) {
+        engine = interpreted_engine_new(bundle, error);
+    } else if (!engine) {
         g_autoptr(Design) design = design_from_bundle(bundle, error);
         if (design && options->synthesized) {
             g_autoptr(Design) source = design;

@@ -13,6 +13,7 @@ typedef struct {
     VerilatorOptions verilator;
     const char *synthesized; /* the bundle's folder, to run its netlists in place of its RTL */
     uint32_t stall_seed, edges_off; /* as in DeviceOptions */
+    bool interpreted;               /* the dataflow graphs in place of Verilator */
     Engine *engine;                 /* in place of Verilator; the run owns it */
 } RunOptions;
 

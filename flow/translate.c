@@ -27,7 +27,8 @@ static Circuit *translate_place(Code *code, const Where *place, const CircuitOpt
     if (obstacle)
         fail(&cause, "[cannot-patch] %s", obstacle);
     else
-        circuit = circuit_new(code, &(RegionRequest){place->entry, place->loop, NULL, 1, NULL}, options, &cause);
+        circuit = circuit_new(code, &(RegionRequest){place->entry, place->loop, NULL, 1, NULL},
+                              options, &cause);
     if (circuit)
         return circuit;
 
@@ -49,9 +50,11 @@ bool translate_program(const Program *program, const TranslateOptions *options,
         (options->regions_file && !where_resolve_file(code, options->regions_file, places, error)))
         return false;
     if (places->len > ACCELERATOR_MAX_REGIONS)
-        return fail(error, "a bundle holds at most %d regions, and %u were named", ACCELERATOR_MAX_REGIONS, places->len);
+        return fail(error, "a bundle holds at most %d regions, and %u were named",
+                    ACCELERATOR_MAX_REGIONS, places->len);
 
-    CircuitOptions circuit_options = {&program->platform, options->ordered, options->always_offload};
+    CircuitOptions circuit_options = {&program->platform, options->ordered,
+                                      options->always_offload};
     g_autoptr(GPtrArray) circuits = g_ptr_array_new_with_free_func((GDestroyNotify)circuit_free);
     FOR_EACH (Where, place, places) {
         Circuit *circuit = translate_place(code, place, &circuit_options, error);

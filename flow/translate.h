@@ -5,8 +5,8 @@
 #include "sim/machine.h"
 
 typedef struct {
-    char *const *regions;      /* each a WHERE; NULL-terminated, or NULL */
-    const char *regions_file;  /* or NULL */
+    char *const *regions;     /* each a WHERE; NULL-terminated, or NULL */
+    const char *regions_file; /* or NULL */
     bool automatic;
     char *const *excluded;     /* WHEREs of code that has to stay on the CPU, or NULL */
     const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Bundle *bundle;
-    char *profile_warning; /* if the profiled run did not end well */
+    char *profile_warning;            /* if the profiled run did not end well */
     uint64_t original_cycles, cycles; /* measured, if automatic */
 } Translation;
 

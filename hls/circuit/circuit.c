@@ -39,8 +39,8 @@ static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
     unsigned period = period_of(options->platform);
     g_autofree unsigned *groups = grouping_choose(analysis->region, GROUP_FOR_SPEED, flattened);
     unschedule(circuit);
-    Graph *graph = circuit->graph =
-        dataflow_build(analysis->region, analysis->stack, groups, analysis->guards, &circuit->exits);
+    Graph *graph = circuit->graph = dataflow_build(analysis->region, analysis->stack, groups,
+                                                   analysis->guards, &circuit->exits);
     reuse_loads(graph, analysis);
     graph_place(graph);
     circuit->ordering = ordering_apply(graph, analysis, period, options->ordered);
@@ -57,8 +57,8 @@ static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
     if (!graph_verify(graph, &broken))
         g_error("region 0x%x: %s", address_of_bytes(analysis->region->entry), broken->message);
     circuit->timetable = timetable_new(graph, period);
-    circuit->payoff = payoff_estimate(analysis, circuit->timetable, &test, &circuit->context,
-                                      options->platform);
+    circuit->payoff =
+        payoff_estimate(analysis, circuit->timetable, &test, &circuit->context, options->platform);
 }
 
 /* Tries the nests from the inside out, and keeps those that get clearly faster. */
@@ -99,7 +99,9 @@ Circuit *circuit_new(Code *code, const RegionRequest *request, const CircuitOpti
     g_autofree bool *flattened = g_new0(bool, circuit->analysis->region->blocks->len);
     choose_flattening(circuit, flattened, options);
     if (request->loop && !has_loop(circuit->graph)) {
-        fail(error, "[device] every way round it touches a device, or an address where there is no memory");
+        fail(
+            error,
+            "[device] every way round it touches a device, or an address where there is no memory");
         return NULL;
     }
     if (circuit->exits->len > ACCELERATOR_STATUS_EXIT_MASK + 1) {
@@ -113,7 +115,8 @@ Circuit *circuit_new(Code *code, const RegionRequest *request, const CircuitOpti
                                  options->platform, &circuit->paying_steps);
         Context needed = circuit->context;
         entry_test_inputs(&test, &needed);
-        if (needed.inputs != circuit->context.inputs || needed.needs_bias != circuit->context.needs_bias)
+        if (needed.inputs != circuit->context.inputs ||
+            needed.needs_bias != circuit->context.needs_bias)
             schedule(circuit, flattened, test.pays, options);
         test.edges = circuit->ordering->edges;
     }

@@ -1,4 +1,5 @@
-/* From a region to everything that a bundle needs of it. This file holds the order of the passes. */
+/* From a region to everything that a bundle needs of it. This file holds the order of the passes.
+ */
 #pragma once
 
 #include "hls/circuit/ordering.h"
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Analysis *analysis;
-    Graph *graph; /* lowered and placed, with tokens */
+    Graph *graph;  /* lowered and placed, with tokens */
     GArray *exits; /* RegionExit */
     Ordering *ordering;
     Context context;

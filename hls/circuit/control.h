@@ -6,7 +6,7 @@
 typedef struct {
     Signals *signals;
     const Timetable *timetable;
-    const char *module; /* "region_8400" */
+    const char *module;  /* "region_8400" */
     const GArray *edges; /* EntryEdge */
 } Control;
 

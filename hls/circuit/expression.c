@@ -51,7 +51,8 @@ static const char *variable_shift(const Expression *e)
     case OP_SAR:
         return signals_text(signals, "%u'($signed(%s) >>> %s)", e->bits, operand(e, 0, 32), amount);
     default:
-        return signals_text(signals, "%u'({2{%s}} >> %s)", e->bits, operand(e, 0, 32), operand(e, 1, 5));
+        return signals_text(signals, "%u'({2{%s}} >> %s)", e->bits, operand(e, 0, 32),
+                            operand(e, 1, 5));
     }
 }
 
@@ -84,13 +85,15 @@ static const char *expression_of(const Expression *e, const Graph *graph)
     case OP_SHL:
     case OP_SHR:
     case OP_SAR:
-    case OP_ROR: return second->op == OP_CONST ? constant_shift(e, second->number) : variable_shift(e);
+    case OP_ROR:
+        return second->op == OP_CONST ? constant_shift(e, second->number) : variable_shift(e);
     case OP_EQ: return infix(e, "==", compared);
     case OP_ULT: return infix(e, "<", compared);
     case OP_SLT:
         if (graph_is_constant(graph, e->node->in[1], 0))
             return signals_slice(e->signals, e->in[0], 31, 1);
-        return signed_infix(e, "<", MAX(width_as_signed(e->in[0].width), width_as_signed(e->in[1].width)));
+        return signed_infix(e, "<",
+                            MAX(width_as_signed(e->in[0].width), width_as_signed(e->in[1].width)));
     case OP_MUX:
         return signals_text(e->signals, "%s ? %s : %s", operand(e, 0, 1), operand(e, 1, e->bits),
                             operand(e, 2, e->bits));
@@ -103,11 +106,13 @@ void expression_print(Signals *signals, const Timetable *timetable, NodeId id, G
     const Node *node = graph_node(timetable->graph, id);
     Expression e = {signals, node, {{0}}, timetable->widths[id].bits};
     for (unsigned i = 0; i < op_arity(node->op); i++)
-        e.in[i] = signals_value(signals, node->in[i], node->hyperblock, timetable->timings[id].issue);
+        e.in[i] =
+            signals_value(signals, node->in[i], node->hyperblock, timetable->timings[id].issue);
     const char *value = NULL;
     if (node->op == OP_CLZ) {
         g_string_append_printf(out, "  logic [5:0] v%u_zeros;\n", id);
-        g_string_append_printf(out, "  leading_zeros v%u_counter (.word_i(%s), .count_o(v%u_zeros));\n",
+        g_string_append_printf(out,
+                               "  leading_zeros v%u_counter (.word_i(%s), .count_o(v%u_zeros));\n",
                                id, operand(&e, 0, 32), id);
         value = signals_text(signals, "v%u_zeros[%u:0]", id, e.bits - 1);
     } else {

@@ -48,7 +48,8 @@ OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
         return carry_chain(bits - bits_trailing_zeros(a->bits.mask & b->bits.mask));
     case OP_SUB: return carry_chain(bits);
     case OP_MUL:
-        return multiplier(MIN(bits, width_as_signed(a_width)), MIN(bits, width_as_signed(b_width)), bits);
+        return multiplier(MIN(bits, width_as_signed(a_width)), MIN(bits, width_as_signed(b_width)),
+                          bits);
     case OP_UMULH:
     case OP_SMULH: return multiplier(width_as_signed(a_width), width_as_signed(b_width), 64);
     case OP_AND:
@@ -71,7 +72,8 @@ OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
         if (node->op == OP_SLT && graph_is_constant(graph, node->in[1], 0))
             return (OperatorCost){0};
         return (OperatorCost){25 + compared / 2, with_constant ? compared : compared * 3 / 2, 0};
-    case OP_MUX: return (OperatorCost){bits == 1 ? LUT_DELAY : 13, count_bits(node->bits.mask, bits), 0};
+    case OP_MUX:
+        return (OperatorCost){bits == 1 ? LUT_DELAY : 13, count_bits(node->bits.mask, bits), 0};
     default: return (OperatorCost){0};
     }
 }

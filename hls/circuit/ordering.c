@@ -20,7 +20,7 @@ typedef struct {
     bool keep_all;
     Ordering *result;
     GArray *clusters;
-    unsigned *cluster_of; /* by node */
+    unsigned *cluster_of;   /* by node */
     uint32_t proving_edges; /* those that, when off, show their clusters to be apart */
 } Orderer;
 
@@ -69,8 +69,8 @@ static Pace try_orders(const Orderer *orderer, unsigned h, const Plan *plan, con
 }
 
 /* The greatest distance at which a schedule breaks an order; 0 if it keeps it. */
-static unsigned reach_of(const Orderer *orderer, const Order *order, const Timing *timings, Pace pace,
-                         unsigned margin)
+static unsigned reach_of(const Orderer *orderer, const Order *order, const Timing *timings,
+                         Pace pace, unsigned margin)
 {
     int lead = schedule_lead(orderer->graph, timings, order) + (int)margin;
     return lead > 0 ? (unsigned)(lead - 1) / pace.interval : 0;
@@ -90,7 +90,8 @@ static Order add_edge(Orderer *orderer, unsigned a, unsigned b, DependenceTest t
 {
     Ordering *result = orderer->result;
     if (orderer->keep_all)
-        test = (DependenceTest){graph_constant(ranges_graph(orderer->analysis->ranges), 1), NO_NODE, false};
+        test = (DependenceTest){graph_constant(ranges_graph(orderer->analysis->ranges), 1), NO_NODE,
+                                false};
     Order order = {.distance = 1, .edge = result->edges->len};
     order.slack = test.slack ? graph_leaf(orderer->graph, OP_SLACK, result->slack_count)
                              : graph_constant(orderer->graph, 1);
@@ -120,7 +121,8 @@ static void switch_pair(Orderer *orderer, Plan *plan, unsigned a, unsigned b, co
         return;
 
     bool is_never_needed =
-        graph_is_constant(ranges_graph(orderer->analysis->ranges), test.is_needed, 0) && test.proves_apart;
+        graph_is_constant(ranges_graph(orderer->analysis->ranges), test.is_needed, 0) &&
+        test.proves_apart;
     Order switched = is_never_needed ? (Order){0} : add_edge(orderer, a, b, test);
     for (unsigned i = plan->open->len; i-- > 0;) {
         Order order = *AT(plan->open, Order, i);
@@ -172,7 +174,8 @@ static void watch_open_orders(Orderer *orderer, unsigned h, Plan *plan, Timing *
     FOR_EACH (Order, order, plan->open) {
         unsigned reach = reach_of(orderer, order, timings, pace, margin);
         if (reach)
-            APPEND(plan->watched, Order, {order->earlier, order->later, reach + 1, NO_EDGE, NO_NODE});
+            APPEND(plan->watched, Order,
+                   {order->earlier, order->later, reach + 1, NO_EDGE, NO_NODE});
     }
     if (!watch_pays(orderer->graph, plan->watched, pace.interval, fixed_interval)) {
         g_array_set_size(plan->watched, 0);
@@ -197,7 +200,8 @@ static void plan_loop(Orderer *orderer, unsigned h, Plan *plan)
         watch_open_orders(orderer, h, plan, timings);
     fix_orders(plan, plan->open);
     pace = try_orders(orderer, h, plan, NULL, timings);
-    plan->streams = streams_choose(orderer->alias, h, plan->orders, orderer->proving_edges, pace.interval);
+    plan->streams =
+        streams_choose(orderer->alias, h, plan->orders, orderer->proving_edges, pace.interval);
 }
 
 static void note_clusters(Orderer *orderer)
@@ -229,7 +233,8 @@ static void carry_out(Graph *graph, unsigned h, Plan *plan)
 static Ordering *ordering_new(unsigned site_count)
 {
     Ordering *ordering = g_new(Ordering, 1);
-    *ordering = (Ordering){ARRAY_OF(EntryEdge), ARRAY_OF(ClusterNote), g_new(unsigned, site_count), 0};
+    *ordering =
+        (Ordering){ARRAY_OF(EntryEdge), ARRAY_OF(ClusterNote), g_new(unsigned, site_count), 0};
     for (unsigned site = 0; site < site_count; site++)
         ordering->cluster_of_site[site] = NO_VERTEX;
     return ordering;
@@ -243,9 +248,16 @@ Ordering *ordering_apply(Graph *graph, const Analysis *analysis, unsigned period
     g_autofree unsigned *cluster_of = g_new0(unsigned, graph->node_count);
     g_autoptr(GArray) clusters = clusters_new();
     g_autofree Plan *plans = g_new(Plan, count);
-    Orderer orderer = {graph,    analysis, alias,
-                       widths,   period,   keep_all,
-                       ordering_new(analysis->region->site_count), clusters, cluster_of, 0};
+    Orderer orderer = {graph,
+                       analysis,
+                       alias,
+                       widths,
+                       period,
+                       keep_all,
+                       ordering_new(analysis->region->site_count),
+                       clusters,
+                       cluster_of,
+                       0};
     for (unsigned h = 0; h < count; h++) {
         plans[h] = (Plan){ARRAY_OF(Order), ARRAY_OF(Order), ARRAY_OF(Order), NULL};
         find_orders(&orderer, h, &plans[h]);

@@ -23,8 +23,8 @@ typedef struct {
 } ClusterNote;
 
 typedef struct {
-    GArray *edges;    /* EntryEdge, by bit */
-    GArray *clusters; /* ClusterNote */
+    GArray *edges;             /* EntryEdge, by bit */
+    GArray *clusters;          /* ClusterNote */
     unsigned *cluster_of_site; /* NO_VERTEX outside loops */
     unsigned slack_count;
 } Ordering;

@@ -30,9 +30,10 @@ Payoff payoff_estimate(const Analysis *analysis, const Timetable *timetable, con
     payoff.hardware = timetable_steps(timetable) * platform->fabric.clock_divider;
     unsigned values = (unsigned)(__builtin_popcount(context->inputs) +
                                  __builtin_popcount(context->outputs & LOCATIONS_REGISTERS));
-    payoff.overhead = payoff.entries * (STUB_CYCLES + DEVICE_ROUND_TRIPS * platform->device.read_cycles +
-                                        2 * platform->fabric.clock_divider + CYCLES_PER_VALUE * values +
-                                        test_cycles(test));
+    payoff.overhead =
+        payoff.entries *
+        (STUB_CYCLES + DEVICE_ROUND_TRIPS * platform->device.read_cycles +
+         2 * platform->fabric.clock_divider + CYCLES_PER_VALUE * values + test_cycles(test));
     return payoff;
 }
 
@@ -87,10 +88,12 @@ NodeId payoff_check(const Analysis *analysis, const Timetable *timetable, Payoff
     if (!repeats || gain <= 0)
         return graph_constant(tests, 1);
     /* With one way out, the count is exact and nothing is left to learn at run time. */
-    g_autoptr(GArray) conditions = induction_back_conditions(ranges_induction(analysis->ranges), loop);
+    g_autoptr(GArray) conditions =
+        induction_back_conditions(ranges_induction(analysis->ranges), loop);
     if (conditions->len == 1)
         *paying_steps = 0;
     double iterations = region_block(analysis->region, 1)->weight;
     double needed = ceil(cost * iterations / gain);
-    return fold_not(tests, fold_with(tests, OP_ULT, repeats, (uint32_t)MIN(MAX(needed, 1) - 1, 1e6)));
+    return fold_not(tests,
+                    fold_with(tests, OP_ULT, repeats, (uint32_t)MIN(MAX(needed, 1) - 1, 1e6)));
 }

@@ -29,10 +29,11 @@ static const struct {
     const char *name;
     unsigned bits;
 } outputs[OUTPUTS] = {
-    {"request_o", 1}, {"write_o", 1},  {"size_o", 2},          {"base_o", 32},     {"offset_o", 16},
-    {"data_o", 32},   {"stream_o", 1}, {"stride_o", 16},       {"count_o", 32},    {"flush_o", 1},
-    {"divide_o", 1},  {"divide_signed_o", 1}, {"dividend_o", 32}, {"divisor_o", 32}, {"fault_o", 1},
-    {"done_o", 1},    {"exit_o", 8},
+    {"request_o", 1},   {"write_o", 1},    {"size_o", 2},   {"base_o", 32},
+    {"offset_o", 16},   {"data_o", 32},    {"stream_o", 1}, {"stride_o", 16},
+    {"count_o", 32},    {"flush_o", 1},    {"divide_o", 1}, {"divide_signed_o", 1},
+    {"dividend_o", 32}, {"divisor_o", 32}, {"fault_o", 1},  {"done_o", 1},
+    {"exit_o", 8},
 };
 
 typedef struct {
@@ -93,8 +94,9 @@ static const char *offer_stream(Gatherer *gatherer, NodeId load, const Node *str
     FOR_EACH (Order, order, gatherer->timetable->passages[h].orders)
         if (order->later == load && order->edge != NO_EDGE)
             edges |= 1U << order->edge;
-    offer_constant(gatherer, OUT_STREAM, port,
-                   edges ? signals_text(signals, "%s && (edges_i & 32'h%x) == '0", when, edges) : when, 1);
+    offer_constant(
+        gatherer, OUT_STREAM, port,
+        edges ? signals_text(signals, "%s && (edges_i & 32'h%x) == '0", when, edges) : when, 1);
     offer_constant(gatherer, OUT_STRIDE, port, step, stream->number);
     offer_operand(gatherer, OUT_COUNT, 0, load, stream->in[1], 32);
     if (port == PORT_COUNT - 1)
@@ -110,7 +112,8 @@ static const char *load_condition(Gatherer *gatherer, NodeId id, const char *ste
         return offer_stream(gatherer, id, stream);
     g_autoptr(GString) when = g_string_new(step);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    add_known_conditions(gatherer, id, graph_node(gatherer->graph, id)->in[IN_PREDICATE], when, seen);
+    add_known_conditions(gatherer, id, graph_node(gatherer->graph, id)->in[IN_PREDICATE], when,
+                         seen);
     return signals_text(gatherer->signals, "%s", when->str);
 }
 
@@ -134,11 +137,12 @@ static void gather_access(Gatherer *gatherer, NodeId id)
     }
     offer_constant(gatherer, OUT_REQUEST, port, load_condition(gatherer, id, step), 1);
     if (node->site != NO_SITE)
-        offer_constant(gatherer, OUT_FAULT, 0,
-                       signals_text(signals, "%s && %s",
-                                    signals_when(signals, h, timing->checked, node->in[IN_PREDICATE]),
-                                    signals_poison(signals, id, timing->checked)),
-                       1);
+        offer_constant(
+            gatherer, OUT_FAULT, 0,
+            signals_text(signals, "%s && %s",
+                         signals_when(signals, h, timing->checked, node->in[IN_PREDICATE]),
+                         signals_poison(signals, id, timing->checked)),
+            1);
 }
 
 static void gather_node(Gatherer *gatherer, NodeId id)
@@ -151,12 +155,14 @@ static void gather_node(Gatherer *gatherer, NodeId id)
         offer_constant(gatherer, OUT_DIVIDE, 0,
                        signals_when(gatherer->signals, node->hyperblock, issue, node->in[2]), 1);
         offer_constant(gatherer, OUT_DIVIDE_SIGNED, 0,
-                       signals_step(gatherer->signals, node->hyperblock, issue), node->op == OP_SDIV);
+                       signals_step(gatherer->signals, node->hyperblock, issue),
+                       node->op == OP_SDIV);
         offer_operand(gatherer, OUT_DIVIDEND, 0, id, node->in[0], 32);
         offer_operand(gatherer, OUT_DIVISOR, 0, id, node->in[1], 32);
         gatherer->result.divides = true;
     } else if (node->op == OP_FINISH) {
-        offer_constant(gatherer, OUT_DONE, 0, signals_step(gatherer->signals, node->hyperblock, issue), 1);
+        offer_constant(gatherer, OUT_DONE, 0,
+                       signals_step(gatherer->signals, node->hyperblock, issue), 1);
         offer_operand(gatherer, OUT_EXIT, 0, id, node->in[0], 8);
     }
 }
@@ -171,7 +177,8 @@ static void print_output(Gatherer *gatherer, Output output, GString *out)
             g_string_append_printf(out, "[%u]", port);
         else if (output < OUT_COUNT)
             g_string_append_printf(out, "[%u+:%u]", port * bits, bits);
-        g_string_append_printf(out, " = %s;\n", selector_value(selector, gatherer->signals, "      "));
+        g_string_append_printf(out, " = %s;\n",
+                               selector_value(selector, gatherer->signals, "      "));
         gatherer->result.luts += selector_luts(selector, true);
     }
 }

@@ -1,4 +1,5 @@
-/* A region's side of the contract with the shell: all its outputs, gathered from its hyperblocks. */
+/* A region's side of the contract with the shell: all its outputs, gathered from its hyperblocks.
+ */
 #pragma once
 
 #include "hls/circuit/signals.h"

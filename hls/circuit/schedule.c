@@ -12,9 +12,9 @@ typedef struct {
     const Hyperblock *hyperblock;
     const Branch *back;
     Timing *timings;
-    GArray *nodes;       /* NodeId: the longest path first, which is also operands first */
-    GPtrArray *waits;    /* by node: the orders (const Order *) on it within the iteration */
-    unsigned *delays;    /* by node */
+    GArray *nodes;        /* NodeId: the longest path first, which is also operands first */
+    GPtrArray *waits;     /* by node: the orders (const Order *) on it within the iteration */
+    unsigned *delays;     /* by node */
     unsigned *not_before; /* by node */
     unsigned shared_ports, port_users, divisions;
     Pace pace;
@@ -224,7 +224,8 @@ static void place_node(Scheduler *scheduler, NodeId id)
     unsigned settled = latency_of(node) ? DELAY_RESPONSE : 0;
     for (unsigned i = 0; !latency_of(node) && i < op_arity(node->op); i++) {
         const Timing *operand = &timings[node->in[i]];
-        if (op_has(node->op, OPF_PURE) && graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
+        if (op_has(node->op, OPF_PURE) &&
+            graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
             operand->step == issue)
             settled = MAX(settled, operand->settled);
     }
@@ -368,7 +369,8 @@ char *schedule_limit(const ScheduleProblem *problem, Pace pace)
         return g_strdup("the clock");
     if (pace.interval == port_bound(&scheduler))
         return g_strdup_printf("%u memory accesses on %d ports",
-                               scheduler.port_users + PORT_COUNT - scheduler.shared_ports, PORT_COUNT);
+                               scheduler.port_users + PORT_COUNT - scheduler.shared_ports,
+                               PORT_COUNT);
     if (pace.interval == scheduler.divisions)
         return g_strdup_printf("%u divisions on one divider", scheduler.divisions);
 

@@ -5,7 +5,8 @@
  *
  * - recurrences: a mu is not read before the iteration before has written it;
  * - memory order, but for switchable edges, which hold back whole iterations at run time;
- * - certainty: nothing is stored and no fault is raised until the iteration is known to be wanted. */
+ * - certainty: nothing is stored and no fault is raised until the iteration is known to be wanted.
+ */
 #pragma once
 
 #include "hls/circuit/operators.h"

@@ -32,9 +32,11 @@ void selector_offer(Selector *selector, Signals *signals, const char *select, Si
             return;
         }
     }
-    unsigned varying = value.width.is_signed ? selector->bits : MIN(selector->bits, value.width.bits);
+    unsigned varying =
+        value.width.is_signed ? selector->bits : MIN(selector->bits, value.width.bits);
     APPEND(selector->inputs, Input,
-           {text, select, 1, value.name ? varying : 0, value.constant & bits_low_mask(selector->bits)});
+           {text, select, 1, value.name ? varying : 0,
+            value.constant & bits_low_mask(selector->bits)});
 }
 
 const char *selector_any(const Selector *selector, Signals *signals)
@@ -85,7 +87,8 @@ unsigned selector_luts(const Selector *selector, bool zero_if_none)
     unsigned widest = 0;
     FOR_EACH (Input, input, selector->inputs) {
         thirds += input->select_count - 1;
-        thirds += input->varying_bits ? 2 * input->varying_bits : (unsigned)__builtin_popcount(input->constant) / 2;
+        thirds += input->varying_bits ? 2 * input->varying_bits
+                                      : (unsigned)__builtin_popcount(input->constant) / 2;
         widest = MAX(widest, input->varying_bits);
     }
     if (!zero_if_none && selector->inputs->len <= 2)

@@ -12,7 +12,8 @@ Selector selector_new(unsigned bits);
 void selector_clear(Selector *selector);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selector, selector_clear)
 
-/* Only the low `bits` of the value matter. Selects are texts of signals.h, and exclude each other. */
+/* Only the low `bits` of the value matter. Selects are texts of signals.h, and exclude each other.
+ */
 void selector_offer(Selector *selector, Signals *signals, const char *select, Signal value,
                     unsigned bits);
 

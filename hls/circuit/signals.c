@@ -107,7 +107,8 @@ const char *signals_slice(Signals *signals, Signal signal, unsigned low, unsigne
     if (!signal.name) {
         uint64_t bits = (uint64_t)((int64_t)(int32_t)signal.constant >> low);
         bits &= UINT64_MAX >> (64 - count);
-        return signals_text(signals, bits < 256 ? "%u'd%" G_GUINT64_FORMAT : "%u'h%" G_GINT64_MODIFIER "x",
+        return signals_text(signals,
+                            bits < 256 ? "%u'd%" G_GUINT64_FORMAT : "%u'h%" G_GINT64_MODIFIER "x",
                             count, bits);
     }
     unsigned own = low < signal.width.bits ? MIN(count, signal.width.bits - low) : 0;
@@ -115,9 +116,11 @@ const char *signals_slice(Signals *signals, Signal signal, unsigned low, unsigne
         return select_bits(signals, signal, low, own);
     const char *extension =
         signal.width.is_signed
-            ? signals_text(signals, "{%u{%s}}", count - own, select_bits(signals, signal, signal.width.bits - 1U, 1))
+            ? signals_text(signals, "{%u{%s}}", count - own,
+                           select_bits(signals, signal, signal.width.bits - 1U, 1))
             : signals_text(signals, "%u'd0", count - own);
-    return own ? signals_text(signals, "{%s, %s}", extension, select_bits(signals, signal, low, own))
+    return own ? signals_text(signals, "{%s, %s}", extension,
+                              select_bits(signals, signal, low, own))
                : extension;
 }
 
@@ -126,8 +129,9 @@ const char *signals_when(Signals *signals, unsigned hyperblock, unsigned step, N
     const char *active = signals_step(signals, hyperblock, step);
     if (graph_is_constant(signals->timetable->graph, predicate, 1))
         return active;
-    return signals_text(signals, "%s && %s", active,
-                        signals_slice(signals, signals_value(signals, predicate, hyperblock, step), 0, 1));
+    return signals_text(
+        signals, "%s && %s", active,
+        signals_slice(signals, signals_value(signals, predicate, hyperblock, step), 0, 1));
 }
 
 const char *signals_type(Signals *signals, unsigned bits)
@@ -153,7 +157,8 @@ void signals_declare_registers(Signals *signals, unsigned hyperblock, GString *o
             unsigned length = signals->lengths[kind][id];
             if (graph_node(graph, id)->hyperblock != hyperblock || length == 0)
                 continue;
-            g_string_append_printf(out, "  %s", signals_type(signals, chain_bits(signals, kind, id)));
+            g_string_append_printf(out, "  %s",
+                                   signals_type(signals, chain_bits(signals, kind, id)));
             for (unsigned link = 1; link <= length; link++)
                 g_string_append_printf(out, "%s%s", link_name(signals, kind, id, link),
                                        link < length ? ", " : ";\n");

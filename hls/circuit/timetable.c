@@ -90,8 +90,9 @@ static unsigned leaving_step(const Timetable *timetable, unsigned h, const Branc
                              GHashTable *live)
 {
     ScheduleProblem problem = timetable_problem(timetable, h);
-    unsigned step = MAX(token_step(timetable, branch->token),
-                        schedule_use(&problem, timetable->timings, branch->predicate, DELAY_CONTROL));
+    unsigned step =
+        MAX(token_step(timetable, branch->token),
+            schedule_use(&problem, timetable->timings, branch->predicate, DELAY_CONTROL));
     FOR_EACH (Eta, eta, branch->etas)
         step = MAX(step, schedule_use(&problem, timetable->timings, eta->value, DELAY_ETA));
 
@@ -114,7 +115,8 @@ static void time_branches(Timetable *timetable, unsigned h, LiveValues live)
         const Branch *branch = AT(branches, Branch, b);
         passage->leave[b] = passage->pace.decision;
         if (branch->target != h)
-            passage->leave[b] = MAX(drained, leaving_step(timetable, h, branch, live[branch->target]));
+            passage->leave[b] =
+                MAX(drained, leaving_step(timetable, h, branch, live[branch->target]));
         passage->depth = MAX(passage->depth, passage->leave[b] + 1);
     }
 }
@@ -126,15 +128,20 @@ static void time_node(Timetable *timetable, NodeId id)
     if (node->op == OP_FINISH)
         timing->step = timing->issue = MAX(timing->issue, token_step(timetable, node->in[1]));
     Passage *passage = &timetable->passages[node->hyperblock];
-    passage->depth = MAX(passage->depth, MAX(timing->step, MAX(timing->written, timing->checked)) + 1);
+    passage->depth =
+        MAX(passage->depth, MAX(timing->step, MAX(timing->written, timing->checked)) + 1);
 }
 
 Timetable *timetable_new(const Graph *graph, unsigned period)
 {
     unsigned count = graph->hyperblocks->len;
     Timetable *timetable = g_new(Timetable, 1);
-    *timetable = (Timetable){graph, period, widths_find(graph), g_new0(Timing, graph->node_count),
-                             NULL,  g_new0(Passage, count)};
+    *timetable = (Timetable){graph,
+                             period,
+                             widths_find(graph),
+                             g_new0(Timing, graph->node_count),
+                             NULL,
+                             g_new0(Passage, count)};
     g_autofree LiveValues live = find_live_values(graph);
     for (unsigned h = 0; h < count; h++) {
         timetable->passages[h].orders = tokens_orders(graph, h);
@@ -183,7 +190,8 @@ double timetable_steps(const Timetable *timetable)
     FOR_EACH_NODE (id, graph) {
         const Node *node = graph_node(graph, id);
         if (operator_divides(node->op) && node->hyperblock != NO_VERTEX)
-            steps += TYPICAL_DIVISION_STALL * hyperblock_weight(graph_hyperblock(graph, node->hyperblock));
+            steps += TYPICAL_DIVISION_STALL *
+                     hyperblock_weight(graph_hyperblock(graph, node->hyperblock));
     }
     return steps;
 }

@@ -98,7 +98,8 @@ static void watch_clear(Watch *watch)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
 
-bool watch_pays(const Graph *graph, const GArray *watched, unsigned interval, unsigned fixed_interval)
+bool watch_pays(const Graph *graph, const GArray *watched, unsigned interval,
+                unsigned fixed_interval)
 {
     g_auto(Watch) watch;
     watch_init(&watch, graph, watched);
@@ -128,18 +129,21 @@ static Sighting sighting_at(Graph *graph, unsigned loop, Span *span, unsigned di
     return *AT(span->trail, Sighting, distance - 1);
 }
 
-static NodeId collides(Graph *graph, unsigned loop, const Watch *watch, const Comparison *comparison)
+static NodeId collides(Graph *graph, unsigned loop, const Watch *watch,
+                       const Comparison *comparison)
 {
     Span *earlier = AT(watch->earlier, Span, comparison->earlier);
     const Span *later = AT(watch->later, Span, comparison->later);
     uint32_t lengths = (uint32_t)(earlier->to - earlier->from + later->to - later->from);
-    NodeId last_byte = fold_with(graph, OP_ADD, later->base, (uint32_t)(later->to - 1 - earlier->from));
+    NodeId last_byte =
+        fold_with(graph, OP_ADD, later->base, (uint32_t)(later->to - 1 - earlier->from));
     NodeId collision = graph_constant(graph, 0);
     for (unsigned distance = 1; distance <= comparison->reach; distance++) {
         Sighting seen = sighting_at(graph, loop, earlier, distance);
         NodeId gap = fold_with(graph, OP_AND, fold_binary(graph, OP_SUB, last_byte, seen.start),
                                COMPARED_MASK);
-        NodeId meets = fold_binary(graph, OP_AND, seen.is_valid, fold_with(graph, OP_ULT, gap, lengths - 1));
+        NodeId meets =
+            fold_binary(graph, OP_AND, seen.is_valid, fold_with(graph, OP_ULT, gap, lengths - 1));
         collision = fold_binary(graph, OP_OR, collision, meets);
     }
     return collision;
@@ -191,13 +195,15 @@ void watch_add(Graph *graph, unsigned hyperblock, const GArray *watched)
         graph->origin = access->origin;
         FOR_EACH (Comparison, comparison, watch.comparisons)
             if (AT(watch.later, Span, comparison->later)->first == *id)
-                collision = fold_binary(graph, OP_OR, collision, collides(graph, hyperblock, &watch, comparison));
+                collision = fold_binary(graph, OP_OR, collision,
+                                        collides(graph, hyperblock, &watch, comparison));
         if (access->op == OP_LOAD)
             restrict_to(graph, &access->in[IN_PREDICATE], fold_not(graph, collision));
     }
     FOR_EACH (NodeId, id, loop->effects)
         if (graph_node(graph, *id)->op == OP_STORE)
-            restrict_to(graph, &graph_node(graph, *id)->in[IN_PREDICATE], fold_not(graph, collision));
+            restrict_to(graph, &graph_node(graph, *id)->in[IN_PREDICATE],
+                        fold_not(graph, collision));
     add_restart(graph, hyperblock, own_mus, collision);
     start_with_empty_trails(graph, hyperblock, &watch);
 }

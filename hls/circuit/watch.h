@@ -12,5 +12,6 @@
 bool *watch_find_early(const Graph *graph, unsigned hyperblock, const GArray *orders);
 
 /* In `watched`, each order is to be checked at all distances below its own. */
-bool watch_pays(const Graph *graph, const GArray *watched, unsigned interval, unsigned fixed_interval);
+bool watch_pays(const Graph *graph, const GArray *watched, unsigned interval,
+                unsigned fixed_interval);
 void watch_add(Graph *graph, unsigned hyperblock, const GArray *watched);

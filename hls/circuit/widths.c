@@ -66,7 +66,8 @@ Width *widths_find(const Graph *graph)
             const char *kinds = op_operand_kinds(node->op);
             for (unsigned i = 0; kinds[i]; i++)
                 if (kinds[i] == 'w')
-                    demand(graph, widths, node->in[i], bits_needed(graph, node, i, widths[id].bits));
+                    demand(graph, widths, node->in[i],
+                           bits_needed(graph, node, i, widths[id].bits));
         }
         for (unsigned h = 0; h < graph->hyperblocks->len; h++)
             FOR_EACH (Branch, branch, graph_hyperblock(graph, h)->branches)

@@ -1,4 +1,5 @@
-/* How many bits of each value the circuit keeps: those that can differ, as far as any user looks. */
+/* How many bits of each value the circuit keeps: those that can differ, as far as any user looks.
+ */
 #pragma once
 
 #include "translator/ir/graph.h"

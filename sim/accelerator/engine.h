@@ -37,8 +37,9 @@ typedef uint32_t RegionFunction(void *context, Ports *ports, unsigned region, ui
                                 uint32_t edges);
 
 /* The registers alone, in C, with a function in the place of the circuits. It takes no time. The
- * function may set the engine's `failure`. */
-Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *context);
+ * function may set the engine's `failure`. free_context may be NULL. */
+Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *context,
+                            GDestroyNotify free_context);
 
 /* Whether offset is one of the registers from `first` on, of which each region has one. */
 static inline bool engine_register_of_region(uint32_t offset, uint32_t first, unsigned *region)

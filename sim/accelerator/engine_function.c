@@ -7,6 +7,7 @@ typedef struct {
     uint32_t identity;
     RegionFunction *run;
     void *context;
+    GDestroyNotify free_context;
     enum { FREE, CLAIMED, ENDED } state;
     uint32_t status;
     uint32_t edges[ACCELERATOR_MAX_REGIONS];
@@ -59,17 +60,22 @@ static bool run_until(Engine *engine, uint64_t cycle)
 
 static void free_engine(Engine *engine)
 {
+    FunctionEngine *self = (FunctionEngine *)engine;
+    if (self->free_context)
+        self->free_context(self->context);
     g_free(engine->failure);
     g_free(engine);
 }
 
-Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *context)
+Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *context,
+                            GDestroyNotify free_context)
 {
     FunctionEngine *self = g_new0(FunctionEngine, 1);
     self->engine = (Engine){.access = access_register, .run_until = run_until, .free = free_engine};
     self->identity = identity;
     self->run = run;
     self->context = context;
+    self->free_context = free_context;
     for (unsigned region = 0; region < ACCELERATOR_MAX_REGIONS; region++)
         self->edges[region] = UINT32_MAX;
     return &self->engine;

@@ -100,7 +100,7 @@ static void try_case(const Case *test, const char *mode, const char *layout)
     g_autoptr(Bundle) bundle = describe(image, test->way);
     Platform platform;
     assert_true(platform_load(&platform, NULL, NULL, NULL));
-    RunOptions options = {.check = true, .engine = engine_function_new(1, NULL, NULL)};
+    RunOptions options = {.check = true, .engine = engine_function_new(1, NULL, NULL, NULL)};
     g_autoptr(Run) run = run_new(image, bundle, &platform, &options, NULL);
     assert_non_null(run);
 

@@ -81,7 +81,7 @@ static void run_region(Bench *bench, Machine *machine, uint32_t sp)
                          state->r[1] % 7);
 
     unsigned exit = bench->status & ACCELERATOR_STATUS_EXIT_MASK;
-    state->r[LOC_SP] += AT(bench->offload->exits, OffloadExit, exit)->sp_offset;
+    state->r[LOC_SP] += AT(bench->offload->exits, RegionExit, exit)->sp_offset;
     if (state->r[LOC_SP] < sp)
         machine_store(machine, state->r[LOC_SP], 4, FRAME_MARK);
     bench->offloaded++;
@@ -154,7 +154,7 @@ static void on_restored(void *data, Machine *machine, uint32_t address)
 {
     Bench *bench = data;
     unsigned number = bench->status & ACCELERATOR_STATUS_EXIT_MASK;
-    const OffloadExit *exit = AT(bench->offload->exits, OffloadExit, number);
+    const RegionExit *exit = AT(bench->offload->exits, RegionExit, number);
     assert_int_equal(address_of_bytes(address - machine_load_bias(machine)),
                      address_of_bytes(*AT(bench->region->exits, CodeAddress, number)));
     compare_state(bench, machine, exit->live);
@@ -229,7 +229,7 @@ static void add_exit(Bench *bench, const char *name, int32_t sp_offset)
 {
     bool is_label = !g_str_equal(name, "other_exit");
     CodeAddress address = guest_symbol(bench->image, name) | (is_label & bench->offload->entry);
-    APPEND(bench->offload->exits, OffloadExit,
+    APPEND(bench->offload->exits, RegionExit,
            {address, sp_offset, liveness_at(bench->code, address)});
 }
 

@@ -208,7 +208,7 @@ static void both_engines_follow_the_register_protocol(void **state)
     (void)state;
     g_autoptr(Rig) circuit = rig_new(0);
     only_the_owner_is_heard(circuit);
-    g_autoptr(Rig) function = rig_around(engine_function_new(7, exit_by_edges, NULL), 7, 0);
+    g_autoptr(Rig) function = rig_around(engine_function_new(7, exit_by_edges, NULL, NULL), 7, 0);
     only_the_owner_is_heard(function);
 }
 

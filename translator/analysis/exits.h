@@ -3,13 +3,8 @@
 #pragma once
 
 #include "translator/analysis/stack.h"
+#include "translator/ir/context.h"
 #include "translator/ir/graph.h"
-
-typedef struct {
-    CodeAddress address;
-    int32_t sp_offset;
-    LocationSet live;
-} RegionExit;
 
 typedef struct {
     Graph *graph;

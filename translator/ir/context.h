@@ -3,6 +3,7 @@
  * entry, tells the circuit where everything is. All offsets are from that sp. */
 #pragma once
 
+#include "common/address.h"
 #include "translator/ir/transfer.h"
 
 typedef struct {
@@ -12,6 +13,12 @@ typedef struct {
     unsigned slack_count; /* words that the dependence test hands to the circuit */
     uint32_t frame_bytes; /* stack below sp that the region's own code may use */
 } Context;
+
+typedef struct {
+    CodeAddress address; /* where the program goes on; never inside an IT block */
+    int32_t sp_offset;   /* sp there, relative to sp at the entry */
+    LocationSet live;    /* what the program may read from there on */
+} RegionExit;
 
 /* A register or LOC_TLS has a word to itself. All flags share one word, laid out as the APSR. */
 int32_t context_offset(const Context *context, Location location);

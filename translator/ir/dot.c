@@ -78,7 +78,8 @@ char *graph_dot(const Graph *graph, const unsigned *clusters)
             if (op_has(node->op, OPF_INPUT) ? h != 0 : node->hyperblock != h)
                 continue;
             g_autofree char *name = g_strdup_printf("n%u", id);
-            draw_node(out, graph, id, clusters[id]);
+            bool has_site = op_has(node->op, OPF_ACCESS) && node->site != NO_SITE;
+            draw_node(out, graph, id, has_site ? clusters[node->site] : NO_VERTEX);
             for (unsigned i = 0; i < op_arity(node->op); i++)
                 draw_use(edges, graph, node->in[i], op_operand_kinds(node->op)[i], name);
         }

@@ -5,15 +5,9 @@
 #include "translator/ir/context.h"
 
 typedef struct {
-    CodeAddress address; /* where the program goes on; never inside an IT block */
-    int32_t sp_offset;   /* sp there, relative to sp at the entry */
-    LocationSet live;    /* what the program may read from there on */
-} OffloadExit;
-
-typedef struct {
     CodeAddress entry;
     Context context;
-    GArray *exits;       /* OffloadExit, by the number that the circuit reports; likeliest first */
+    GArray *exits;       /* RegionExit, by the number that the circuit reports; likeliest first */
     unsigned edge_count; /* switchable token edges, at most 32; bit n of a mask is edge n */
 
     /* Freestanding C that includes only <stdint.h> and defines, for an entry at 0x8400,

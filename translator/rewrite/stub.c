@@ -106,7 +106,7 @@ static void plan_frame(Frame *frame)
 {
     const Offload *offload = frame->stub->offload;
     frame->live = liveness_at(frame->relocator->code, offload->entry) | frame->context->inputs;
-    FOR_EACH (OffloadExit, exit, offload->exits)
+    FOR_EACH (RegionExit, exit, offload->exits)
         frame->live |= exit->live & ~frame->context->outputs;
     frame->spilled =
         whole_words(frame->live & frame->function.clobbers) & ~stored_inputs(frame->context);
@@ -231,7 +231,7 @@ static void emit_exit(const Frame *frame, unsigned number)
 {
     Assembly *assembly = frame->assembly;
     const Offload *offload = frame->stub->offload;
-    const OffloadExit *exit = AT(offload->exits, OffloadExit, number);
+    const RegionExit *exit = AT(offload->exits, RegionExit, number);
     g_assert(exit->sp_offset >= -(int64_t)frame->context->frame_bytes);
     assembly_note(assembly, "    .macro exit_%x_%u", frame->name, number);
     emit_restore(frame, exit->live, frame->context->outputs, exit->sp_offset);
