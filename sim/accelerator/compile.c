@@ -184,11 +184,10 @@ static void remove_oldest_if_full(const char *models)
 static char *model_hash(const Design *design, bool traced)
 {
     g_autofree char *files = design_hash(design);
-    g_autoptr(GString) bridge = g_string_new(NULL);
+    g_autoptr(GString) recipe = g_string_new(VERILATOR_FLAGS CXX_FLAGS);
     for (unsigned i = 0; i < G_N_ELEMENTS(BRIDGE_FILES); i++)
-        g_string_append(bridge, bridge_text(BRIDGE_FILES[i]));
-    return hash_of(
-        ARGV(files, bridge->str, UNIT_START, VERILATOR_FLAGS, CXX_FLAGS, traced ? "traced" : ""));
+        g_string_append(recipe, bridge_text(BRIDGE_FILES[i]));
+    return hash_of(ARGV(files, recipe->str, UNIT_START, traced ? "traced" : ""));
 }
 
 char *compile_design(const Design *design, bool traced, GError **error)
