@@ -1,0 +1,74 @@
+/* Runs each program of a batch, and prints its seed and a checksum of all that it wrote. */
+#include "driver.h"
+
+#include <stdio.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+
+/* One page between two holes, so that an access past either end faults. */
+static u32 *new_arena(void)
+{
+    u8 *pages =
+        mmap(NULL, 3 * ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    munmap(pages, ARENA_BYTES);
+    munmap(pages + 2 * ARENA_BYTES, ARENA_BYTES);
+    return (u32 *)(pages + ARENA_BYTES);
+}
+#else
+static u32 *new_arena(void)
+{
+    static _Alignas(8) u32 arena[ARENA_BYTES / 4];
+    return arena;
+}
+#endif
+
+static u32 scramble(u32 x)
+{
+    x ^= x << 13;
+    x ^= x >> 17;
+    return x ^ x << 5;
+}
+
+static void fill(u32 *words, u32 bytes, u32 noise, u32 mask)
+{
+    for (u32 i = 0; i < bytes / 4; i++) {
+        noise = scramble(noise);
+        words[i] = noise & mask;
+    }
+}
+
+static u32 digest(const u32 *words, u32 bytes, u32 sum)
+{
+    for (u32 i = 0; i < bytes / 4; i++)
+        sum = scramble(sum + words[i]);
+    return sum;
+}
+
+static u32 run(const Program *program, u32 *arena)
+{
+    u32 *globals = (u32 *)program->globals;
+    u32 sum = 0;
+    for (const Call *call = program->calls; call < program->calls + program->call_count; call++) {
+        u8 *pointers[3];
+        for (int i = 0; i < 3; i++)
+            pointers[i] = call->places[i] < ARENA_BYTES
+                              ? (u8 *)arena + call->places[i]
+                              : (u8 *)globals + (call->places[i] - ARENA_BYTES);
+        fill(arena, ARENA_BYTES, sum + 2 * program->seed + 1, call->data_mask);
+        fill(globals, sizeof(Globals), ~sum, call->data_mask);
+        sum += program->kernel(pointers[0], pointers[1], pointers[2], call->n, call->k);
+        sum = digest(arena, ARENA_BYTES, digest(globals, sizeof(Globals), sum));
+    }
+    return sum;
+}
+
+int main(void)
+{
+    u32 *arena = new_arena();
+    _Alignas(8) u32 stack_arena[ARENA_BYTES / 4];
+    for (const Program *program = PROGRAMS; program->kernel; program++)
+        printf("%u %08x\n", program->seed,
+               run(program, program->arena_on_stack ? stack_arena : arena));
+    return 0;
+}

@@ -1,0 +1,43 @@
+/* What a batch of generated programs gives to driver.c. */
+#pragma once
+
+typedef unsigned char u8;
+typedef signed char s8;
+typedef unsigned short u16;
+typedef short s16;
+typedef unsigned u32;
+typedef int s32;
+typedef unsigned long long u64;
+typedef long long s64;
+
+enum { ARENA_BYTES = 4096 };
+
+/* A program's writable globals. Any bytes are valid here, so that its pointers may aim at them. */
+typedef struct {
+    u64 wide;
+    u32 limit, scalar;
+    u32 words[16];
+    s16 halves[16];
+    u8 bytes[256];
+} Globals;
+
+/* One call of a kernel. A place is an offset in the arena or, from ARENA_BYTES up, in Globals. */
+typedef struct {
+    u32 n, k;
+    u32 data_mask; /* of the random words that fill memory; few bits make values collide */
+    u16 places[3];
+} Call;
+
+typedef u32 Kernel(u8 *a, u8 *b, u8 *c, u32 n, u32 k);
+
+typedef struct {
+    u32 seed;
+    Kernel *kernel;
+    Globals *globals;
+    const Call *calls;
+    u32 call_count;
+    u32 arena_on_stack;
+} Program;
+
+/* Ends with a null kernel. */
+extern const Program PROGRAMS[];

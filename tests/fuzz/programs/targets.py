@@ -1,0 +1,66 @@
+"""The ways in which a batch is built: system, instruction set, compiler and optimisation."""
+
+from dataclasses import dataclass
+from random import Random
+
+# For each system: its GCC, what that needs to link, clang's name for it, and its C library's headers.
+SYSTEMS = {
+    "armel": ("arm-linux-gnueabi-gcc", "-static", "arm-linux-gnueabi", "/usr/arm-linux-gnueabi/include"),
+    "armhf": ("arm-linux-gnueabihf-gcc", "-static", "arm-linux-gnueabihf", "/usr/arm-linux-gnueabihf/include"),
+    "bare": ("arm-none-eabi-gcc", "--specs=rdimon.specs", "arm-none-eabi", "/usr/include/newlib"),
+}
+MACHINES = (
+    ("armel", "a32"),
+    ("armel", "thumb1"),
+    ("armhf", "a32"),
+    ("armhf", "thumb2"),
+    ("armhf", "thumb2"),
+    ("bare", "a32"),
+    ("bare", "thumb1"),
+    ("bare", "thumb2"),
+)
+LEVELS = ("-O0", "-O1", "-O2", "-O2", "-O3", "-Os")
+
+
+@dataclass(frozen=True)
+class Target:
+    system: str
+    isa: str
+    compiler: str
+    level: str
+    pie: bool
+
+    def __str__(self) -> str:
+        return f"{self.system}{' PIE' * self.pie} {self.isa} {self.compiler} {self.level}"
+
+    @property
+    def armv7(self) -> bool:
+        return self.system == "armhf" or self.isa == "thumb2"
+
+    @property
+    def machine_flags(self) -> list[str]:
+        flags = ["-mcpu=cortex-a7" if self.armv7 else "-mcpu=arm926ej-s"]
+        flags += ["-mfpu=vfpv3-d16" if self.system == "armhf" else "-mfloat-abi=soft"]
+        return [*flags, "-marm" if self.isa == "a32" else "-mthumb", "-fPIE" if self.pie else "-fno-PIE"]
+
+    @property
+    def compile_command(self) -> list[str]:
+        gcc, _, triple, headers = SYSTEMS[self.system]
+        clang = ["clang", f"--target={triple}", "-nostdlibinc", "-isystem", headers]
+        flags = [self.level, "-fno-strict-aliasing", "-w", "-c", *self.machine_flags]
+        return [gcc, *flags] if self.compiler == "gcc" else [*clang, *flags]
+
+    @property
+    def link_command(self) -> list[str]:
+        gcc, flag, _, _ = SYSTEMS[self.system]
+        return [gcc, "-O2", "-fno-strict-aliasing", *self.machine_flags, "-pie" if self.pie else flag]
+
+    @property
+    def emulator(self) -> list[str]:
+        return ["qemu-arm", "-L", f"/usr/{SYSTEMS[self.system][2]}"] if self.pie else ["qemu-arm"]
+
+
+def random_target(random: Random) -> Target:
+    system, isa = random.choice(MACHINES)
+    pie = system != "bare" and random.random() < 0.2
+    return Target(system, isa, random.choice(("gcc", "clang")), random.choice(LEVELS), pie)
