@@ -19,7 +19,7 @@ static EntryTest entry_test_of(const Circuit *circuit)
     const Analysis *analysis = circuit->analysis;
     Graph *tests = ranges_graph(analysis->ranges);
     return (EntryTest){tests, analysis->region->entry, graph_constant(tests, 1),
-                       guards_entry_condition(analysis->guards), circuit->ordering->edges};
+                       analysis_entry_condition(analysis), circuit->ordering->edges};
 }
 
 /* Drops all that `schedule` made. */
@@ -39,8 +39,7 @@ static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
     unsigned period = period_of(options->platform);
     g_autofree unsigned *groups = grouping_choose(analysis->region, GROUP_FOR_SPEED, flattened);
     unschedule(circuit);
-    Graph *graph = circuit->graph = dataflow_build(analysis->region, analysis->stack, groups,
-                                                   analysis->guards, &circuit->exits);
+    Graph *graph = circuit->graph = dataflow_build(analysis, groups, &circuit->exits);
     reuse_loads(graph, analysis);
     graph_place(graph);
     circuit->ordering = ordering_apply(graph, analysis, period, options->ordered);

@@ -4,6 +4,7 @@
 #include "translator/analysis/grouping.h"
 #include "translator/analysis/objects.h"
 #include "translator/analysis/polling.h"
+#include "translator/ir/fold.h"
 
 static void forget(Analysis *analysis)
 {
@@ -15,8 +16,16 @@ static void forget(Analysis *analysis)
 void analysis_free(Analysis *analysis)
 {
     forget(analysis);
+    g_clear_pointer(&analysis->assumptions, g_array_unref);
     g_clear_pointer(&analysis->region, region_free);
     g_free(analysis);
+}
+
+NodeId analysis_entry_condition(const Analysis *analysis)
+{
+    Graph *graph = ranges_graph(analysis->ranges);
+    return fold_binary(graph, OP_AND, assumptions_hold(analysis->assumptions, graph),
+                       guards_entry_condition(analysis->guards));
 }
 
 /* Returns false, with a statement that has to become an exit, if the region cannot stay as it is.
@@ -26,14 +35,18 @@ static bool analyse_region(Analysis *analysis, CodeAddress *culprit, Stop *stop)
     const Region *region = analysis->region;
     g_autoptr(GArray) objects = ARRAY_OF(StackObject);
     g_autofree unsigned *groups = grouping_choose(region, GROUP_BY_SHAPE, NULL);
+    g_clear_pointer(&analysis->assumptions, g_array_unref);
     do {
         forget(analysis);
         *stop = STOP_STACK;
         analysis->stack = stack_analyse(region, objects, culprit);
         if (!analysis->stack)
             return false;
-        analysis->ranges = ranges_new(dataflow_build(region, analysis->stack, groups, NULL, NULL),
-                                      region->site_count);
+        if (!analysis->assumptions) {
+            g_autoptr(Graph) plain = dataflow_build(analysis, groups, NULL);
+            analysis->assumptions = assumptions_find(region, plain);
+        }
+        analysis->ranges = ranges_new(dataflow_build(analysis, groups, NULL), region->site_count);
     } while (objects_find(region, analysis->stack, analysis->ranges, objects));
 
     *stop = STOP_POLLING;

@@ -3,10 +3,12 @@
  * slots are promoted, so they are worked out again until they agree. */
 #pragma once
 
+#include "translator/analysis/assumptions.h"
 #include "translator/analysis/guards.h"
 
 typedef struct {
     Region *region;
+    GArray *assumptions; /* Assumption */
     Stack *stack;
     Ranges *ranges;
     Guards *guards;
@@ -14,5 +16,9 @@ typedef struct {
 
 Analysis *analysis_new(Code *code, const RegionRequest *request, const Platform *platform,
                        GError **error);
+
+/* In the graph of the ranges: the predicate that an entry may run in hardware. */
+NodeId analysis_entry_condition(const Analysis *analysis);
+
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)

@@ -1,6 +1,7 @@
 #include "translator/analysis/dataflow.h"
 
 #include "translator/analysis/execute.h"
+#include "translator/analysis/exits.h"
 #include "translator/analysis/merge.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/simplify.h"
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
     const Region *region;
     const Stack *stack;
+    const GArray *assumptions;
     const unsigned *group_of;
     Graph *graph;
     Exits *exits;
@@ -116,7 +118,8 @@ static void add_mus(Builder *builder)
         NodeId *mus = own(builder, g_new(NodeId, builder->variable_count));
         builder->graph->origin = graph_hyperblock(builder->graph, h)->address;
         for (unsigned v = 0; v < builder->variable_count; v++)
-            mus[v] = h == 0 ? value_at_entry(builder, v)
+            mus[v] = h == 0 ? assumptions_apply(builder->assumptions, builder->graph,
+                                                value_at_entry(builder, v))
                             : graph_mu(builder->graph, h, bits_of_variable(builder, v));
         AT(builder->groups, Group, h)->mus = mus;
     }
@@ -278,9 +281,10 @@ static void build_hyperblock(Builder *builder, unsigned h)
     g_array_set_size(builder->checkpoints, 0);
 }
 
-Graph *dataflow_build(const Region *region, const Stack *stack, const unsigned *groups,
-                      const Guards *guards, GArray **exits)
+Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits)
 {
+    const Region *region = analysis->region;
+    const Stack *stack = analysis->stack;
     Graph *graph = graph_new();
     g_autoptr(GArray) group_list = ARRAY_OF(Group);
     g_autoptr(GArray) checkpoints = ARRAY_OF(Checkpoint *);
@@ -291,12 +295,13 @@ Graph *dataflow_build(const Region *region, const Stack *stack, const unsigned *
     Builder builder = {
         .region = region,
         .stack = stack,
+        .assumptions = analysis->assumptions,
         .group_of = groups,
         .graph = graph,
         .executor = {.graph = graph,
                      .image = code_image(region->code),
                      .stack = stack,
-                     .guards = guards},
+                     .guards = analysis->guards},
         .groups = group_list,
         .visits = visits,
         .checkpoints = checkpoints,

@@ -10,10 +10,8 @@
  *          tokens. */
 #pragma once
 
-#include "translator/analysis/exits.h"
-#include "translator/analysis/guards.h"
+#include "translator/analysis/analysis.h"
 
-/* `groups` is from grouping.h. `guards` may be NULL, for a graph that is only to be analysed.
- * If `exits` is not NULL, it receives a new array of RegionExit. */
-Graph *dataflow_build(const Region *region, const Stack *stack, const unsigned *groups,
-                      const Guards *guards, GArray **exits);
+/* `groups` is from grouping.h. An analysis that has no guards yet gives a graph that is only good
+ * for analysing. If `exits` is not NULL, it receives a new array of RegionExit. */
+Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits);

@@ -164,7 +164,8 @@ char *entry_test_print(const EntryTest *test, const Context *context)
         "    (void)sp;\n\n",
         address, address);
     print_section(&printer, "Is the entry long enough to pay?", test->pays);
-    print_section(&printer, "Do all accesses keep clear of promoted stack slots and devices?",
+    print_section(&printer,
+                  "Are the inputs related as assumed, and promoted slots and devices out of reach?",
                   test->is_safe);
     g_string_append(printer.out, "    uint32_t on = 0;\n");
     for (unsigned bit = 0; bit < test->edges->len; bit++)

@@ -2,8 +2,6 @@
 
 #include "translator/analysis/frequency.h"
 
-#include <stdlib.h>
-
 enum {
     MAX_TARGETS = 64,
     /* Without a profile, nothing tells us that a callee is worth its area. */
@@ -16,6 +14,7 @@ enum {
 typedef struct Frame {
     const struct Frame *caller;
     CodeAddress callee, return_address;
+    const GArray *cases; /* where it goes on instead, if it is a Thumb-1 switch helper */
     unsigned depth;
     Frequency *frequency; /* NULL without a profile */
     GHashTable *blocks;   /* CodeAddress -> index */
@@ -109,13 +108,6 @@ static void add_step(Explorer *explorer, unsigned index, const Statement *statem
     APPEND(region_block(explorer->region, index)->steps, Step, {*statement, mode, 0});
 }
 
-static int compare_addresses(const void *left, const void *right)
-{
-    CodeAddress a = *(const CodeAddress *)left;
-    CodeAddress b = *(const CodeAddress *)right;
-    return (a > b) - (a < b);
-}
-
 static bool is_cold(const Explorer *explorer, const Frame *frame, double count)
 {
     return frame->frequency && count < (double)explorer->request->cold_below;
@@ -146,9 +138,8 @@ static bool must_stop(const Explorer *explorer, const Frame *frame, const Statem
     const RegionRequest *request = explorer->request;
     CodeAddress address = statement_address(statement);
     *stop = STOP_LEAVES;
-    if (!frame->caller && request->loop &&
-        !bsearch(&address, request->loop->instructions->data, request->loop->instructions->len,
-                 sizeof address, compare_addresses))
+    unsigned index = 0;
+    if (!frame->caller && request->loop && !code_find(request->loop->instructions, address, &index))
         return true;
     for (unsigned i = 0; request->cuts && i < request->cuts->len; i++) {
         const Cut *cut = AT(request->cuts, Cut, i);
@@ -164,12 +155,18 @@ static bool must_stop(const Explorer *explorer, const Frame *frame, const Statem
            !is_short_detour(explorer, frame, address);
 }
 
+static const GArray *cases_of(Code *code, const Instruction *call)
+{
+    const GArray *cases = call->flow == FLOW_CALL ? code_jump_targets(code, call->address) : NULL;
+    return cases && cases->len ? cases : NULL;
+}
+
 static bool can_inline(const Explorer *explorer, const Frame *frame, const Instruction *call,
                        CodeAddress callee, Stop *stop)
 {
     Code *code = explorer->region->code;
     *stop = STOP_NO_RETURN;
-    if (!code_call_returns(code, call))
+    if (!code_call_returns(code, call) && !cases_of(code, call))
         return false;
     *stop = STOP_RECURSION;
     for (const Frame *active = frame; active; active = active->caller)
@@ -197,6 +194,7 @@ static void follow_jump(Explorer *explorer, const Frame *frame, unsigned index,
         Frequency *inner =
             frame->frequency ? frequency_callee(frame->frequency, last->address) : NULL;
         frame = add_frame(explorer, (Frame){frame, target, statement_next(statement),
+                                            cases_of(explorer->region->code, last),
                                             frame->depth + 1, inner, NULL});
     } else if (frame->caller && (last->flow == FLOW_RETURN || target == frame->return_address)) {
         frame = frame->caller;
@@ -210,10 +208,11 @@ static GArray *known_targets(const Explorer *explorer, const Frame *frame, const
     GArray *targets = ARRAY_OF(CodeAddress);
     if (jump->flow == FLOW_RETURN && !frame->caller)
         return targets;
-    g_autoptr(GArray) seen =
-        frame->frequency
-            ? frequency_targets(frame->frequency, jump->address)
-            : g_array_copy((GArray *)code_jump_targets(explorer->region->code, jump->address));
+    const GArray *foreseen = jump->flow == FLOW_RETURN && frame->cases
+                                 ? frame->cases
+                                 : code_jump_targets(explorer->region->code, jump->address);
+    g_autoptr(GArray) seen = frame->frequency ? frequency_targets(frame->frequency, jump->address)
+                                              : g_array_copy((GArray *)foreseen);
     FOR_EACH (CodeAddress, target, seen)
         if (targets->len < MAX_TARGETS && !is_cold(explorer, frame, jumps_of(frame, jump, *target)))
             g_array_append_val(targets, *target);
@@ -240,8 +239,8 @@ static void follow_computed_jump(Explorer *explorer, const Frame *frame, unsigne
         region_block(explorer->region, index)->target = *target;
         index = next[1];
     }
-    bool returns = last->flow == FLOW_RETURN && !frame->caller;
-    end_in_exit(explorer, index, returns ? STOP_RETURNS : STOP_INDIRECT);
+    Stop stop = last->flow == FLOW_RETURN && !frame->caller ? STOP_RETURNS : STOP_INDIRECT;
+    end_in_exit(explorer, index, targets->len ? STOP_OTHER_TARGET : stop);
 }
 
 /* A call, a return or a computed jump does more than jump, so its condition is tested first. */

@@ -74,7 +74,7 @@ static bool refuse_at_obstacle(const Region *region, GError **error)
     const Block *worst = NULL;
     FOR_EACH (Block, block, region->blocks) {
         bool ordinary = block->stop == STOP_LEAVES || block->stop == STOP_RETURNS ||
-                        block->stop == STOP_NO_RETURN;
+                        block->stop == STOP_NO_RETURN || block->stop == STOP_OTHER_TARGET;
         if (block->end == BLOCK_EXIT && !ordinary && (!worst || block->weight > worst->weight))
             worst = block;
     }

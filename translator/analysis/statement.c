@@ -4,7 +4,7 @@ Statement statement_at(Code *code, CodeAddress address)
 {
     Statement statement = {{code_instruction(code, address)}, 1};
     while (statement.count <= statement.instructions[0]->it_length) {
-        const Instruction *next = code_instruction(code, statement_next(&statement));
+        const Instruction *next = code_next_instruction(code, statement_last(&statement));
         statement.instructions[statement.count++] = next;
     }
     return statement;
