@@ -152,6 +152,13 @@ GBytes *scratch_read(const Scratch *scratch, const char *name, GError **error)
     return g_file_get_contents(path, &data, &size, error) ? g_bytes_new_take(data, size) : NULL;
 }
 
+char *scratch_read_text(const Scratch *scratch, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(scratch->path, name, NULL);
+    char *text;
+    return g_file_get_contents(path, &text, NULL, error) ? text : NULL;
+}
+
 void scratch_free(Scratch *scratch)
 {
     warden_dismiss(scratch->warden);

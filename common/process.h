@@ -27,6 +27,7 @@ Scratch *scratch_new(const char *parent, GError **error);
 bool scratch_write(const Scratch *scratch, const char *name, const void *data, gssize size,
                    GError **error);
 GBytes *scratch_read(const Scratch *scratch, const char *name, GError **error);
+char *scratch_read_text(const Scratch *scratch, const char *name, GError **error);
 
 /* Removes the folder and whatever is still in it. */
 void scratch_free(Scratch *scratch);

@@ -52,10 +52,9 @@ Design *gates_design(const Design *source, const char *folder, GError **error)
         !scratch_write(scratch, "gates.ys", script->str, -1, error) ||
         !process_run(scratch->path, ARGV("yosys", "-q", "-s", "gates.ys"), NULL, error))
         return NULL;
-    g_autoptr(GBytes) bytes = scratch_read(scratch, "gates.v", error);
-    if (!bytes)
+    g_autofree char *text = scratch_read_text(scratch, "gates.v", error);
+    if (!text)
         return NULL;
-    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     Design *design = design_new();
     design_add(design, DESIGN_TOP_PATH, text);
     return design;

@@ -48,8 +48,8 @@ GArray *synthesis_list_netlists(const Design *design)
     return netlists;
 }
 
-/* The script stops short of synth_ecp5's last step, whose renaming of cells takes longer on a large
- * design than all the others together. ABC's files stay in the scratch folder, and go with it. */
+/* The script stops short of synth_ecp5's last step, which renames every cell and changes
+ * nothing else. ABC's files stay in the scratch folder, and go with it. */
 static char *script_for(const Design *design, const GArray *netlists)
 {
     const Netlist *template = AT(netlists, Netlist, 0);
@@ -81,11 +81,10 @@ static char *script_for(const Design *design, const GArray *netlists)
 /* The file has a line, "12 objects.", for each kind of cell in each netlist. */
 static bool read_areas(const Scratch *scratch, GArray *netlists, GError **error)
 {
-    g_autoptr(GBytes) bytes = scratch_read(scratch, "counts.txt", error);
-    if (!bytes)
+    g_autofree char *text = scratch_read_text(scratch, "counts.txt", error);
+    if (!text)
         return false;
-    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 0);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     char **line = lines;
     FOR_EACH (Netlist, netlist, netlists) {
         for (unsigned i = 0; i < G_N_ELEMENTS(CELLS); i++, line++) {
@@ -106,6 +105,19 @@ static bool keep(const Scratch *scratch, const char *path, Bundle *bundle, GErro
     return content != NULL;
 }
 
+/* A bundle has to be the same on every run, so the log loses ABC's times. -T drops Yosys's own. */
+static bool keep_log(const Scratch *scratch, Bundle *bundle, GError **error)
+{
+    g_autofree char *log = scratch_read_text(scratch, LOG_PATH, error);
+    if (!log)
+        return false;
+    g_autoptr(GRegex) timed =
+        g_regex_new("^ABC: .* sec.*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(timed, log, -1, 0, "", 0, NULL);
+    bundle_add_text(bundle, LOG_PATH, text);
+    return true;
+}
+
 GArray *synthesis_run(const Design *design, Bundle *bundle, GError **error)
 {
     g_autoptr(GArray) netlists = synthesis_list_netlists(design);
@@ -113,11 +125,10 @@ GArray *synthesis_run(const Design *design, Bundle *bundle, GError **error)
     g_autoptr(Scratch) scratch = scratch_new(NULL, error);
     if (!scratch || !design_write(design, scratch, error) ||
         !scratch_write(scratch, SCRIPT_PATH, script, -1, error) ||
-        /* -T leaves the times out of the log, which has to be the same on every run. */
         !process_run(scratch->path, ARGV("yosys", "-q", "-T", "-l", LOG_PATH, "-s", SCRIPT_PATH),
                      NULL, error) ||
         !read_areas(scratch, netlists, error) || !keep(scratch, SCRIPT_PATH, bundle, error) ||
-        !keep(scratch, LOG_PATH, bundle, error))
+        !keep_log(scratch, bundle, error))
         return NULL;
     FOR_EACH (Netlist, netlist, netlists)
         if (!keep(scratch, netlist->path, bundle, error))

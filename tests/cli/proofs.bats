@@ -59,3 +59,25 @@ refuted() {
     refuted shell "s/region_i.fault ? '0 : //"
     refuted shell "s/settled == '1/settled != '0/"
 }
+
+@test "leading zeros are counted for every word" {
+    proved leading_zeros
+    refuted leading_zeros 's/position < 32/position < 31/'
+}
+
+@test "a sequence holds one token" {
+    proved sequence_control
+    refuted sequence_control "s/leave_i ? '0 : step_o << 1/step_o << 1/"
+}
+
+@test "a loop loses only the iterations after its last" {
+    proved loop_control
+    refuted loop_control 's/ && !stop;/;/'
+    refuted loop_control 's/<< DECISION;/<< DECISION + 1;/'
+}
+
+@test "a token edge conserves its tokens" {
+    proved token_edge
+    refuted token_edge 's/(taken_d) </(taken_q) </'
+    refuted token_edge "s/clear_i ? '0 : taken_d/taken_d/"
+}

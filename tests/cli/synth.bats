@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What synth and `run --netlist` refuse. shell_test.c checks the netlists themselves.
+# synth, and running what it builds.
 bats_require_minimum_version 1.5.0
 
 setup() {
@@ -17,4 +17,23 @@ setup() {
 @test "an ELF file has no netlist to run" {
     run -1 "$binhls" run empty.elf --netlist
     [[ $output == *'no circuit for --netlist'* ]]
+}
+
+@test "netlists are the same each time, and run as their source does" {
+    "$BATS_TEST_DIRNAME/../../examples/demo/build.sh" "$PWD/kernel.elf"
+    "$binhls" translate kernel.elf --region 0x8400 -o 'a bündle'
+    run -1 "$binhls" run 'a bündle' --netlist
+    [[ $output == *'binhls synth'* ]]
+
+    cp -r 'a bündle' copy
+    run -0 "$binhls" synth 'a bündle'
+    [[ $output == *'fits platform default'* ]]
+    "$binhls" synth copy
+    diff -r 'a bündle' copy
+
+    "$binhls" run copy --check --stall-seed 1 --stats source.json >source.txt
+    "$binhls" run copy --check --stall-seed 1 --stats gates.json --netlist --state-seed 1 >gates.txt
+    grep '"offloads": [1-9]' gates.json
+    cmp source.json gates.json
+    cmp source.txt gates.txt
 }
