@@ -32,7 +32,7 @@ module loop_control #(
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
-      step_o  <= surviving << 1 | DEPTH'(start_i | launch);
+      step_o  <= surviving << 1 | DEPTH'(start_i || launch);
       phase_q <= (stop ? '0 : phase_q << 1 | phase_q >> INTERVAL - 1) | INTERVAL'(start_i);
     end
     if (rst_i) begin

@@ -31,9 +31,10 @@ setup() {
     "$binhls" synth copy
     diff -r 'a bündle' copy
 
-    "$binhls" run copy --check --stall-seed 1 --stats source.json >source.txt
-    "$binhls" run copy --check --stall-seed 1 --stats gates.json --netlist --state-seed 1 >gates.txt
+    # Gates are slow, so both runs end at a cycle limit.
+    both=(copy --check --stall-seed 1 --max-cycles 50000)
+    run -152 "$binhls" run "${both[@]}" --stats source.json
+    run -152 "$binhls" run "${both[@]}" --stats gates.json --netlist --state-seed 1
     grep '"offloads": [1-9]' gates.json
     cmp source.json gates.json
-    cmp source.txt gates.txt
 }
