@@ -16,9 +16,15 @@
 /* The least recently used models beyond this many are removed. */
 enum { MODELS_KEPT = 500 };
 
-/* A precompiled header is used only under the flags that made it. */
-#define CXX_FLAGS                                                                                  \
-    "-std=gnu++17 -O1 -fPIC -pthread -fvisibility=hidden -ffunction-sections -fno-gnu-unique -w"
+#define CXX_FLAGS " -std=gnu++17 -fPIC -pthread -fvisibility=hidden -ffunction-sections -w"
+
+/* A precompiled header is used only by the command that made it. With BINHLS_QUICK_MODEL, a model
+ * builds several times sooner and runs slower, which suits tests that run it once. */
+static const char *compiler_command(void)
+{
+    return g_getenv("BINHLS_QUICK_MODEL") ? "clang++ -O0 -fpch-instantiate-templates" CXX_FLAGS
+                                          : "g++ -O1 -fno-gnu-unique" CXX_FLAGS;
+}
 
 /* Lint is the business of `make lint`: a warning should not keep a user's bundle from running.
  * g++ takes far more than linear time over a long function, hence the splitting. */
@@ -78,10 +84,11 @@ static bool build_runtime(const Scratch *scratch, const char *include, const cha
 {
     return scratch_write(scratch, "runtime/prelude.h", bridge_text("prelude.h"), -1, error) &&
            scratch_write(scratch, "runtime/runtime.cpp", RUNTIME_SOURCE, -1, error) &&
-           run(scratch, "g++ " CXX_FLAGS " -x c++-header runtime/prelude.h", ARGV("-I", include),
+           run(scratch, compiler_command(),
+               ARGV("-I", include, "-x", "c++-header", "runtime/prelude.h"), error) &&
+           run(scratch, compiler_command(),
+               ARGV("-I", include, "-c", "runtime/runtime.cpp", "-o", "runtime/runtime.o"),
                error) &&
-           run(scratch, "g++ " CXX_FLAGS " -c runtime/runtime.cpp -o runtime/runtime.o",
-               ARGV("-I", include), error) &&
            publish(scratch, "runtime", entry, error);
 }
 
@@ -103,16 +110,17 @@ static bool find_runtime(Runtime *runtime, const char *cache, const Scratch *scr
     g_autofree char *root = NULL;
     g_autofree char *verilator = NULL;
     g_autofree char *compiler = NULL;
+    g_auto(GStrv) command = g_strsplit(compiler_command(), " ", 2);
     if (!process_run(NULL, ARGV("verilator", "--getenv", "VERILATOR_ROOT"), &root, error) ||
         !process_run(NULL, ARGV("verilator", "--version"), &verilator, error) ||
-        !process_run(NULL, ARGV("g++", "--version"), &compiler, error))
+        !process_run(NULL, ARGV(command[0], "--version"), &compiler, error))
         return false;
     /* Verilator's front end is a Perl script, whose warnings about the locale would come first. */
     const char *last_line = strrchr(g_strchomp(root), '\n');
     runtime->include = g_build_filename(last_line ? last_line + 1 : root, "include", NULL);
 
     g_autofree char *hash =
-        hash_of(ARGV(verilator, compiler, CXX_FLAGS, RUNTIME_SOURCE, bridge_text("prelude.h")));
+        hash_of(ARGV(verilator, compiler, command[1], RUNTIME_SOURCE, bridge_text("prelude.h")));
     runtime->folder = g_strdup_printf("%s/runtime-%s", cache, hash);
     return g_file_test(runtime->folder, G_FILE_TEST_IS_DIR) ||
            build_runtime(scratch, runtime->include, runtime->folder, error);
@@ -153,9 +161,11 @@ static bool build_model(const char *cache, const Design *design, bool traced, co
         return false;
     g_autofree char *prelude = g_build_filename(runtime.folder, "prelude.h", NULL);
     g_autofree char *object = g_build_filename(runtime.folder, "runtime.o", NULL);
+    g_autofree char *command =
+        g_strconcat(compiler_command(),
+                    " -pipe -shared -s -Wl,--gc-sections -Imodel unit.cpp -o model.so", NULL);
     return verilate(scratch, design, traced, error) && write_unit(scratch, error) &&
-           run(scratch,
-               "g++ " CXX_FLAGS " -pipe -shared -s -Wl,--gc-sections -Imodel unit.cpp -o model.so",
+           run(scratch, command,
                ARGV(traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", "-I", runtime.include, "-include",
                     prelude, object),
                error) &&

@@ -166,8 +166,11 @@ class Batch:
         if len(expected.splitlines()) != len(self.seeds):
             raise Failure(f"the original prints {expected!r}")
         self.rewrite_program()
-        patched = self.bundle / "program.elf"
-        outputs = {"patched": self.execute("patched", *self.target.emulator, patched)}
+        outputs = {}
+        # A bare-metal program expects something to answer at the accelerator's address.
+        if self.target.system != "bare":
+            patched = self.bundle / "program.elf"
+            outputs["patched"] = self.execute("patched", *self.target.emulator, patched)
         offloaded: set[int] = set()
         for engine in self.settings.engines:
             outputs[engine], offloaded = self.simulate(engine)
@@ -189,7 +192,7 @@ def choose_loops(random: Random, entry: str, loops: list[dict[str, Any]]) -> lis
 
 
 def test(settings: Settings, seeds: range) -> Outcome:
-    """A batch that fails or is refused is halved, until the programs to blame stand alone."""
+    """A batch that fails or is refused is halved, until a program to blame stands alone."""
     batch = Batch(settings, seeds)
     outcome = Outcome(seconds=batch.seconds)
     try:
@@ -199,7 +202,8 @@ def test(settings: Settings, seeds: range) -> Outcome:
     except (Failure, Refusal) as trouble:
         if len(seeds) > 1:
             for half in (seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]):
-                outcome.add(test(settings, half))
+                if not outcome.failures:
+                    outcome.add(test(settings, half))
         if isinstance(trouble, Failure) and not outcome.failures:
             outcome.failures.append((seeds[0], seeds[-1], f"{batch}: {trouble}"))
             return outcome
