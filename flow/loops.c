@@ -1,25 +1,7 @@
 #include "flow/loops.h"
 
+#include "flow/profiling.h"
 #include "translator/analysis/region.h"
-
-static Profile *take_profile(LoopReport *report, const Program *program, const MachineOptions *run,
-                             GError **error)
-{
-    if (!image_require_executable(program->original, error))
-        return NULL;
-    MachineOptions options = *run;
-    options.rehearsal = options.profile = true;
-    g_autoptr(Machine) machine =
-        machine_new(program->original, &program->platform, &options, error);
-    MachineResult result;
-    if (!machine || !machine_run(machine, &result, error))
-        return NULL;
-    report->is_profiled = true;
-    report->cycles = result.cycles;
-    report->exit_status = result.exit_status;
-    report->early_end = g_strdup(result.reason);
-    return machine_take_profile(machine);
-}
 
 static Spending spent_in(GHashTable *spendings, gconstpointer part)
 {
@@ -81,9 +63,16 @@ LoopReport *loops_report(const Program *program, const MachineOptions *run, GErr
     g_autoptr(LoopReport) report = g_new0(LoopReport, 1);
     report->loops = ARRAY_OF(LoopRow);
     report->functions = ARRAY_OF(FunctionRow);
-    g_autoptr(Profile) profile = run ? take_profile(report, program, run, error) : NULL;
-    if (run && !profile)
+    g_autoptr(Profiled) profiled = run ? profiling_run(program, run, error) : NULL;
+    if (run && !profiled)
         return NULL;
+    const Profile *profile = run ? profiled->profile : NULL;
+    if (run) {
+        report->is_profiled = true;
+        report->cycles = profiled->cycles;
+        report->exit_status = profiled->exit_status;
+        report->early_end = g_strdup(profiled->early_end);
+    }
 
     report->code = code_discover(program->original, profile);
     g_autoptr(GHashTable) spendings = profile ? spending_from_profile(report->code, profile) : NULL;

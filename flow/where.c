@@ -12,6 +12,7 @@ typedef struct {
     const Image *image;
     const char *text;
     GArray *places;
+    bool takes_functions; /* whole, and also for an address in no loop */
 } Query;
 
 static bool is_listed(const GArray *places, CodeAddress entry)
@@ -72,9 +73,10 @@ static bool refuse_address(const Query *query, uint32_t address, GError **error)
 static bool resolve_address(const Query *query, uint32_t address, GError **error)
 {
     const CodeLoop *loop = innermost_loop(query, address);
-    if (!loop)
+    const CodeFunction *function = code_function_at(query->code, address);
+    if (!loop && !(function && query->takes_functions))
         return refuse_address(query, address, error);
-    add_place(query, loop->function, loop);
+    add_place(query, function, loop);
     return true;
 }
 
@@ -83,8 +85,10 @@ static bool resolve_function(const Query *query, uint32_t address, GError **erro
     const CodeFunction *function = code_function_at(query->code, address);
     if (!function)
         return refuse_address(query, address, error);
-    if (function->loops->len == 0)
+    if (function->loops->len == 0 || query->takes_functions) {
         add_place(query, function, NULL);
+        return true;
+    }
     for (unsigned i = 0; i < function->loops->len; i++) {
         const CodeLoop *loop = function->loops->pdata[i];
         if (!loop->parent)
@@ -272,12 +276,30 @@ static char *trimmed(const char *text)
     return g_strstrip(g_regex_replace_literal(blank, valid, -1, 0, " ", 0, NULL));
 }
 
+static bool resolve_typed(Query query, GError **error)
+{
+    if (strlen(query.text) > MAX_WHERE_BYTES)
+        return fail(error, "a region's name is longer than %d bytes", MAX_WHERE_BYTES);
+    g_autofree char *clean = trimmed(query.text);
+    query.text = clean;
+    return resolve(&query, error);
+}
+
 bool where_resolve(Code *code, const char *text, GArray *places, GError **error)
 {
-    if (strlen(text) > MAX_WHERE_BYTES)
-        return fail(error, "a region's name is longer than %d bytes", MAX_WHERE_BYTES);
-    g_autofree char *clean = trimmed(text);
-    return resolve(&(Query){code, code_image(code), clean, places}, error);
+    return resolve_typed((Query){code, code_image(code), text, places, false}, error);
+}
+
+bool where_resolve_code(Code *code, const char *text, GArray *addresses, GError **error)
+{
+    g_autoptr(GArray) places = ARRAY_OF(Where);
+    if (!resolve_typed((Query){code, code_image(code), text, places, true}, error))
+        return false;
+    FOR_EACH (Where, place, places) {
+        const GArray *own = place->loop ? place->loop->instructions : place->function->instructions;
+        g_array_append_vals(addresses, own->data, own->len);
+    }
+    return true;
 }
 
 static char *read_list(const char *path, GError **error)

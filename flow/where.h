@@ -20,5 +20,10 @@ typedef struct {
 /* Appends to `places` (Where) those that the text names and that are not there yet. */
 bool where_resolve(Code *code, const char *text, GArray *places, GError **error);
 
-/* The same for a file with one WHERE on each line and # comments. An error names its line. */
+/* Appends the instructions (CodeAddress) of what the text names. Here a function means all of it,
+ * and so does an address in none of its loops. */
+bool where_resolve_code(Code *code, const char *text, GArray *addresses, GError **error);
+
+/* The same as where_resolve for a file with one WHERE on each line and # comments. An error names
+ * its line. */
 bool where_resolve_file(Code *code, const char *path, GArray *places, GError **error);

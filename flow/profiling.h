@@ -1,0 +1,18 @@
+/* A rehearsal of the original program, with the profiler on. */
+#pragma once
+
+#include "flow/program.h"
+#include "sim/machine.h"
+
+typedef struct {
+    Profile *profile;
+    MachineEnd end;
+    int exit_status;
+    uint64_t cycles;
+    char *early_end; /* why the run ended, if it did not exit */
+    char *effects;   /* as in MachineResult */
+} Profiled;
+
+Profiled *profiling_run(const Program *program, const MachineOptions *run, GError **error);
+void profiled_free(Profiled *profiled);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profiled, profiled_free)
