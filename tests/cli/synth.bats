@@ -1,40 +1,39 @@
 #!/usr/bin/env bats
 # synth, and running what it builds.
-bats_require_minimum_version 1.5.0
+load common
 
 setup() {
-    binhls=$BATS_TEST_DIRNAME/../../build/binhls
-    cd "$BATS_TEST_TMPDIR" || return
+    enter_test_folder
     echo 'int main(void) { return 0; }' | arm-none-eabi-gcc --specs=rdimon.specs -x c - -o empty.elf
 }
 
 @test "synth sends an ELF file to translate" {
-    run -1 "$binhls" synth empty.elf
+    run -1 binhls synth empty.elf
     [[ $output == *'not a bundle'*'binhls translate'* ]]
     [ "$(ls -A)" = empty.elf ]
 }
 
 @test "an ELF file has no netlist to run" {
-    run -1 "$binhls" run empty.elf --netlist
+    run -1 binhls run empty.elf --netlist
     [[ $output == *'no circuit for --netlist'* ]]
 }
 
 @test "netlists are the same each time, and run as their source does" {
-    "$BATS_TEST_DIRNAME/../../examples/demo/build.sh" "$PWD/kernel.elf"
-    "$binhls" translate kernel.elf --region 0x8400 -o 'a bündle'
-    run -1 "$binhls" run 'a bündle' --netlist
+    "$ROOT/examples/demo/build.sh" "$PWD/kernel.elf"
+    binhls translate kernel.elf --region 0x8400 -o 'a bündle'
+    run -1 binhls run 'a bündle' --netlist
     [[ $output == *'binhls synth'* ]]
 
     cp -r 'a bündle' copy
-    run -0 "$binhls" synth 'a bündle'
+    run -0 binhls synth 'a bündle'
     [[ $output == *'fits platform default'* ]]
-    "$binhls" synth copy
+    binhls synth copy
     diff -r 'a bündle' copy
 
     # Gates are slow, so both runs end at a cycle limit.
     both=(copy --check --stall-seed 1 --max-cycles 50000)
-    run -152 "$binhls" run "${both[@]}" --stats source.json
-    run -152 "$binhls" run "${both[@]}" --stats gates.json --netlist --state-seed 1
+    run -152 binhls run "${both[@]}" --stats source.json
+    run -152 binhls run "${both[@]}" --stats gates.json --netlist --state-seed 1
     grep '"offloads": [1-9]' gates.json
     cmp source.json gates.json
 }
