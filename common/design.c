@@ -1,6 +1,7 @@
 #include "common/design.h"
 
 #include "common/array.h"
+#include "common/assets.h"
 
 static void clear_file(void *data)
 {
@@ -32,6 +33,14 @@ void design_add(Design *design, const char *path, const char *text)
         place--;
     DesignFile file = {g_strdup(path), g_strdup(text)};
     g_array_insert_val(design->files, place, file);
+}
+
+void design_add_assets(Design *design, const char *folder)
+{
+    g_autoptr(GPtrArray) paths = asset_list(folder);
+    for (unsigned i = 0; i < paths->len; i++)
+        if (g_str_has_suffix(paths->pdata[i], ".sv"))
+            design_add(design, paths->pdata[i], asset_text(paths->pdata[i]));
 }
 
 /* Paths end up in tool scripts, so they may hold nothing that a script gives a meaning to. */

@@ -26,6 +26,9 @@ typedef struct {
 Design *design_new(void);
 void design_add(Design *design, const char *path, const char *text);
 
+/* Adds the Verilog that binhls carries below a folder such as "rtl/board". */
+void design_add_assets(Design *design, const char *folder);
+
 /* Every Verilog file of a bundle. Fails if the top module is not among them. */
 Design *design_from_bundle(const Bundle *bundle, GError **error);
 void design_add_to_bundle(const Design *design, Bundle *bundle);

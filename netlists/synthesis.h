@@ -3,14 +3,9 @@
 #pragma once
 
 #include "common/design.h"
+#include "netlists/area.h"
 
 #define NETLISTS_FOLDER "netlists/"
-
-typedef struct {
-    uint64_t luts; /* of four inputs; a carry cell counts as two */
-    uint64_t flip_flops, multipliers, block_rams;
-    uint64_t lut_rams; /* of 16 x 4 bits; each takes the place of six more LUTs */
-} Area;
 
 typedef struct {
     char *name;   /* "template", or an edge such as "0x8400/c0_c2" */

@@ -53,6 +53,7 @@ module bench (
     .response_write_i  (response_write_q),
     .response_refused_i(response_refused_q),
     .response_data_i   (response_data_q),
+    .switches_i        ('0),
     .*
   );
 endmodule

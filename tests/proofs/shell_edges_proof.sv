@@ -1,8 +1,8 @@
 `default_nettype none
-// Every edge is on until the first write, and from then on as last written.
+// Every edge is on until the first write, and from then on as last written, or by its switch.
 module shell_edges_proof (
   input logic       clk_i, rst_i, write_i,
-  input logic [4:0] mask_i
+  input logic [4:0] mask_i, switches_i
 );
   logic first_q = 1'b1;
   always_ff @(posedge clk_i) first_q <= 1'b0;
@@ -20,5 +20,5 @@ module shell_edges_proof (
 
   always_comb
     if (first_q) assume (rst_i);
-    else assert (edges == (written_q ? 32'(mask_q) : 32'h1f));
+    else assert (edges == (written_q ? 32'(mask_q | switches_i) : 32'h1f));
 endmodule
