@@ -18,11 +18,14 @@ enum { MODELS_KEPT = 500 };
 
 #define CXX_FLAGS " -std=gnu++17 -fPIC -pthread -fvisibility=hidden -ffunction-sections -w"
 
+/* The header is precompiled in a folder that is then renamed, so it has to hold its sources. */
+#define QUICK_COMPILER "clang++ -O0 -fpch-instantiate-templates -Xclang -fmodules-embed-all-files"
+
 /* A precompiled header is used only by the command that made it. With BINHLS_QUICK_MODEL, a model
  * builds several times sooner and runs slower, which suits tests that run it once. */
 static const char *compiler_command(void)
 {
-    return g_getenv("BINHLS_QUICK_MODEL") ? "clang++ -O0 -fpch-instantiate-templates" CXX_FLAGS
+    return g_getenv("BINHLS_QUICK_MODEL") ? QUICK_COMPILER CXX_FLAGS
                                           : "g++ -O1 -fno-gnu-unique" CXX_FLAGS;
 }
 
@@ -167,7 +170,7 @@ static bool build_model(const char *cache, const Design *design, bool traced, co
     return verilate(scratch, design, traced, error) && write_unit(scratch, error) &&
            run(scratch, command,
                ARGV(traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", "-I", runtime.include, "-include",
-                    prelude, object),
+                    prelude, object, "-latomic"),
                error) &&
            publish(scratch, "model.so", entry, error);
 }
@@ -194,10 +197,11 @@ static void remove_oldest_if_full(const char *models)
 static char *model_hash(const Design *design, bool traced)
 {
     g_autofree char *files = design_hash(design);
-    g_autoptr(GString) recipe = g_string_new(VERILATOR_FLAGS CXX_FLAGS);
+    g_autoptr(GString) recipe = g_string_new(VERILATOR_FLAGS);
     for (unsigned i = 0; i < G_N_ELEMENTS(BRIDGE_FILES); i++)
         g_string_append(recipe, bridge_text(BRIDGE_FILES[i]));
-    return hash_of(ARGV(files, recipe->str, UNIT_START, traced ? "traced" : ""));
+    return hash_of(
+        ARGV(files, recipe->str, compiler_command(), UNIT_START, traced ? "traced" : ""));
 }
 
 char *compile_design(const Design *design, bool traced, GError **error)
