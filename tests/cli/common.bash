@@ -8,6 +8,9 @@ PROGRAMS=$ROOT/tests/programs
 CORPUS=$ROOT/build/corpus
 PATH=$ROOT/build:$PATH
 
+# Most models here run once, so their build takes longer than their run.
+export BINHLS_QUICK_MODEL=1
+
 enter_test_folder() {
     cd "$BATS_TEST_TMPDIR" || return
 }
