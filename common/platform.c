@@ -3,12 +3,12 @@
 #include "common/platform.h"
 
 #include "common/assets.h"
+#include "common/text_file.h"
 #include "runtime/accelerator.h"
 
-#include <gio/gio.h>
 #include <string.h>
 
-enum { MAX_FILE_BYTES = 1 << 20, MAX_CYCLES = 100000, MAX_CACHE_BYTES = 1 << 24 };
+enum { MAX_CYCLES = 100000, MAX_CACHE_BYTES = 1 << 24 };
 #define ADDRESS_SPACE (UINT64_C(1) << 32)
 
 typedef enum { KEY_NAME, KEY_NUMBER, KEY_ADDRESS, KEY_RANGES } KeyKind;
@@ -228,7 +228,7 @@ static char *clean_line(char *line)
 
 static bool read_text(Platform *platform, const char *text, const char *origin, GError **error)
 {
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = text_file_lines(text);
     g_autofree char *prefix = NULL;
     for (unsigned i = 0; lines[i]; i++) {
         char *line = clean_line(lines[i]);
@@ -326,38 +326,18 @@ bool platform_parse(Platform *platform, const char *text, const char *origin, ch
     return false;
 }
 
-/* The file as plain UTF-8. Editors on Windows may add a byte order mark, or write UTF-16. */
-static char *read_file(const char *path, GError **error)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
-    g_autofree char *bytes = g_malloc0(MAX_FILE_BYTES + 1);
-    gsize size;
-    if (!stream || !g_input_stream_read_all(G_INPUT_STREAM(stream), bytes, MAX_FILE_BYTES, &size,
-                                            NULL, NULL)) {
-        fail(error, "cannot read the platform %s; name a file, or default, fast-core or no-dcache",
-             path);
-        return NULL;
-    }
-    char *text = NULL;
-    if (g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff"))
-        text = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
-    else if (strlen(bytes) == size)
-        text = g_strdup(g_str_has_prefix(bytes, "\xef\xbb\xbf") ? bytes + 3 : bytes);
-    if (text && size < MAX_FILE_BYTES)
-        return text;
-    g_free(text);
-    fail(error, "%s is not a platform file; give an INI text file of under 1 MB", path);
-    return NULL;
-}
-
 bool platform_load(Platform *platform, const char *name_or_file, char *const *settings,
                    GError **error)
 {
     const char *name = name_or_file ? name_or_file : "default";
     g_autofree char *asset = g_strdup_printf("common/platforms/%s.ini", name);
-    g_autofree char *text =
-        asset_text(asset) ? g_strdup(asset_text(asset)) : read_file(name, error);
+    if (asset_text(asset))
+        return platform_parse(platform, asset_text(asset), name, settings, error);
+    if (!g_file_test(name, G_FILE_TEST_EXISTS))
+        return fail(error,
+                    "there is no platform %s; name a file, or default, fast-core or no-dcache",
+                    name);
+    g_autofree char *text = text_file_read(name, error);
     return text && platform_parse(platform, text, name, settings, error);
 }
 

@@ -1,11 +1,10 @@
 #include "flow/where.h"
 
 #include "common/array.h"
+#include "common/text_file.h"
 #include "flow/where_hints.h"
 
-#include <gio/gio.h>
-
-enum { MAX_LIST_BYTES = 1 << 20, MAX_WHERE_BYTES = 4096 };
+enum { MAX_WHERE_BYTES = 4096 };
 
 typedef struct {
     Code *code;
@@ -302,30 +301,12 @@ bool where_resolve_code(Code *code, const char *text, GArray *addresses, GError 
     return true;
 }
 
-static char *read_list(const char *path, GError **error)
-{
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
-    g_autofree char *text = g_malloc0(MAX_LIST_BYTES + 2);
-    gsize size = 0;
-    if (!stream || !g_input_stream_read_all(G_INPUT_STREAM(stream), text, MAX_LIST_BYTES + 1, &size,
-                                            NULL, error))
-        return NULL;
-    if (size > MAX_LIST_BYTES)
-        fail(error, "%s is larger than a list of regions can be (%d bytes)", path, MAX_LIST_BYTES);
-    else if (strlen(text) != size)
-        fail(error, "%s:1: this is not UTF-8 text; save the list as UTF-8, not UTF-16", path);
-    else
-        return g_utf8_make_valid(text, -1);
-    return NULL;
-}
-
 bool where_resolve_file(Code *code, const char *path, GArray *places, GError **error)
 {
-    g_autofree char *text = read_list(path, error);
+    g_autofree char *text = text_file_read(path, error);
     if (!text)
         return false;
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = text_file_lines(text);
     bool names_any = false;
     for (unsigned i = 0; lines[i]; i++) {
         lines[i][strcspn(lines[i], "#")] = '\0';

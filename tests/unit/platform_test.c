@@ -94,7 +94,7 @@ static void test_mistakes_are_named(void **state G_GNUC_UNUSED)
         assert_contains(message, cases[i][1]);
     }
     g_autofree char *binary = describe_file("\177ELF\1\0\0", 7);
-    assert_contains(binary, "is not a platform file");
+    assert_contains(binary, "is not a text file");
 
     Platform platform;
     g_autoptr(GError) unknown = NULL;

@@ -114,13 +114,14 @@ static void lists_are_read_as_people_save_them(void **state)
     EXPECT_LIST(both, "nest\nleaf\n");
     EXPECT_LIST(both, "\xef\xbb\xbfnest\r\n\r\n  leaf\t");
     EXPECT_LIST(both, "nest\rleaf\r");
+    EXPECT_LIST("nest", "\xff\xfen\0e\0s\0t\0");
     EXPECT_LIST(both, "# caf\xe9\nNest # hot\nleaf\xc2\xa0\nnest_latch\n");
 }
 
 static void an_error_in_a_list_names_its_line(void **state)
 {
     EXPECT_LIST("*:3: *no symbol `lief`; did you mean `leaf`?", "nest\r\n\r\nlief\r\n");
-    EXPECT_LIST("*:1: *save the list as UTF-8*", "\xff\xfen\0e\0s\0t\0");
+    EXPECT_LIST("*:1: *save it as plain text*", "n\0e\0s\0t\0");
     EXPECT_LIST("* names no region; *", "# nothing\n");
 }
 

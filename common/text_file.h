@@ -1,0 +1,12 @@
+/* Text files that people write: region lists and platform files. */
+#pragma once
+
+#include "common/error.h"
+
+enum { TEXT_FILE_MAX_BYTES = 1 << 20 };
+
+/* The file as valid UTF-8, without a byte order mark. It may be a pipe. */
+char *text_file_read(const char *path, GError **error);
+
+/* Splits at the line ends of any system. */
+char **text_file_lines(const char *text);
