@@ -144,7 +144,7 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *cir
     manifest->identity = circuits->len ? add_hardware(bundle, circuits) : 0;
 
     RewriteOptions options = {manifest->identity, &program->platform, placement.code,
-                              placement.data};
+                              placement.data, placement.excluded};
     g_autoptr(Rewritten) rewritten = rewrite(code, circuits, &options, error);
     if (!rewritten)
         return NULL;

@@ -7,6 +7,7 @@
 
 typedef struct {
     RewritePlace code, data; /* where the runtime goes, on bare metal */
+    const GArray *excluded;  /* Cut: code that no patch may touch; or NULL */
 } Placement;
 
 /* `circuits` holds Circuit, and may be empty. */

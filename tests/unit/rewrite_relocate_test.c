@@ -3,6 +3,7 @@
 #include "common/array.h"
 #include "runtime/accelerator.h"
 #include "tests/unit/support/rewriting.h"
+#include "translator/analysis/region.h"
 
 #define LOOPS " ../rewrite/loops.c"
 
@@ -156,6 +157,29 @@ static void names_what_cannot_be_patched(void **state)
     assert_contains(error->message, "cannot be patched");
 }
 
+/* The entry has room only for a short branch, and its veneer would rather be close by. */
+static void leaves_excluded_code_alone(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Image) image = guest_build(AWKWARD, NULL);
+    g_autoptr(Code) code = code_discover(image, NULL);
+    CodeAddress entry = thumb_label(image, "before_target");
+    Cut cut = {address_of_bytes(entry) + 2, address_of_bytes(thumb_label(image, "literals")),
+               STOP_EXCLUDED};
+    g_autoptr(GArray) excluded = ARRAY_OF(Cut);
+    g_array_append_val(excluded, cut);
+    g_autoptr(GArray) offloads = offloads_new();
+    offloads_add(offloads, entry, "return 1;");
+    RewriteOptions options = {.identity = TEST_IDENTITY, .excluded = excluded};
+    g_autoptr(Rewritten) rewritten = rewrite_program(code, offloads, &options, NULL);
+
+    g_autoptr(Image) patched = open_or_fail(rewritten->elf);
+    uint32_t size = cut.end - cut.start;
+    assert_memory_equal(image_data_at(patched, cut.start, size),
+                        image_data_at(image, cut.start, size), size);
+    g_autoptr(GBytes) expected = run(image);
+    assert_prints(rewritten->elf, expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +212,7 @@ int main(void)
         WITH(patches_awkward_places, AWKWARD),
         WITH(patches_awkward_places, AWKWARD " -Wl,--build-id=none"),
         cmocka_unit_test(names_what_cannot_be_patched),
+        cmocka_unit_test(leaves_excluded_code_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

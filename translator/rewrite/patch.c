@@ -2,6 +2,7 @@
 
 #include "common/array.h"
 #include "translator/analysis/liveness.h"
+#include "translator/analysis/region.h"
 #include "translator/rewrite/landings.h"
 #include "translator/rewrite/relocate.h"
 
@@ -10,6 +11,7 @@ enum { PATCH_RADIUS = 64, NARROW_RADIUS = 2000, WIDE_RADIUS = 16384 };
 typedef struct {
     Code *code;
     uint32_t origin;
+    const GArray *excluded;
     GHashTable *taken; /* CodeAddress: the entries, and all that is displaced so far */
     GArray *patches;
 } Planner;
@@ -79,9 +81,20 @@ static unsigned size_of(JumpForm form, CodeAddress address)
     return jump_encode(form, address, 0).size;
 }
 
+static bool is_excluded(const Planner *planner, CodeAddress address)
+{
+    if (!planner->excluded)
+        return false;
+    FOR_EACH (Cut, cut, planner->excluded)
+        if (address_of_bytes(address) >= cut->start && address_of_bytes(address) < cut->end)
+            return true;
+    return false;
+}
+
 static bool is_taken(const Planner *planner, CodeAddress address)
 {
-    return g_hash_table_contains(planner->taken, GUINT_TO_POINTER(address));
+    return g_hash_table_contains(planner->taken, GUINT_TO_POINTER(address)) ||
+           is_excluded(planner, address);
 }
 
 /* The instructions that free so many bytes at an address, or NULL if they may not be covered. */
@@ -118,6 +131,8 @@ static const char *plan_entry(Planner *planner, CodeAddress entry)
     const Instruction *first = code_instruction(planner->code, entry);
     if (first->flow == FLOW_TRAP)
         return "there is no instruction there";
+    if (is_excluded(planner, entry))
+        return "it is excluded";
     if (first->in_it_block)
         return "it lies inside an IT block";
     if (!relocate_is_possible(planner->code, first))
@@ -204,13 +219,13 @@ static void clear_patch(void *patch)
     g_array_unref(((Patch *)patch)->displaced);
 }
 
-GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, CodeAddress *stuck,
-                     const char **obstacle)
+GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, const GArray *excluded,
+                     CodeAddress *stuck, const char **obstacle)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) patches = ARRAY_OF(Patch);
     g_array_set_clear_func(patches, clear_patch);
-    Planner planner = {code, origin, taken, patches};
+    Planner planner = {code, origin, excluded, taken, patches};
     *obstacle = NULL;
     for (unsigned i = 0; i < entries->len && !*obstacle; i++) {
         *stuck = *AT(entries, CodeAddress, i);

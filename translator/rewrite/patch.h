@@ -18,10 +18,10 @@ typedef struct {
 } Patch;
 
 /* A new array of Patch: one for each entry (CodeAddress), in order, and then those that only make
- * room. `origin` is where the added code will begin. On failure *obstacle says why *stuck cannot
- * be patched. */
-GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, CodeAddress *stuck,
-                     const char **obstacle);
+ * room. `origin` is where the added code will begin. No patch touches what is in `excluded` (Cut),
+ * which may be NULL. On failure *obstacle says why *stuck cannot be patched. */
+GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, const GArray *excluded,
+                     CodeAddress *stuck, const char **obstacle);
 
 /* The label that the jump goes to. */
 Target patch_landing(const Patch *patch);

@@ -60,8 +60,8 @@ static bool plan_patches(Rewriter *rewriter, GError **error)
     CodeAddress stuck;
     const char *obstacle;
     g_clear_pointer(&rewriter->patches, g_array_unref);
-    rewriter->patches =
-        patches_plan(rewriter->code, rewriter->addition.code_address, entries, &stuck, &obstacle);
+    rewriter->patches = patches_plan(rewriter->code, rewriter->addition.code_address, entries,
+                                     rewriter->options->excluded, &stuck, &obstacle);
     return rewriter->patches ||
            fail(error, "%s: 0x%x cannot be patched: %s; choose an enclosing loop or function",
                 image_name(rewriter->image), address_of_bytes(stuck), obstacle);
@@ -322,6 +322,6 @@ const char *rewrite_obstacle(Code *code, CodeAddress entry)
     CodeAddress stuck;
     const char *obstacle;
     g_autoptr(GArray) patches =
-        patches_plan(code, addition.code_address, entries, &stuck, &obstacle);
+        patches_plan(code, addition.code_address, entries, NULL, &stuck, &obstacle);
     return patches ? NULL : obstacle;
 }

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t identity;        /* what ACCELERATOR_CLAIM answers */
     const Platform *platform; /* on bare metal: the accelerator's base, and where there is memory */
     RewritePlace code, data;  /* --place and --place-data, for bare metal */
+    const GArray *excluded;   /* Cut: code that stays as it is; or NULL */
 } RewriteOptions;
 
 /* Points in the runtime at which a checker can watch the program's own state. */
