@@ -12,6 +12,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <utime.h>
 
 /* The least recently used models beyond this many are removed. */
 enum { MODELS_KEPT = 500 };

@@ -4,17 +4,17 @@ void pipeline_init(Pipeline *pipeline, const Platform *platform)
 {
     const __typeof__(platform->core) *core = &platform->core;
     *pipeline = (Pipeline){
-        .units[UNIT_ALU] = {core->alu_cycles},
-        .units[UNIT_REGISTER_SHIFT] = {core->register_shift_cycles},
+        .units[UNIT_ALU] = {core->alu_cycles, 0},
+        .units[UNIT_REGISTER_SHIFT] = {core->register_shift_cycles, 0},
         .units[UNIT_LOAD] = {core->word_cycles, core->load_latency},
-        .units[UNIT_STORE] = {core->word_cycles},
+        .units[UNIT_STORE] = {core->word_cycles, 0},
         .units[UNIT_MULTIPLY] = {core->multiply_cycles, core->multiply_latency},
         .units[UNIT_LONG_MULTIPLY] = {core->long_multiply_cycles, core->long_multiply_latency},
-        .units[UNIT_DIVIDE] = {core->divide_cycles},
+        .units[UNIT_DIVIDE] = {core->divide_cycles, 0},
         .units[UNIT_FLOAT] = {core->float_cycles, core->float_latency},
-        .units[UNIT_SINGLE_DIVIDE] = {core->single_divide_cycles},
-        .units[UNIT_DOUBLE_DIVIDE] = {core->double_divide_cycles},
-        .units[UNIT_SYSTEM_CALL] = {core->system_call_cycles},
+        .units[UNIT_SINGLE_DIVIDE] = {core->single_divide_cycles, 0},
+        .units[UNIT_DOUBLE_DIVIDE] = {core->double_divide_cycles, 0},
+        .units[UNIT_SYSTEM_CALL] = {core->system_call_cycles, 0},
         .failed_cycles = core->failed_cycles,
         .branch_penalty = core->branch_penalty,
     };
