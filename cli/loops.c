@@ -2,6 +2,7 @@
 #include "flow/loops.h"
 
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "common/array.h"
@@ -162,6 +163,8 @@ static bool list_loops(const Options *options, bool profile, const char *call, b
         return false;
     MachineOptions run = options_for_machine(options, program->name);
     run.call = call;
+    if (profile)
+        interrupt_catch();
     g_autoptr(LoopReport) report = loops_report(program, profile ? &run : NULL, error);
     terminal_progress_clear();
     if (!report)
@@ -198,6 +201,7 @@ int command_loops(int argc, char **argv)
         return options_misuse(argv[0], "ARGS, --call and --max-cycles need --profile");
 
     g_autoptr(GError) error = NULL;
-    return list_loops(&options, profile, call, json, &error) ? 0
-                                                             : terminal_error(EXIT_REFUSED, error);
+    if (!list_loops(&options, profile, call, json, &error))
+        return terminal_error(EXIT_REFUSED, error);
+    return interrupt_is_pending ? 128 + SIGINT : 0;
 }

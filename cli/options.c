@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/terminal.h"
 
 #include <inttypes.h>
@@ -116,6 +117,7 @@ MachineOptions options_for_machine(const Options *options, const char *name)
         .folders = options->folders,
         .sysroot = options->sysroot,
         .max_cycles = options->max_cycles,
+        .interrupt = &interrupt_is_pending,
         .progress = show_cycles,
     };
 }

@@ -2,6 +2,7 @@
  */
 #include "flow/run.h"
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "common/array.h"
@@ -17,11 +18,13 @@ enum { MOST_SPEEDUP = 1000 };
 
 typedef struct {
     gboolean check, netlist, no_compare, quiet;
-    char *stats, *wave, *stall_seed, *state_seed, *edges_off, *engine;
+    char *call, *flash, *stats, *wave, *stall_seed, *state_seed, *edges_off, *engine;
 } Flags;
 
 static void flags_clear(Flags *flags)
 {
+    g_free(flags->call);
+    g_free(flags->flash);
     g_free(flags->stats);
     g_free(flags->wave);
     g_free(flags->stall_seed);
@@ -31,20 +34,6 @@ static void flags_clear(Flags *flags)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(G_GNUC_UNUSED int number)
-{
-    interrupted = 1;
-}
-
-/* The first Ctrl-C ends the run, which still reports. A second one ends binhls. */
-static void catch_interrupt(void)
-{
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-}
-
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
 {
     const GOptionEntry entries[] = {
@@ -53,6 +42,10 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"stats", 0, 0, G_OPTION_ARG_FILENAME, &flags->stats, "Write statistics as JSON", "FILE"},
         {"wave", 0, 0, G_OPTION_ARG_FILENAME, &flags->wave, "Write the circuits' signals as VCD",
          "FILE"},
+        {"call", 0, 0, G_OPTION_ARG_FILENAME, &flags->call,
+         "Run only this function, with ARGS as its integer arguments", "SYMBOL"},
+        {"flash", 0, 0, G_OPTION_ARG_FILENAME, &flags->flash,
+         "Boot this raw image of the firmware, as from objcopy -O binary", "FILE"},
         {"no-compare", 0, 0, G_OPTION_ARG_NONE, &flags->no_compare,
          "Do not time the original program after a bundle", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no summary", NULL},
@@ -104,6 +97,7 @@ static uint64_t time_original(const Program *program, MachineOptions options,
                               const MachineResult *accelerated)
 {
     options.rehearsal = true;
+    options.flash = NULL;
     options.max_cycles = accelerated->cycles * MOST_SPEEDUP;
     g_autoptr(Machine) machine = machine_new(program->original, &program->platform, &options, NULL);
     MachineResult result;
@@ -165,7 +159,7 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
     if (flags->stats && !stats)
         return complain_of_file(flags->stats);
 
-    catch_interrupt();
+    interrupt_catch();
     RunResult result = {0};
     g_autoptr(GError) error = NULL;
     uint64_t original_cycles = 0;
@@ -213,6 +207,10 @@ int command_run(int argc, char **argv)
         return terminal_error(EXIT_REFUSED, error);
     }
 
+    g_autoptr(GBytes) flash = flags.flash ? image_read_file(flags.flash, &error) : NULL;
+    if (error)
+        return terminal_error(EXIT_REFUSED, error);
+
     g_autoptr(Recording) recording =
         has_circuits(program) && !flags.no_compare && !run_options.interpreted
             ? recording_new(STDIN_FILENO)
@@ -220,7 +218,8 @@ int command_run(int argc, char **argv)
     run_options.machine = options_for_machine(&options, program->name);
     run_options.synthesized = flags.netlist ? program->path : NULL;
     run_options.machine.recording = recording;
-    run_options.machine.interrupt = &interrupted;
+    run_options.machine.call = flags.call;
+    run_options.machine.flash = flash;
     if (has_circuits(program))
         terminal_progress("compiling the circuits");
     g_autoptr(Run) run =

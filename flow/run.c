@@ -102,6 +102,21 @@ static AcceleratorDevice *build_device(const Bundle *bundle, const RunOptions *o
                                                .edges_off = options->edges_off});
 }
 
+/* The likely mistake is an image of the original, or of an earlier translation. */
+static bool check_flash(const Run *run, const Manifest *manifest, GError **error)
+{
+    FOR_EACH (ManifestRange, range, manifest->runtime_code) {
+        uint32_t size = range->end - range->start;
+        const uint8_t *expected = image_data_at(run->patched, range->start, size);
+        g_autofree uint8_t *found = expected ? g_malloc(size) : NULL;
+        if (!found || !machine_read(run->machine, range->start, found, size) ||
+            memcmp(expected, found, size) != 0)
+            return fail(error, "--flash: the image does not hold this bundle's stubs; make it from "
+                               "the bundle's " BUNDLE_PROGRAM " with objcopy -O binary");
+    }
+    return true;
+}
+
 static bool load_bundle(Run *run, const Image *original, const Bundle *bundle,
                         const Platform *platform, const RunOptions *options, GError **error)
 {
@@ -114,7 +129,7 @@ static bool load_bundle(Run *run, const Image *original, const Bundle *bundle,
     MachineOptions machine = options->machine;
     machine.accelerator = device_interface(run->device);
     run->machine = machine_new(run->patched, platform, &machine, error);
-    if (!run->machine)
+    if (!run->machine || (machine.flash && !check_flash(run, bundle->manifest, error)))
         return false;
     watch_regions(run, bundle->manifest);
     if (options->check)

@@ -14,7 +14,7 @@ struct Call {
 
 static bool find_symbol(const Machine *machine, const char *name, uint32_t *address)
 {
-    const ImageSymbol *symbol = machine->image ? image_symbol_named(machine->image, name) : NULL;
+    const ImageSymbol *symbol = image_symbol_named(machine->image, name);
     if (symbol)
         *address = symbol->address + machine->bias;
     return symbol;

@@ -30,7 +30,7 @@ static void call_watchers(void *data, uint32_t address)
 static bool assemble(Machine *machine, GError **error)
 {
     const MachineOptions *options = &machine->options;
-    if (machine->image && !image_require_executable(machine->image, error))
+    if (!image_require_executable(machine->image, error))
         return false;
     if (!memory_init(&machine->memory, error))
         return false;
@@ -55,12 +55,10 @@ static bool assemble(Machine *machine, GError **error)
 Machine *machine_new(const Image *image, const Platform *platform, const MachineOptions *options,
                      GError **error)
 {
-    static const ImageArchitecture cortex_m4 = {
-        .name = "armv7e-m", .version = 7, .profile = 'M', .has_thumb2 = true, .has_vfp = true};
     g_autoptr(Machine) machine = g_new0(Machine, 1);
     machine->image = image;
-    machine->architecture = image ? *image_architecture(image) : cortex_m4;
-    machine->kind = image && image_is_linux(image) ? &linux_system : &metal_system;
+    machine->architecture = *image_architecture(image);
+    machine->kind = image_is_linux(image) ? &linux_system : &metal_system;
     machine->platform = *platform;
     machine->watchers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     machine->options = *options;
@@ -101,7 +99,7 @@ static void end_run(Machine *machine, MachineEnd end, int status, const char *ca
     if (!cause)
         return;
     uint32_t pc = machine->core->pc;
-    bool in_image = machine->image && image_data_at(machine->image, pc - machine->bias, 1);
+    bool in_image = image_data_at(machine->image, pc - machine->bias, 1);
     g_autofree char *place = in_image ? image_describe(machine->image, pc - machine->bias) : NULL;
     if (in_image)
         pc -= machine->bias;

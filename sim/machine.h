@@ -68,7 +68,7 @@ typedef struct {
     const char *effects;
 } MachineResult;
 
-/* Loads the program. `image` must outlive the machine; with `flash` it may be NULL. */
+/* Loads the program. `image` must outlive the machine. */
 Machine *machine_new(const Image *image, const Platform *platform, const MachineOptions *options,
                      GError **error);
 void machine_free(Machine *machine);

@@ -22,7 +22,7 @@ typedef struct {
 extern const SystemKind linux_system, metal_system;
 
 struct Machine {
-    const Image *image; /* NULL for raw firmware alone */
+    const Image *image;
     ImageArchitecture architecture;
     Platform platform;
     MachineOptions options;

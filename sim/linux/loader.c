@@ -186,8 +186,7 @@ bool process_load(Process *process, GError **error)
     Machine *machine = process->machine;
     const Image *image = machine->image;
     if (machine->options.flash)
-        return fail(error, "%s is a Linux program; only firmware boots from a raw image",
-                    image_name(image));
+        return fail(error, "%s is a Linux program; run it without --flash", image_name(image));
     machine->bias = image_is_position_independent(image) ? PIE_BIAS : 0;
     process->heap_start = process->heap_end = image_end(image) + machine->bias;
     cpu_write(process->cpu, UC_ARM_REG_CPSR, CPSR_USER_MODE);

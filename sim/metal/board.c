@@ -66,21 +66,6 @@ static bool place_segments(Machine *machine, bool boots, GError **error)
     return true;
 }
 
-/* Where objcopy starts a raw image, or else where the platform's ROM does. */
-static uint32_t flash_address(const Machine *machine)
-{
-    if (!machine->image)
-        return machine->platform.memory.rom.items[0].start;
-    uint32_t lowest = UINT32_MAX;
-    uint32_t table;
-    if (image_vector_table(machine->image, &table))
-        return table;
-    FOR_EACH (ImageSegment, segment, image_segments(machine->image))
-        if (segment->file_bytes)
-            lowest = MIN(lowest, segment->physical_address);
-    return lowest;
-}
-
 /* The end of the RAM that holds the program's data. */
 static uint32_t top_of_ram(const Machine *machine)
 {
@@ -100,11 +85,13 @@ static bool start(Machine *machine, GError **error)
     machine->system = board;
 
     GBytes *flash = machine->options.flash;
-    uint32_t table = flash_address(machine);
-    bool has_table =
-        !machine->image || (is_cortex_m(board) && image_vector_table(machine->image, &table));
+    uint32_t table = 0;
+    bool has_table = is_cortex_m(board) && image_vector_table(machine->image, &table);
+    if (flash && !has_table)
+        return fail(error, "%s has no Cortex-M vector table to boot from; run it without --flash",
+                    image_name(machine->image));
     if (!map_platform(&machine->memory, &machine->platform, error) ||
-        (machine->image && !place_segments(machine, has_table && !machine->options.call, error)) ||
+        !place_segments(machine, has_table && !machine->options.call, error) ||
         (flash &&
          !place(machine, table, g_bytes_get_data(flash, NULL), g_bytes_get_size(flash), error)))
         return false;
@@ -118,7 +105,7 @@ static bool start(Machine *machine, GError **error)
                !machine_load(machine, table + 4, 4, &entry) || !address_is_thumb(entry)) {
         return fail(error,
                     "the firmware at 0x%08x does not start with a Cortex-M vector table; "
-                    "give an ELF file, or an image that objcopy -O binary made from one",
+                    "make the image with objcopy -O binary",
                     table);
     }
     board->exceptions.vector_table = table;

@@ -39,7 +39,7 @@ static unsigned count_claims(const Rewritten *rewritten, GBytes *flash, char *co
 {
     unsigned claims = 0;
     MachineDevice device = {.read = always_busy, .data = &claims};
-    g_autoptr(Image) image = flash ? NULL : open_or_fail(rewritten->elf);
+    g_autoptr(Image) image = open_or_fail(rewritten->elf);
     g_auto(Guest) guest = guest_load(
         image, settings,
         (MachineOptions){

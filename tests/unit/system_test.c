@@ -252,22 +252,22 @@ static void test_firmware_boots(void **state G_GNUC_UNUSED)
     static const char *const builds[] = {FIRMWARE " -mcpu=cortex-m0", FIRMWARE " -mcpu=cortex-m3",
                                          FIRMWARE " -mcpu=cortex-m4 -mfloat-abi=hard"};
     char **board = GUEST_LIST("constants.0x40021000=2", "memory.ram=0x20000000+8K");
-    for (unsigned i = 0; i < 3 * G_N_ELEMENTS(builds); i++) {
+    for (unsigned i = 0; i < 2 * G_N_ELEMENTS(builds); i++) {
         g_autoptr(GBytes) flash = NULL;
-        g_autoptr(Image) image = guest_build(builds[i / 3], &flash);
-        /* From the ELF, from the raw image beside it, and from the raw image alone. */
+        g_autoptr(Image) image = guest_build(builds[i / 2], &flash);
+        /* From the ELF, and from the raw image. */
         MachineOptions options = {.rehearsal = true,
                                   .profile = true,
                                   .max_cycles = 10000000,
-                                  .flash = i % 3 ? flash : NULL};
-        g_auto(Guest) guest = guest_load(i % 3 == 2 ? NULL : image, board, options);
+                                  .flash = i % 2 ? flash : NULL};
+        g_auto(Guest) guest = guest_load(image, board, options);
         unsigned in_tick = 0;
         unsigned in_work = 0;
         machine_watch(guest.machine, guest_symbol(image, "on_tick"), count_in_handler, &in_tick);
         machine_watch(guest.machine, guest_symbol(image, "work"), count_in_handler, &in_work);
         guest_finish(&guest);
         if (guest.result.exit_status)
-            fail_msg("%s: status %d, %s", builds[i / 3], guest.result.exit_status,
+            fail_msg("%s: status %d, %s", builds[i / 2], guest.result.exit_status,
                      guest.result.reason);
         assert_string_equal(guest.output, "booted");
         assert_int_equal(in_work, 0);
@@ -287,7 +287,7 @@ static void test_firmware_needs_its_board(void **state G_GNUC_UNUSED)
     assert_contains(waiting.result.reason, "<reset+");
     expect_refusal(image, GUEST_LIST("memory.rom="), (MachineOptions){0}, "at 0x08000000");
     g_autoptr(GBytes) blank = g_bytes_new_static("\0\0\0\0\0\0\0", 8);
-    expect_refusal(NULL, NULL, (MachineOptions){.flash = blank}, "vector table");
+    expect_refusal(image, NULL, (MachineOptions){.flash = blank}, "vector table");
 }
 
 static void test_calling_one_function(void **state G_GNUC_UNUSED)

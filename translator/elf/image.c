@@ -65,14 +65,19 @@ static bool check_file(const char *path, GError **error)
     return true;
 }
 
-Image *image_open(const char *path, GError **error)
+GBytes *image_read_file(const char *path, GError **error)
 {
     char *contents;
     gsize size;
     if (!check_file(path, error) || !g_file_get_contents(path, &contents, &size, error))
         return NULL;
-    g_autoptr(GBytes) bytes = g_bytes_new_take(contents, size);
-    return image_from_bytes(path, bytes, error);
+    return g_bytes_new_take(contents, size);
+}
+
+Image *image_open(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = image_read_file(path, error);
+    return bytes ? image_from_bytes(path, bytes, error) : NULL;
 }
 
 void image_free(Image *image)

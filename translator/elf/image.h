@@ -11,6 +11,7 @@ typedef struct Image Image;
 
 enum { IMAGE_MAX_BYTES = 512 << 20 };
 
+GBytes *image_read_file(const char *path, GError **error); /* any plain file within that limit */
 Image *image_open(const char *path, GError **error);
 Image *image_from_bytes(const char *name, GBytes *bytes, GError **error); /* name is for messages */
 void image_free(Image *image);
