@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { CANDIDATES_SHOWN = 5 };
 
@@ -147,7 +148,9 @@ static bool translate(const Options *options, const Flags *flags, TranslateOptio
     g_autofree char *folder =
         flags->output ? g_strdup(flags->output) : bundle_default_folder(options->program);
     MachineOptions run = options_for_machine(options, program->name);
+    g_autoptr(Recording) recording = recording_new(STDIN_FILENO);
     run.call = flags->call;
+    run.recording = recording;
     if (flags->automatic || flags->profile || flags->call || options->arguments[0] ||
         options->max_cycles)
         request->run = &run;

@@ -1,7 +1,9 @@
 #include "flow/translate.h"
 
+#include "flow/automatic.h"
 #include "flow/where.h"
 #include "runtime/accelerator.h"
+#include "translator/analysis/frequency.h"
 
 void translation_clear(Translation *translation)
 {
@@ -17,18 +19,40 @@ static bool resolve_all(Code *code, char *const *texts, GArray *places, GError *
     return true;
 }
 
-static Circuit *translate_place(Code *code, const Where *place, const CircuitOptions *options,
-                                GError **error)
+static bool find_excluded(Code *code, char *const *texts, GArray *cuts, GError **error)
+{
+    g_autoptr(GArray) addresses = ARRAY_OF(CodeAddress);
+    for (char *const *text = texts; text && *text; text++)
+        if (!where_resolve_code(code, *text, addresses, error))
+            return false;
+    FOR_EACH (CodeAddress, address, addresses) {
+        uint32_t start = address_of_bytes(*address);
+        uint32_t end = start + code_instruction(code, *address)->size;
+        Cut *last = cuts->len ? AT(cuts, Cut, cuts->len - 1) : NULL;
+        if (last && last->end == start)
+            last->end = end;
+        else
+            APPEND(cuts, Cut, {start, end, STOP_EXCLUDED});
+    }
+    return true;
+}
+
+static Circuit *translate_place(Code *code, const Where *place, RegionRequest request,
+                                const CircuitOptions *options, GError **error)
 {
     const Image *image = code_image(code);
     const char *obstacle = rewrite_obstacle(code, place->entry);
     g_autoptr(GError) cause = NULL;
     Circuit *circuit = NULL;
+    request.entry = place->entry;
+    request.loop = place->loop;
+    /* To the profile, all of a region that did not run is cold. */
+    if (request.profile && !frequency_has_run(request.profile, place->entry))
+        request.profile = NULL;
     if (obstacle)
         fail(&cause, "[cannot-patch] %s", obstacle);
     else
-        circuit = circuit_new(code, &(RegionRequest){place->entry, place->loop, NULL, 1, NULL},
-                              options, &cause);
+        circuit = circuit_new(code, &request, options, &cause);
     if (circuit)
         return circuit;
 
@@ -39,12 +63,10 @@ static Circuit *translate_place(Code *code, const Where *place, const CircuitOpt
     return NULL;
 }
 
-bool translate_program(const Program *program, const TranslateOptions *options,
-                       Translation *translation, GError **error)
+static bool translate_named(const Program *program, Code *code, const RegionRequest *common,
+                            const TranslateOptions *options, Translation *translation,
+                            GError **error)
 {
-    if (!image_require_executable(program->original, error))
-        return false;
-    g_autoptr(Code) code = code_discover(program->original, NULL);
     g_autoptr(GArray) places = ARRAY_OF(Where);
     if (!resolve_all(code, options->regions, places, error) ||
         (options->regions_file && !where_resolve_file(code, options->regions_file, places, error)))
@@ -57,11 +79,48 @@ bool translate_program(const Program *program, const TranslateOptions *options,
                                       options->always_offload};
     g_autoptr(GPtrArray) circuits = g_ptr_array_new_with_free_func((GDestroyNotify)circuit_free);
     FOR_EACH (Where, place, places) {
-        Circuit *circuit = translate_place(code, place, &circuit_options, error);
+        Circuit *circuit = translate_place(code, place, *common, &circuit_options, error);
         if (!circuit)
             return false;
         g_ptr_array_add(circuits, circuit);
     }
     translation->bundle = assemble_bundle(program, code, circuits, options->placement, error);
     return translation->bundle;
+}
+
+static char *warning_for(const Profiled *profiled)
+{
+    if (profiled->early_end)
+        return g_strdup_printf("the profile is of a run that did not finish: %s",
+                               profiled->early_end);
+    if (profiled->exit_status == 0)
+        return NULL;
+    return g_strdup_printf("the profile is of a run that ended with status %d; the program's own "
+                           "arguments go after --",
+                           profiled->exit_status);
+}
+
+bool translate_program(const Program *program, const TranslateOptions *options,
+                       Translation *translation, GError **error)
+{
+    if (!image_require_executable(program->original, error))
+        return false;
+    g_autoptr(Profiled) profiled =
+        options->run ? profiling_run(program, options->run, error) : NULL;
+    if (options->run && !profiled)
+        return false;
+    const Profile *profile = profiled ? profiled->profile : NULL;
+    if (profiled && (profiled->early_end || !options->run->call))
+        translation->profile_warning = warning_for(profiled);
+
+    g_autoptr(Code) code = code_discover(program->original, profile);
+    g_autoptr(GArray) cuts = ARRAY_OF(Cut);
+    if (!find_excluded(code, options->excluded, cuts, error))
+        return false;
+    RegionRequest common = {.profile = profile, .cold_below = 1, .cuts = cuts};
+    TranslateOptions settled = *options;
+    settled.placement.excluded = cuts;
+    if (options->automatic)
+        return automatic_translate(program, code, profiled, &common, &settled, translation, error);
+    return translate_named(program, code, &common, &settled, translation, error);
 }

@@ -13,7 +13,7 @@ enum {
     DELAY_CONTROL = 35,  /* from a predicate to all that it enables */
 };
 
-enum { PORT_COUNT = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1 };
+enum { SHELL_PORTS = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1 };
 
 typedef struct {
     unsigned delay, luts, multipliers;

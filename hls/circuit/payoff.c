@@ -24,9 +24,7 @@ Payoff payoff_estimate(const Analysis *analysis, const Timetable *timetable, con
                        const Context *context, const Platform *platform)
 {
     const Region *region = analysis->region;
-    Payoff payoff = {.entries = region_block(region, 0)->weight};
-    FOR_EACH (Block, block, region->blocks)
-        payoff.software += block->cycles;
+    Payoff payoff = {.entries = region_block(region, 0)->weight, .software = region_cycles(region)};
     payoff.hardware = timetable_steps(timetable) * platform->fabric.clock_divider;
     unsigned values = (unsigned)(__builtin_popcount(context->inputs) +
                                  __builtin_popcount(context->outputs & LOCATIONS_REGISTERS));

@@ -10,7 +10,7 @@ static unsigned best_port(const Assigner *assigner, const Node *access, unsigned
 {
     unsigned best = 0;
     unsigned best_score = 0;
-    for (unsigned port = 0; port < PORT_COUNT; port++) {
+    for (unsigned port = 0; port < SHELL_PORTS; port++) {
         unsigned bit = 1U << port;
         unsigned score = 1 + (assigner->as_address[access->in[IN_ADDRESS]] & bit ? 2 : 0) +
                          (access->op == OP_STORE && assigner->as_data[access->in[IN_DATA]] & bit);
@@ -30,7 +30,7 @@ static void assign_hyperblock(Assigner *assigner, unsigned h)
     const Passage *passage = &assigner->timetable->passages[h];
     unsigned slots = passage->pace.interval ? passage->pace.interval : passage->depth;
     g_autofree uint8_t *taken = g_new0(uint8_t, slots);
-    unsigned shared = PORT_COUNT;
+    unsigned shared = SHELL_PORTS;
     FOR_EACH (NodeId, id, effects)
         if (graph_node(graph, *id)->op == OP_STREAM)
             assigner->ports[graph_node(graph, *id)->in[0]] = (uint8_t)--shared;

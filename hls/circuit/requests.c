@@ -40,7 +40,7 @@ typedef struct {
     Signals *signals;
     const Timetable *timetable;
     const Graph *graph;
-    Selector selectors[OUTPUTS][PORT_COUNT];
+    Selector selectors[OUTPUTS][SHELL_PORTS];
     Requests result;
 } Gatherer;
 
@@ -99,7 +99,7 @@ static const char *offer_stream(Gatherer *gatherer, NodeId load, const Node *str
         edges ? signals_text(signals, "%s && (edges_i & 32'h%x) == '0", when, edges) : when, 1);
     offer_constant(gatherer, OUT_STRIDE, port, step, stream->number);
     offer_operand(gatherer, OUT_COUNT, 0, load, stream->in[1], 32);
-    if (port == PORT_COUNT - 1)
+    if (port == SHELL_PORTS - 1)
         offer_constant(gatherer, OUT_FLUSH, 0, leave, 1);
     gatherer->result.stream_ports |= 1U << port;
     return when;
@@ -170,7 +170,7 @@ static void gather_node(Gatherer *gatherer, NodeId id)
 static void print_output(Gatherer *gatherer, Output output, GString *out)
 {
     unsigned bits = outputs[output].bits;
-    for (unsigned port = 0; port < (output < OUT_COUNT ? PORT_COUNT : 1); port++) {
+    for (unsigned port = 0; port < (output < OUT_COUNT ? SHELL_PORTS : 1); port++) {
         const Selector *selector = &gatherer->selectors[output][port];
         g_string_append_printf(out, "  assign %s", outputs[output].name);
         if (output < OUT_COUNT && bits == 1)
@@ -187,14 +187,14 @@ Requests requests_print(Signals *signals, const Timetable *timetable, GString *o
 {
     Gatherer gatherer = {.signals = signals, .timetable = timetable, .graph = timetable->graph};
     for (Output output = 0; output < OUTPUTS; output++)
-        for (unsigned port = 0; port < PORT_COUNT; port++)
+        for (unsigned port = 0; port < SHELL_PORTS; port++)
             gatherer.selectors[output][port] = selector_new(outputs[output].bits);
     FOR_EACH_NODE (id, timetable->graph)
         if (graph_node(timetable->graph, id)->hyperblock != NO_VERTEX)
             gather_node(&gatherer, id);
     for (Output output = 0; output < OUTPUTS; output++) {
         print_output(&gatherer, output, out);
-        for (unsigned port = 0; port < PORT_COUNT; port++)
+        for (unsigned port = 0; port < SHELL_PORTS; port++)
             selector_clear(&gatherer.selectors[output][port]);
     }
     return gatherer.result;

@@ -162,7 +162,7 @@ static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem,
         .waits = g_ptr_array_new_with_free_func(free_waits),
         .delays = g_new0(unsigned, graph->node_count),
         .not_before = g_new0(unsigned, graph->node_count),
-        .shared_ports = PORT_COUNT,
+        .shared_ports = SHELL_PORTS,
         .ports_taken = ARRAY_OF(unsigned),
         .divider_taken = ARRAY_OF(unsigned),
         .keeps_order = true,
@@ -369,8 +369,8 @@ char *schedule_limit(const ScheduleProblem *problem, Pace pace)
         return g_strdup("the clock");
     if (pace.interval == port_bound(&scheduler))
         return g_strdup_printf("%u memory accesses on %d ports",
-                               scheduler.port_users + PORT_COUNT - scheduler.shared_ports,
-                               PORT_COUNT);
+                               scheduler.port_users + SHELL_PORTS - scheduler.shared_ports,
+                               SHELL_PORTS);
     if (pace.interval == scheduler.divisions)
         return g_strdup_printf("%u divisions on one divider", scheduler.divisions);
 

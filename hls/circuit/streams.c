@@ -71,8 +71,8 @@ GArray *streams_choose(Alias *alias, unsigned hyperblock, const GArray *orders,
 
     FOR_EACH (NodeId, id, loop->effects) {
         unsigned streams = plans->len + 1;
-        if (streams <= PORT_COUNT &&
-            loop->effects->len - streams <= (PORT_COUNT - streams) * interval &&
+        if (streams <= SHELL_PORTS &&
+            loop->effects->len - streams <= (SHELL_PORTS - streams) * interval &&
             can_run_ahead(alias, *id, orders, proving_edges) && leads(alias, loop->effects, *id))
             APPEND(plans, StreamPlan, {*id, count, alias_footprint(alias, *id)->stride});
     }

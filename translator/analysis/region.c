@@ -184,6 +184,24 @@ bool region_survey(Code *code, const CodeLoop *loop, char **reason)
     return !error;
 }
 
+double region_cycles(const Region *region)
+{
+    double cycles = 0;
+    FOR_EACH (Block, block, region->blocks)
+        cycles += block->cycles;
+    return cycles;
+}
+
+double region_runs_of(const Region *region, CodeAddress address)
+{
+    double runs = 0;
+    FOR_EACH (Block, block, region->blocks)
+        FOR_EACH (Step, step, block->steps)
+            if (step->mode != STEP_PROBE && statement_address(&step->statement) == address)
+                runs += block->weight;
+    return runs;
+}
+
 static unsigned loop_depth(const Shape *shape, unsigned block)
 {
     unsigned depth = 0;

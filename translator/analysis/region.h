@@ -80,6 +80,11 @@ static inline unsigned block_successor_count(const Block *block)
     return block->end == BLOCK_GOTO ? 1 : 2;
 }
 
+/* By the weights: the cycles that the CPU takes for all that the region runs, and how often it
+ * runs the statement at an address. */
+double region_cycles(const Region *region);
+double region_runs_of(const Region *region, CodeAddress address);
+
 /* Sets *error to "[polling] 0x8400: `ldr r0, [r1]` begins a loop that ...". Returns false. */
 bool region_refuse(Code *code, CodeAddress address, Stop stop, GError **error);
 

@@ -22,6 +22,47 @@ static void count_exits(Region *region)
     start->weight = start->next_weight[0] = MAX(entries, 1);
 }
 
+/* The profile also counts the runs that follow an exit, which stay on the CPU until it comes to
+ * the entry again. By block, this is the share of the runs that are in hardware. */
+static double *hardware_shares(const Region *region)
+{
+    enum { MAX_ROUNDS = 1000 };
+    const double settled = 1e-6;
+    unsigned count = region->blocks->len;
+    double *shares = g_new(double, count);
+    for (unsigned b = 0; b < count; b++)
+        shares[b] = 1;
+    double change = 1;
+    for (unsigned round = 0; round < MAX_ROUNDS && change > settled; round++) {
+        change = 0;
+        for (unsigned b = region_block(region, 0)->next[0] + 1; b < count; b++) {
+            double arrivals = 0;
+            FOR_EACH (unsigned, from, region->shape->vertices[b].predecessors) {
+                const Block *before = region_block(region, *from);
+                for (unsigned way = 0; way < block_successor_count(before); way++)
+                    arrivals +=
+                        before->next[way] == b ? shares[*from] * before->next_weight[way] : 0;
+            }
+            double share = MIN(arrivals / MAX(region_block(region, b)->weight, 1), 1);
+            change = MAX(change, shares[b] - share);
+            shares[b] = share;
+        }
+    }
+    return shares;
+}
+
+static void keep_hardware_runs(Region *region)
+{
+    g_autofree double *shares = hardware_shares(region);
+    for (unsigned b = 0; b < region->blocks->len; b++) {
+        Block *block = region_block(region, b);
+        block->weight *= shares[b];
+        block->cycles *= shares[b];
+        block->next_weight[0] *= shares[b];
+        block->next_weight[1] *= shares[b];
+    }
+}
+
 static double guess_odds(const Region *region, unsigned from, unsigned to)
 {
     const Block *next = region_block(region, to);
@@ -68,7 +109,9 @@ static void guess(Region *region)
 
 void weights_complete(Region *region)
 {
-    if (!region->is_profiled)
+    if (region->is_profiled)
+        keep_hardware_runs(region);
+    else
         guess(region);
     count_exits(region);
 }

@@ -1,0 +1,29 @@
+/* A hot loop or function, and the circuits that could stand for it. They differ in how seldom a
+ * path may have run and still be in hardware: fewer paths take less area, and exit more often. */
+#pragma once
+
+#include "hls/circuit/circuit.h"
+
+typedef struct {
+    RegionRequest request;
+    uint64_t cycles;     /* in the profile, with those of its callees */
+    uint64_t arrivals;   /* how often its first instruction ran */
+    GPtrArray *variants; /* Circuit: those that fit and would save cycles, the largest first */
+    char *refusal;       /* why there are none */
+
+    const Circuit *chosen; /* or NULL */
+    double outside;        /* the share of its arrivals that no other chosen region takes in */
+    const Circuit *inside; /* the chosen region that takes in most of the others */
+} Candidate;
+
+/* Fills in the variants, or the refusal. */
+void candidate_build(Candidate *candidate, Code *code, const CircuitOptions *options);
+
+/* Takes a candidate out of the running. */
+void candidate_refuse(Candidate *candidate, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Why a candidate is not chosen, as "[tag] text". */
+char *candidate_reason(const Candidate *candidate);
+
+/* An array of Candidate that owns their parts. */
+GArray *candidates_new(void);
