@@ -19,8 +19,11 @@ enum { MODELS_KEPT = 500 };
 
 #define CXX_FLAGS " -std=gnu++17 -fPIC -pthread -fvisibility=hidden -ffunction-sections -w"
 
-/* The header is precompiled in a folder that is then renamed, so it has to hold its sources. */
-#define QUICK_COMPILER "clang++ -O0 -fpch-instantiate-templates -Xclang -fmodules-embed-all-files"
+/* The precompiled header holds its sources, since its folder is renamed and system headers change.
+ */
+#define QUICK_COMPILER                                                                             \
+    "clang++ -O0 -fpch-instantiate-templates -Xclang -fmodules-embed-all-files -Xclang "           \
+    "-fno-validate-pch"
 
 /* A precompiled header is used only by the command that made it. With BINHLS_QUICK_MODEL, a model
  * builds several times sooner and runs slower, which suits tests that run it once. */
