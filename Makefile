@@ -22,8 +22,8 @@ files = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
 LIBRARY_FOLDERS := common translator hls netlists sim flow
 LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
-ASSETS := $(call files,rtl runtime common/platforms netlists/boards,*) netlists/multiplier_map.v \
-	$(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
+ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips,*) \
+	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
 UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))

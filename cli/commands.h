@@ -7,3 +7,4 @@ int command_loops(int argc, char **argv);
 int command_translate(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_synth(int argc, char **argv);
+int command_program(int argc, char **argv);

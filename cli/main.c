@@ -18,7 +18,8 @@ static const Command commands[] = {
     {"loops", command_loops, "list the loops, and which of them can be translated"},
     {"translate", command_translate, "turn loops into circuits, and write a bundle"},
     {"run", command_run, "run a program or a bundle in the simulator"},
-    {"synth", command_synth, "build a bundle's netlists, and report the area"},
+    {"synth", command_synth, "build a bundle's netlists, or its bitstreams for a board"},
+    {"program", command_program, "load a bundle's bitstreams into a board"},
     {NULL, NULL, NULL},
 };
 

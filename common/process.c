@@ -68,6 +68,10 @@ static const char *package_of(const char *tool)
         return "gcc-arm-none-eabi";
     if (g_str_has_prefix(tool, "arm-none-eabi-"))
         return "binutils-arm-none-eabi";
+    if (g_str_has_prefix(tool, "ice"))
+        return "fpga-icestorm";
+    if (g_str_equal(tool, "openFPGALoader"))
+        return "openfpgaloader";
     return tool;
 }
 
@@ -87,7 +91,26 @@ static const char *last_lines(const char *text)
     return start;
 }
 
-bool process_run(const char *folder, const char *const *argv, char **output, GError **error)
+static bool read_to_end(GInputStream *stream, GString *printed, ProcessWatcher *watcher, void *data,
+                        GError **error)
+{
+    char chunk[1 << 14];
+    gsize line = 0;
+    gssize size;
+    while ((size = g_input_stream_read(stream, chunk, sizeof chunk, NULL, error)) > 0) {
+        g_string_append_len(printed, chunk, size);
+        for (char *end; watcher && (end = strchr(printed->str + line, '\n'));) {
+            *end = '\0';
+            watcher(data, printed->str + line);
+            *end = '\n';
+            line = (gsize)(end + 1 - printed->str);
+        }
+    }
+    return size == 0;
+}
+
+bool process_watch(const char *folder, const char *const *argv, GString *printed,
+                   ProcessWatcher *watcher, void *data, GError **error)
 {
     if (!process_require(argv[0], error))
         return false;
@@ -101,17 +124,23 @@ bool process_run(const char *folder, const char *const *argv, char **output, GEr
     if (folder)
         g_subprocess_launcher_set_cwd(launcher, folder);
     g_autoptr(GSubprocess) child = g_subprocess_launcher_spawnv(launcher, argv, error);
-    g_autoptr(GBytes) printed = NULL;
-    if (!child || !g_subprocess_communicate(child, NULL, NULL, &printed, NULL, error))
+    if (!child ||
+        !read_to_end(g_subprocess_get_stdout_pipe(child), printed, watcher, data, error) ||
+        !g_subprocess_wait(child, NULL, error))
         return false;
+    if (g_subprocess_get_successful(child))
+        return true;
+    g_autofree char *text = g_strchomp(g_strdup(printed->str));
+    return fail(error, "%s failed:\n%s", argv[0], last_lines(text));
+}
 
-    gsize size;
-    const char *data = g_bytes_get_data(printed, &size);
-    g_autofree char *text = g_strndup(size ? data : "", size);
-    if (!g_subprocess_get_successful(child))
-        return fail(error, "%s failed:\n%s", argv[0], last_lines(g_strchomp(text)));
+bool process_run(const char *folder, const char *const *argv, char **output, GError **error)
+{
+    g_autoptr(GString) printed = g_string_new(NULL);
+    if (!process_watch(folder, argv, printed, NULL, NULL, error))
+        return false;
     if (output)
-        *output = g_steal_pointer(&text);
+        *output = g_strdup(printed->str);
     return true;
 }
 

@@ -8,6 +8,12 @@
  * install if the tool is missing, and with the end of its output if its status is not 0. */
 bool process_run(const char *folder, const char *const *argv, char **output, GError **error);
 
+/* The same, but it shows each line to the watcher as it comes, and adds all to `printed` even if
+ * the tool fails. */
+typedef void ProcessWatcher(void *data, const char *line);
+bool process_watch(const char *folder, const char *const *argv, GString *printed,
+                   ProcessWatcher *watcher, void *data, GError **error);
+
 /* Fails as process_run would if the tool is missing, so that a command can refuse before it works.
  */
 bool process_require(const char *tool, GError **error);

@@ -28,6 +28,13 @@ Program *program_open(const char *path, const char *platform, char *const *setti
     return g_steal_pointer(&program);
 }
 
+bool program_require_bundle(const Program *program, GError **error)
+{
+    return program->bundle ||
+           fail(error, "%s is not a bundle; make one from it with `binhls translate`",
+                program->path);
+}
+
 void program_free(Program *program)
 {
     g_clear_pointer(&program->original, image_free);

@@ -17,5 +17,9 @@ typedef struct {
 /* Without `platform`, a bundle keeps its own. `settings` apply on top, and may be NULL. */
 Program *program_open(const char *path, const char *platform, char *const *settings,
                       GError **error);
+
+/* For the commands that take no ELF file. */
+bool program_require_bundle(const Program *program, GError **error);
+
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)

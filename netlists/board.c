@@ -2,6 +2,7 @@
 
 #include "common/assets.h"
 #include "common/platform.h"
+#include "common/text_file.h"
 
 #include <inttypes.h>
 
@@ -119,8 +120,10 @@ static bool check(const Board *board, GError **error)
         !(is_ecp5 && g_str_has_suffix(board->device, "45k")))
         return fail(error, "only the ECP5-45F has partial bitstreams: set chip.reconfiguration to "
                            "whole");
-    if (board->reconfiguration == RECONFIGURE_WARM_BOOT && (is_ecp5 || !board->pins.button))
-        return fail(error, "warm boot needs an iCE40 and pins.button");
+    if (board->reconfiguration == RECONFIGURE_WARM_BOOT && is_ecp5)
+        return fail(error, "only an iCE40 has warm boot: set chip.reconfiguration to whole");
+    if (is_ecp5 == (board->pins.button != NULL))
+        return fail(error, "an iCE40 needs pins.button, and an ECP5 has none");
     if (board->cache_bytes & (board->cache_bytes - 1))
         return fail(error, "cache.size must be a power of two");
     return board->clock_hz >= MIN_CLOCKS_PER_BIT * board->baud ||
@@ -148,11 +151,13 @@ static void refuse_name(const char *name, const char *user_path, GError **error)
 
 static Board *read_board(const char *path, const char *built_in, GError **error)
 {
+    g_autofree char *text = built_in ? g_strdup(built_in) : text_file_read(path, error);
+    if (!text)
+        return NULL;
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(Board) board = g_new0(Board, 1);
     board->name = name_of(path);
-    bool is_loaded = built_in ? g_key_file_load_from_data(file, built_in, -1, 0, error)
-                              : g_key_file_load_from_file(file, path, 0, error);
+    bool is_loaded = g_key_file_load_from_data(file, text, -1, 0, error);
     if (is_loaded && !is_word(board->name))
         fail(error, "rename it to one word of letters, digits, - and _");
     else if (is_loaded && read_keys(board, file, error) && check(board, error))

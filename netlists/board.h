@@ -18,7 +18,7 @@ typedef struct {
     uint64_t oscillator_hz, clock_hz;
     struct {
         char *clock, *uart_rx, *uart_tx, *led;
-        char *button; /* low while pressed; only for warm boot */
+        char *button; /* an iCE40's, low while pressed */
     } pins;
     uint64_t baud, cache_bytes;
     char **openfpgaloader, **openocd; /* the arguments that choose the cable, or NULL */

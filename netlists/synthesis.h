@@ -2,10 +2,13 @@
  * for each partial. Nothing is optimised across a socket, so a partial can be replaced alone. */
 #pragma once
 
-#include "common/design.h"
 #include "netlists/area.h"
+#include "netlists/step.h"
 
 #define NETLISTS_FOLDER "netlists/"
+
+/* ABC then works beside the inputs, so a kill leaves nothing in the folder for temporary files. */
+#define SYNTHESIS_PROLOGUE "scratchpad -set abc.nocleanup 1\n"
 
 typedef struct {
     char *name;   /* "template", or an edge such as "0x8400/c0_c2" */
@@ -18,6 +21,12 @@ typedef struct {
 GArray *synthesis_list_netlists(const Design *design);
 
 /* Adds the netlists and Yosys's log to the bundle, and returns the same list with their areas. */
-GArray *synthesis_run(const Design *design, Bundle *bundle, GError **error);
+GArray *synthesis_run(const Design *design, Bundle *bundle, Progress *progress, GError **error);
 
 Area synthesis_total_area(const GArray *netlists);
+
+/* Runs any Yosys script beside a design's files. */
+Step *synthesis_step(const Design *design, const char *script, Progress *progress, GError **error);
+
+/* A new reference to one module of a netlist that the script wrote. */
+json_t *synthesis_read_module(const Step *step, const char *path, const char *name, GError **error);

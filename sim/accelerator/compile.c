@@ -1,18 +1,12 @@
-/* The cache, $XDG_CACHE_HOME/binhls, holds two kinds of entry, each named by a hash of all that
- * goes into it:
+/* Models leave two kinds of entry in the cache:
  *
  *     runtime-HASH/    Verilator's runtime and its precompiled header, built once
  *     models/HASH.so   one design with the bridge and that runtime, which needs no tool to run
- *
- * An entry is built in a scratch folder and renamed into place, so it is there whole or not at
- * all, and two commands that build the same one do no harm. */
+ */
 #include "sim/accelerator/compile.h"
 
 #include "common/assets.h"
-
-#include <errno.h>
-#include <glib/gstdio.h>
-#include <utime.h>
+#include "common/user_cache.h"
 
 /* The least recently used models beyond this many are removed. */
 enum { MODELS_KEPT = 500 };
@@ -77,15 +71,6 @@ static bool run(const Scratch *scratch, const char *words, const char *const *mo
     return process_run(scratch->path, (const char *const *)argv, NULL, error);
 }
 
-/* Losing the race to another command is as good as winning it. */
-static bool publish(const Scratch *scratch, const char *name, const char *entry, GError **error)
-{
-    g_autofree char *built = g_build_filename(scratch->path, name, NULL);
-    if (g_rename(built, entry) == 0 || errno == ENOTEMPTY || errno == EEXIST)
-        return true;
-    return fail(error, "cannot write %s: %s", entry, g_strerror(errno));
-}
-
 static bool build_runtime(const Scratch *scratch, const char *include, const char *entry,
                           GError **error)
 {
@@ -96,7 +81,7 @@ static bool build_runtime(const Scratch *scratch, const char *include, const cha
            run(scratch, compiler_command(),
                ARGV("-I", include, "-c", "runtime/runtime.cpp", "-o", "runtime/runtime.o"),
                error) &&
-           publish(scratch, "runtime", entry, error);
+           user_cache_publish(scratch, "runtime", entry, error);
 }
 
 typedef struct {
@@ -176,26 +161,7 @@ static bool build_model(const char *cache, const Design *design, bool traced, co
                ARGV(traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", "-I", runtime.include, "-include",
                     prelude, object, "-latomic"),
                error) &&
-           publish(scratch, "model.so", entry, error);
-}
-
-static void remove_oldest_if_full(const char *models)
-{
-    g_autoptr(GDir) folder = g_dir_open(models, 0, NULL);
-    g_autofree char *oldest = NULL;
-    time_t oldest_time = 0;
-    unsigned count = 0;
-    for (const char *name; folder && (name = g_dir_read_name(folder)); count++) {
-        g_autofree char *path = g_build_filename(models, name, NULL);
-        GStatBuf status;
-        if (g_stat(path, &status) == 0 && (!oldest || status.st_mtime < oldest_time)) {
-            oldest_time = status.st_mtime;
-            g_free(oldest);
-            oldest = g_steal_pointer(&path);
-        }
-    }
-    if (oldest && count >= MODELS_KEPT)
-        g_remove(oldest);
+           user_cache_publish(scratch, "model.so", entry, error);
 }
 
 static char *model_hash(const Design *design, bool traced)
@@ -210,21 +176,13 @@ static char *model_hash(const Design *design, bool traced)
 
 char *compile_design(const Design *design, bool traced, GError **error)
 {
-    g_autofree char *home = g_canonicalize_filename(g_get_user_cache_dir(), NULL);
-    g_autofree char *cache = g_build_filename(home, "binhls", NULL);
-    g_autofree char *models = g_build_filename(cache, "models", NULL);
+    g_autofree char *cache = user_cache_path("");
+    g_autofree char *models = user_cache_path("models");
     g_autofree char *hash = model_hash(design, traced);
     g_autofree char *entry = g_strdup_printf("%s/%s.so", models, hash);
 
-    if (g_file_test(entry, G_FILE_TEST_IS_REGULAR)) {
-        g_utime(entry, NULL);
+    if (user_cache_holds(entry) || (user_cache_make_room(models, MODELS_KEPT, error) &&
+                                    build_model(cache, design, traced, entry, error)))
         return g_steal_pointer(&entry);
-    }
-    if (g_mkdir_with_parents(models, 0700) != 0) {
-        fail(error, "cannot create %s: %s; set XDG_CACHE_HOME to a folder that you can write",
-             models, g_strerror(errno));
-        return NULL;
-    }
-    remove_oldest_if_full(models);
-    return build_model(cache, design, traced, entry, error) ? g_steal_pointer(&entry) : NULL;
+    return NULL;
 }

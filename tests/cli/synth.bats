@@ -27,7 +27,7 @@ setup() {
     cp -r 'a bündle' copy
     run -0 binhls synth 'a bündle'
     [[ $output == *'fits platform default'* ]]
-    binhls synth copy
+    XDG_CACHE_HOME=$PWD/empty-cache binhls synth copy
     diff -r 'a bündle' copy
 
     # Gates are slow, so both runs end at a cycle limit.

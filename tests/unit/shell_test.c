@@ -437,8 +437,8 @@ static json_int_t count_cells(const char *folder, const Netlist *netlist, const 
     json_int_t count = 0;
     const char *name = NULL;
     json_t *cell = NULL;
-    json_object_foreach(json_object_get(module, "cells"), name, cell) count +=
-        g_str_equal(json_string_value(json_object_get(cell, "type")), type);
+    json_object_foreach (json_object_get(module, "cells"), name, cell)
+        count += g_str_equal(json_string_value(json_object_get(cell, "type")), type);
     return count;
 }
 
@@ -486,13 +486,13 @@ static void the_synthesized_netlist_behaves_as_its_source(void **state)
     bundle->manifest->platform_text = g_strdup("");
     bundle_add_text(bundle, BUNDLE_ORIGINAL, "");
     bundle_add_text(bundle, BUNDLE_PROGRAM, "");
-    assert_null(synth_bundle(bundle, folder, NULL));
+    assert_null(synth_bundle(bundle, folder, NULL, NULL));
     design_add_to_bundle(design, bundle);
     assert_true(bundle_write(bundle, folder, NULL));
     assert_null(gates_design(design, folder, NULL));
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) netlists = synth_bundle(bundle, folder, &error);
+    g_autoptr(GArray) netlists = synth_bundle(bundle, folder, NULL, &error);
     g_autoptr(Design) gates = netlists ? gates_design(design, folder, &error) : NULL;
     if (!gates) {
         fail_msg("%s", error->message);

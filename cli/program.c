@@ -1,0 +1,76 @@
+/* binhls program: loads a bundle's bitstreams into a board. */
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "flow/program_board.h"
+
+static void print_command(const char *command)
+{
+    terminal_print(stdout, "%s\n", command);
+}
+
+static void show_loading(G_GNUC_UNUSED const char *command)
+{
+    terminal_progress("loading");
+}
+
+static bool parse_tool(const char *name, LoaderTool *tool)
+{
+    if (name && g_ascii_strcasecmp(name, "openfpgaloader") == 0)
+        *tool = LOADER_OPENFPGALOADER;
+    if (name && g_ascii_strcasecmp(name, "openocd") == 0)
+        *tool = LOADER_OPENOCD;
+    return !name || *tool != LOADER_DEFAULT;
+}
+
+static void print_outcome(const Board *board, const char *edges)
+{
+    if (!edges)
+        terminal_print(stdout, "loaded the base bitstream into %s\n", board->name);
+    else
+        terminal_print(stdout, "loaded %s into %s; switches on: %s\n",
+                       board->reconfiguration == RECONFIGURE_PARTIAL ? "a partial bitstream"
+                                                                     : "a whole image",
+                       board->name, edges);
+}
+
+int command_program(int argc, char **argv)
+{
+    g_auto(Options) options = {0};
+    g_autofree char *board_name = NULL;
+    g_auto(GStrv) partials = NULL;
+    g_autofree char *tool = NULL;
+    gboolean dry_run = FALSE;
+    const GOptionEntry entries[] = {
+        {"board", 0, 0, G_OPTION_ARG_FILENAME, &board_name, "The board", "NAME|FILE"},
+        {"partial", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &partials,
+         "Switch just these token edges on, or `none` or `all`", "EDGE,..."},
+        {"loader", 0, 0, G_OPTION_ARG_FILENAME, &tool, "Use this loader", "openfpgaloader|openocd"},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
+         "Print the loader's command, and leave the board alone", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    Syntax syntax = {"BUNDLE", "Loads what `binhls synth --board` built into the board.", 0,
+                     entries};
+    if (!options_parse(&options, &syntax, argc, argv))
+        return EXIT_USAGE;
+    LoaderOptions loading = {.dry_run = dry_run, .show = dry_run ? print_command : show_loading};
+    g_autofree char *edges = partials ? g_strjoinv(",", partials) : NULL;
+    if (!board_name)
+        return options_misuse(argv[0], "--board is missing");
+    if (edges && !*edges)
+        return options_misuse(argv[0], "--partial takes token edges, `none` or `all`");
+    if (!parse_tool(tool, &loading.tool))
+        return options_misuse(argv[0], "--loader takes openfpgaloader or openocd, not `%s`", tool);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Board) board = board_load(board_name, &error);
+    g_autoptr(Program) program = board ? program_open(options.program, NULL, NULL, &error) : NULL;
+    g_autoptr(Loader) loader = program ? loader_open(program, board, &loading, &error) : NULL;
+    if (!loader ||
+        !(edges ? loader_load_edges(loader, edges, &error) : loader_load_base(loader, &error)))
+        return terminal_error(EXIT_REFUSED, error);
+    if (!dry_run)
+        print_outcome(board, edges);
+    return 0;
+}
