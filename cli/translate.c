@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "netlists/board.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@ enum { CANDIDATES_SHOWN = 5 };
 
 typedef struct {
     char **regions, **excluded;
-    char *regions_file, *target, *output, *call, *place, *place_data;
+    char *regions_file, *target, *board, *output, *call, *place, *place_data;
     gboolean automatic, profile, ordered, always_offload, quiet;
 } Flags;
 
@@ -21,6 +22,7 @@ static void flags_clear(Flags *flags)
     g_strfreev(flags->excluded);
     g_free(flags->regions_file);
     g_free(flags->target);
+    g_free(flags->board);
     g_free(flags->output);
     g_free(flags->call);
     g_free(flags->place);
@@ -40,6 +42,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Profile the program, and choose the regions that pay", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags->output, "The folder to write", "BUNDLE"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags->target, "What to build: circuit", "NAME"},
+        {"board", 0, 0, G_OPTION_ARG_FILENAME, &flags->board,
+         "With --auto: choose what fits this board", "NAME"},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &flags->profile,
          "Let a run shape the named regions, as ARGS and --call also do", NULL},
         {"call", 0, 0, G_OPTION_ARG_FILENAME, &flags->call,
@@ -83,6 +87,10 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
         return fail(
             error,
             "give either --region or --regions, or else --auto; `binhls loops` lists the loops");
+    if (flags->board && !flags->automatic)
+        return fail(
+            error,
+            "--board only guides --auto; `binhls synth --board` shows whether named regions fit");
     if (flags->target && strcmp(flags->target, "circuit") != 0)
         return fail(error, "there is no target '%s'; the one target is circuit", flags->target);
     *options = (TranslateOptions){.regions = flags->regions,
@@ -138,13 +146,23 @@ static void print_report(const Translation *translation, const char *folder)
     terminal_print(stdout, "wrote %s\n", folder);
 }
 
-static bool translate(const Options *options, const Flags *flags, TranslateOptions *request,
+static bool find_room(const char *board_name, AreaEstimate *room, GError **error)
+{
+    g_autoptr(Board) board = board_load(board_name, error);
+    if (board)
+        *room = (AreaEstimate){board->room.luts, board->room.flip_flops, board->room.multipliers};
+    return board;
+}
+
+static bool translate(const Options *options, const Flags *flags, TranslateOptions request,
                       GError **error)
 {
     g_autoptr(Program) program =
         program_open(options->program, options->platform, options->settings, error);
-    if (!program)
+    AreaEstimate room;
+    if (!program || (flags->board && !find_room(flags->board, &room, error)))
         return false;
+    request.room = flags->board ? &room : NULL;
     g_autofree char *folder =
         flags->output ? g_strdup(flags->output) : bundle_default_folder(options->program);
     MachineOptions run = options_for_machine(options, program->name);
@@ -153,13 +171,12 @@ static bool translate(const Options *options, const Flags *flags, TranslateOptio
     run.recording = recording;
     if (flags->automatic || flags->profile || flags->call || options->arguments[0] ||
         options->max_cycles)
-        request->run = &run;
+        request.run = &run;
 
     g_auto(Translation) translation = {0};
     bool done = bundle_check_destination(folder, error) &&
-                translate_program(program, request, &translation, error) &&
+                translate_program(program, &request, &translation, error) &&
                 bundle_write(translation.bundle, folder, error);
-    request->run = NULL;
     terminal_progress_clear();
     if (done && translation.profile_warning)
         terminal_print(stderr, "%s\n", translation.profile_warning);
@@ -178,5 +195,5 @@ int command_translate(int argc, char **argv)
         return EXIT_USAGE;
     if (!apply_flags(&flags, &request, &error))
         return options_misuse(argv[0], "%s", error->message);
-    return translate(&options, &flags, &request, &error) ? 0 : terminal_error(EXIT_REFUSED, error);
+    return translate(&options, &flags, request, &error) ? 0 : terminal_error(EXIT_REFUSED, error);
 }

@@ -2,7 +2,6 @@
 
 #include "flow/spending.h"
 #include "flow/trial.h"
-#include "hls/partition/fabric.h"
 #include "hls/partition/selection.h"
 #include "translator/analysis/frequency.h"
 
@@ -18,6 +17,7 @@ typedef struct {
     const Profiled *profiled;
     const TranslateOptions *options;
     GArray *candidates;
+    AreaEstimate room;
 } Search;
 
 static void consider(const Search *search, RegionRequest request, const Spending *spent)
@@ -60,7 +60,7 @@ static void build_candidates(const Search *search)
 {
     const TranslateOptions *options = search->options;
     CircuitOptions circuit_options = {&search->program->platform, options->ordered,
-                                      options->always_offload};
+                                      options->always_offload, &search->room};
     for (unsigned c = 0; c < search->candidates->len; c++) {
         Candidate *candidate = AT(search->candidates, Candidate, c);
         g_autofree char *progress =
@@ -138,10 +138,12 @@ bool automatic_translate(const Program *program, Code *code, const Profiled *pro
                          Translation *translation, GError **error)
 {
     g_autoptr(GArray) candidates = candidates_new();
-    Search search = {program, code, profiled, options, candidates};
+    Search search = {program,    code,
+                     profiled,   options,
+                     candidates, options->room ? *options->room : area_room(&program->platform)};
     find_candidates(&search, *common);
     build_candidates(&search);
-    selection_choose(candidates, fabric_room(&program->platform), profiled->cycles);
+    selection_choose(candidates, search.room, profiled->cycles);
     for (unsigned number = 1;; number++) {
         g_clear_pointer(&translation->bundle, bundle_free);
         translation->bundle = assemble_chosen(&search, error);

@@ -75,8 +75,8 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
         return fail(error, "a bundle holds at most %d regions, and %u were named",
                     ACCELERATOR_MAX_REGIONS, places->len);
 
-    CircuitOptions circuit_options = {&program->platform, options->ordered,
-                                      options->always_offload};
+    CircuitOptions circuit_options = {&program->platform, options->ordered, options->always_offload,
+                                      NULL};
     g_autoptr(GPtrArray) circuits = g_ptr_array_new_with_free_func((GDestroyNotify)circuit_free);
     FOR_EACH (Where, place, places) {
         Circuit *circuit = translate_place(code, place, *common, &circuit_options, error);

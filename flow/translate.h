@@ -11,6 +11,7 @@ typedef struct {
     char *const *excluded;     /* WHEREs of code that has to stay on the CPU, or NULL */
     const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
     bool ordered, always_offload;
+    const AreaEstimate *room; /* for --auto to fill; NULL for the platform's fabric */
     Placement placement;
     void (*progress)(const char *text);
 } TranslateOptions;

@@ -60,15 +60,25 @@ static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
         payoff_estimate(analysis, circuit->timetable, &test, &circuit->context, options->platform);
 }
 
-/* Tries the nests from the inside out, and keeps those that get clearly faster. */
+/* Flattening saves only the filling and draining of the inner pipelines. */
+static bool may_gain_by_flattening(const Circuit *circuit, unsigned header)
+{
+    const double typical_drain = 10;
+    const double noticeable = 0.02;
+    const Region *region = circuit->analysis->region;
+    return region_block(region, header)->weight * typical_drain >
+           noticeable * timetable_steps(circuit->timetable);
+}
+
+/* Tries the nests from the inside out, and keeps those that get faster. */
 static void choose_flattening(Circuit *circuit, bool *flattened, const CircuitOptions *options)
 {
-    const double clearly_faster = 0.95;
+    const double clearly_faster = 0.98;
     const Region *region = circuit->analysis->region;
-    schedule(circuit, flattened, NO_NODE, options);
     double best = circuit->payoff.hardware;
     for (unsigned header = region->blocks->len; header-- > 0;) {
-        if (!grouping_can_flatten(region, header, flattened))
+        if (!grouping_can_flatten(region, header, flattened) ||
+            !may_gain_by_flattening(circuit, header))
             continue;
         flattened[header] = true;
         schedule(circuit, flattened, NO_NODE, options);
@@ -77,6 +87,24 @@ static void choose_flattening(Circuit *circuit, bool *flattened, const CircuitOp
     }
     if (circuit->payoff.hardware != best)
         schedule(circuit, flattened, NO_NODE, options);
+}
+
+static bool is_small_enough(const Circuit *circuit, const CircuitOptions *options, GError **error)
+{
+    if (circuit->exits->len > ACCELERATOR_STATUS_EXIT_MASK + 1)
+        return fail(error, "[too-large] it has more than %d exits",
+                    ACCELERATOR_STATUS_EXIT_MASK + 1);
+    if (!options->room)
+        return true;
+    const Region *region = circuit->analysis->region;
+    Template *template =
+        template_print(circuit->timetable, circuit->ordering->edges, region->code, region->entry);
+    AreaEstimate area = template->area;
+    template_free(template);
+    return area_share(area, *options->room) <= 1 ||
+           fail(error,
+                "[too-large] it would take an estimated %u LUTs, %u flip-flops and %u multipliers",
+                area.luts, area.flip_flops, area.multipliers);
 }
 
 static bool has_loop(const Graph *graph)
@@ -96,15 +124,16 @@ Circuit *circuit_new(Code *code, const RegionRequest *request, const CircuitOpti
     if (!circuit->analysis)
         return NULL;
     g_autofree bool *flattened = g_new0(bool, circuit->analysis->region->blocks->len);
+    schedule(circuit, flattened, NO_NODE, options);
+    if (!is_small_enough(circuit, options, error))
+        return NULL;
     choose_flattening(circuit, flattened, options);
+    if (!is_small_enough(circuit, options, error))
+        return NULL;
     if (request->loop && !has_loop(circuit->graph)) {
         fail(
             error,
             "[device] every way round it touches a device, or an address where there is no memory");
-        return NULL;
-    }
-    if (circuit->exits->len > ACCELERATOR_STATUS_EXIT_MASK + 1) {
-        fail(error, "[too-large] it has more than %d exits", ACCELERATOR_STATUS_EXIT_MASK + 1);
         return NULL;
     }
 

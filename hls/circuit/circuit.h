@@ -8,8 +8,9 @@
 
 typedef struct {
     const Platform *platform;
-    bool ordered;        /* keep every token edge on */
-    bool always_offload; /* leave out the run-time cost check */
+    bool ordered;             /* keep every token edge on */
+    bool always_offload;      /* leave out the run-time cost check */
+    const AreaEstimate *room; /* a larger circuit is refused; or NULL */
 } CircuitOptions;
 
 typedef struct {

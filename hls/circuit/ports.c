@@ -23,6 +23,24 @@ static unsigned best_port(const Assigner *assigner, const Node *access, unsigned
     return best;
 }
 
+/* The stores of one step keep their ports between them, and take them in program order. */
+static void sort_stores(Assigner *assigner, const GArray *effects)
+{
+    const Graph *graph = assigner->timetable->graph;
+    const Timing *timings = assigner->timetable->timings;
+    uint8_t *ports = assigner->ports;
+    FOR_EACH (NodeId, a, effects) {
+        for (const NodeId *b = a + 1; b < AT(effects, NodeId, effects->len); b++) {
+            if (graph_node(graph, *a)->op != OP_STORE || graph_node(graph, *b)->op != OP_STORE ||
+                timings[*a].issue != timings[*b].issue || ports[*a] < ports[*b])
+                continue;
+            uint8_t higher = ports[*a];
+            ports[*a] = ports[*b];
+            ports[*b] = higher;
+        }
+    }
+}
+
 static void assign_hyperblock(Assigner *assigner, unsigned h)
 {
     const Graph *graph = assigner->timetable->graph;
@@ -46,6 +64,7 @@ static void assign_hyperblock(Assigner *assigner, unsigned h)
         assigner->as_address[access->in[IN_ADDRESS]] |= 1U << port;
         assigner->as_data[access->in[IN_DATA]] |= 1U << port;
     }
+    sort_stores(assigner, effects);
 }
 
 uint8_t *ports_assign(const Timetable *timetable)

@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *waits;     /* by node: the orders (const Order *) on it within the iteration */
     unsigned *delays;     /* by node */
     unsigned *not_before; /* by node */
+    bool *is_streamed;    /* by node */
     unsigned shared_ports, port_users, divisions;
     Pace pace;
     GArray *ports_taken, *divider_taken; /* unsigned, by step modulo the interval */
@@ -50,15 +51,17 @@ unsigned schedule_use(const ScheduleProblem *problem, const Timing *timings, Nod
     return timing->step + (timing->settled && timing->settled + delay > problem->period);
 }
 
-/* Memory serves a step's loads before its stores. */
-static unsigned gap_after(const Node *access)
+/* Memory serves a step's loads before its stores, and those by port, which ports.c gives out in
+ * program order. */
+static unsigned gap_of(const Graph *graph, const Order *order)
 {
-    return access->op == OP_STORE;
+    return graph_node(graph, order->earlier)->op == OP_STORE &&
+           (order->distance > 0 || graph_node(graph, order->later)->op == OP_LOAD);
 }
 
 int schedule_lead(const Graph *graph, const Timing *timings, const Order *order)
 {
-    return (int)(timings[order->earlier].issue + gap_after(graph_node(graph, order->earlier))) -
+    return (int)(timings[order->earlier].issue + gap_of(graph, order)) -
            (int)timings[order->later].issue;
 }
 
@@ -109,9 +112,9 @@ static void sort_by_height(Scheduler *scheduler)
         }
         GPtrArray *waits = scheduler->waits->pdata[id];
         for (unsigned w = 0; waits && w < waits->len; w++) {
-            NodeId earlier = ((const Order *)waits->pdata[w])->earlier;
-            heights[earlier] =
-                MAX(heights[earlier], heights[id] + gap_after(graph_node(graph, earlier)) * period);
+            const Order *order = waits->pdata[w];
+            heights[order->earlier] =
+                MAX(heights[order->earlier], heights[id] + gap_of(graph, order) * period);
         }
     }
     g_array_sort_with_data(scheduler->nodes, taller_first, heights);
@@ -135,8 +138,11 @@ static void find_nodes(Scheduler *scheduler)
             scheduler->delays[id] = operator_cost(scheduler->graph, problem->widths, id).delay;
         scheduler->divisions += operator_divides(node->op);
         scheduler->port_users += op_has(node->op, OPF_ACCESS);
-        scheduler->port_users -= node->op == OP_STREAM;
-        scheduler->shared_ports -= node->op == OP_STREAM;
+        if (node->op == OP_STREAM) {
+            scheduler->is_streamed[node->in[0]] = true;
+            scheduler->port_users--;
+            scheduler->shared_ports--;
+        }
     }
     g_ptr_array_set_size(scheduler->waits, (int)scheduler->graph->node_count);
     FOR_EACH (Order, order, problem->orders) {
@@ -162,6 +168,7 @@ static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem,
         .waits = g_ptr_array_new_with_free_func(free_waits),
         .delays = g_new0(unsigned, graph->node_count),
         .not_before = g_new0(unsigned, graph->node_count),
+        .is_streamed = g_new0(bool, graph->node_count),
         .shared_ports = SHELL_PORTS,
         .ports_taken = ARRAY_OF(unsigned),
         .divider_taken = ARRAY_OF(unsigned),
@@ -177,6 +184,7 @@ static void scheduler_clear(Scheduler *scheduler)
     g_ptr_array_unref(scheduler->waits);
     g_free(scheduler->delays);
     g_free(scheduler->not_before);
+    g_free(scheduler->is_streamed);
     g_array_unref(scheduler->ports_taken);
     g_array_unref(scheduler->divider_taken);
 }
@@ -212,13 +220,13 @@ static void place_node(Scheduler *scheduler, NodeId id)
             issue = MAX(issue, use(scheduler, node->in[i], (unsigned)lead_time(scheduler, id, i)));
     GPtrArray *waits = scheduler->waits->pdata[id];
     for (unsigned w = 0; waits && w < waits->len; w++) {
-        NodeId earlier = ((const Order *)waits->pdata[w])->earlier;
-        issue = MAX(issue, timings[earlier].issue + gap_after(graph_node(graph, earlier)));
+        const Order *order = waits->pdata[w];
+        issue = MAX(issue, timings[order->earlier].issue + gap_of(graph, order));
     }
 
     if (operator_divides(node->op))
         issue = reserve(scheduler, scheduler->divider_taken, 1, issue);
-    else if (op_has(node->op, OPF_ACCESS) && !(scheduler->back && schedule_stream_of(graph, id)))
+    else if (op_has(node->op, OPF_ACCESS) && !scheduler->is_streamed[id])
         issue = reserve(scheduler, scheduler->ports_taken, scheduler->shared_ports, issue);
 
     unsigned settled = latency_of(node) ? DELAY_RESPONSE : 0;
@@ -271,7 +279,7 @@ static bool keep_carried_orders(Scheduler *scheduler)
         if (order->distance == 0 || order->edge != NO_EDGE)
             continue;
         const Node *earlier = graph_node(scheduler->graph, order->earlier);
-        unsigned done = scheduler->timings[order->earlier].issue + gap_after(earlier);
+        unsigned done = scheduler->timings[order->earlier].issue + gap_of(scheduler->graph, order);
         if (postpone(scheduler, order->later, seen_later(scheduler, done, order->distance))) {
             scheduler->culprit[0] = earlier->origin;
             scheduler->culprit[1] = graph_node(scheduler->graph, order->later)->origin;

@@ -1,13 +1,9 @@
 /* Prints a region's template netlist, and its partial netlists, as SystemVerilog. */
 #pragma once
 
+#include "hls/circuit/area.h"
 #include "hls/circuit/timetable.h"
 #include "translator/analysis/code.h"
-
-/* An estimate of what Yosys will count. */
-typedef struct {
-    unsigned luts, flip_flops, multipliers;
-} AreaEstimate;
 
 typedef struct {
     char *text;

@@ -1,9 +1,7 @@
 #include "hls/partition/candidate.h"
 
-#include "hls/partition/fabric.h"
-
 /* Bounds that no circuit beats. They spare us from building the hopeless. */
-enum { LEAST_ENTRY_CYCLES = 70, LEAST_LUTS_PER_INSTRUCTION = 16 };
+enum { LEAST_ENTRY_CYCLES = 70, LEAST_LUTS_PER_INSTRUCTION = 22 };
 
 enum { COLD_FACTOR = 8 };
 
@@ -32,32 +30,26 @@ void candidate_refuse(Candidate *candidate, const char *format, ...)
     candidate->chosen = NULL;
 }
 
-static bool refuse_size(GError **error)
-{
-    return fail(error, "[too-large] its circuit would not fit the fabric");
-}
-
-static bool is_hopeful(const Region *region, const Platform *platform, GError **error)
+static bool is_hopeful(const Region *region, AreaEstimate room, GError **error)
 {
     double cycles = region_cycles(region) / region_block(region, 0)->weight;
     if (cycles < LEAST_ENTRY_CYCLES)
         return fail(error, "[short] it runs for %.0f cycles at a time, less than an offload costs",
                     cycles);
-    return region->instruction_count * LEAST_LUTS_PER_INSTRUCTION <= fabric_room(platform).luts ||
-           refuse_size(error);
+    return region->instruction_count * LEAST_LUTS_PER_INSTRUCTION <= room.luts ||
+           fail(error, "[too-large] its %u instructions would not fit the fabric",
+                region->instruction_count);
 }
 
-static bool is_usable(const Circuit *circuit, const Platform *platform, GError **error)
+static bool pays(const Circuit *circuit, GError **error)
 {
     Payoff payoff = circuit->payoff;
-    if (payoff_saving(payoff) <= 0)
-        return fail(
-            error,
-            "[no-gain] an entry would take an estimated %.0f cycles in hardware and %.0f in "
-            "its stub, against %.0f in software",
-            payoff.hardware / payoff.entries, payoff.overhead / payoff.entries,
-            payoff.software / payoff.entries);
-    return fabric_share(circuit->template->area, fabric_room(platform)) <= 1 || refuse_size(error);
+    return payoff_saving(payoff) > 0 ||
+           fail(error,
+                "[no-gain] an entry would take an estimated %.0f cycles in hardware and %.0f in "
+                "its stub, against %.0f in software",
+                payoff.hardware / payoff.entries, payoff.overhead / payoff.entries,
+                payoff.software / payoff.entries);
 }
 
 /* `*largest` is the size below which a region differs enough from the last one to be tried. */
@@ -67,12 +59,11 @@ static Circuit *build_variant(Code *code, const RegionRequest *request,
     const double clearly_smaller = 0.9;
     g_autoptr(Region) region = region_build(code, request, error);
     if (!region || region->instruction_count > *largest ||
-        !is_hopeful(region, options->platform, error))
+        !is_hopeful(region, *options->room, error))
         return NULL;
     *largest = clearly_smaller * region->instruction_count;
     g_autoptr(Circuit) circuit = circuit_new(code, request, options, error);
-    return circuit && is_usable(circuit, options->platform, error) ? g_steal_pointer(&circuit)
-                                                                   : NULL;
+    return circuit && pays(circuit, error) ? g_steal_pointer(&circuit) : NULL;
 }
 
 void candidate_build(Candidate *candidate, Code *code, const CircuitOptions *options)

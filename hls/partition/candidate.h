@@ -16,7 +16,7 @@ typedef struct {
     const Circuit *inside; /* the chosen region that takes in most of the others */
 } Candidate;
 
-/* Fills in the variants, or the refusal. */
+/* Fills in the variants, or the refusal. The options have to give the room. */
 void candidate_build(Candidate *candidate, Code *code, const CircuitOptions *options);
 
 /* Takes a candidate out of the running. */

@@ -1,6 +1,5 @@
 #include "hls/partition/selection.h"
 
-#include "hls/partition/fabric.h"
 #include "runtime/accelerator.h"
 
 #include <math.h>
@@ -61,7 +60,7 @@ static GArray *list_items(const GArray *candidates, AreaEstimate room)
             const Circuit *circuit = variants->pdata[v];
             APPEND(items, Item,
                    {c, circuit, payoff_saving(circuit->payoff),
-                    fabric_share(circuit->template->area, room),
+                    area_share(circuit->template->area, room),
                     find_overlaps(candidates, c, circuit->analysis->region)});
         }
     }
@@ -96,10 +95,10 @@ static bool fits(const Knapsack *knapsack, Choice choice)
     unsigned count = 0;
     for (unsigned c = 0; c < knapsack->candidates->len; c++) {
         if (choice[c])
-            fabric_add(&sum, choice[c]->circuit->template->area);
+            area_add(&sum, choice[c]->circuit->template->area);
         count += choice[c] != NULL;
     }
-    return fabric_share(sum, knapsack->room) <= 1 && count <= ACCELERATOR_MAX_REGIONS;
+    return area_share(sum, knapsack->room) <= 1 && count <= ACCELERATOR_MAX_REGIONS;
 }
 
 /* A function that begins with a loop is two candidates, and has room for one patch. */

@@ -146,17 +146,6 @@ static void accept_one(Ports *ports, uint64_t cycle, const Pins *pins, unsigned 
     port->answers[port->tail++ % QUEUE_DEPTH] = answer;
 }
 
-static bool overlaps_earlier_store(const Pins *pins, unsigned index)
-{
-    for (unsigned other = 0; other < index; other++) {
-        uint32_t distance = pins->out.address[index] - pins->out.address[other];
-        if ((pins->out.request & pins->out.write) >> other & 1 &&
-            (distance < bytes_of(pins, other) || -distance < bytes_of(pins, index)))
-            return true;
-    }
-    return false;
-}
-
 static const char *broken_rule(const Ports *ports, const Pins *pins, unsigned index)
 {
     if (!pins->in.memory_ready)
@@ -165,8 +154,6 @@ static const char *broken_rule(const Ports *ports, const Pins *pins, unsigned in
         return "it made more requests on one port than memory can hold";
     if (bytes_of(pins, index) > 4)
         return "it asked for more than a word";
-    if (pins->out.write >> index & 1 && overlaps_earlier_store(pins, index))
-        return "it made two stores to the same byte in one step";
     return NULL;
 }
 

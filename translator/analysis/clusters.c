@@ -1,6 +1,6 @@
 #include "translator/analysis/clusters.h"
 
-enum { NEAR = 4096 };
+#include "translator/analysis/rows.h"
 
 static void clear_cluster(void *cluster)
 {
@@ -20,15 +20,39 @@ static bool admit(Cluster *cluster, const Footprint *footprint, Graph *tests, co
     int64_t length = all->to - all->from;
     int64_t from = (int32_t)(footprint->from - all->from);
     int64_t to = from + (footprint->to - footprint->from);
-    if (!linear_same_terms(&all->core, &footprint->core) || from > length + NEAR || to < -NEAR ||
-        MAX(to, length) - MIN(from, 0) > 1 << 28)
+    if (!linear_same_terms(&all->core, &footprint->core) || from > length + RANGE_NEAR ||
+        to < -RANGE_NEAR || MAX(to, length) - MIN(from, 0) > 1 << 28)
         return false;
     all->to = all->from + (uint32_t)MAX(to, length);
     all->from += (uint32_t)MIN(from, 0);
     all->is_exact &= footprint->is_exact;
-    if (!range_absorb(tests, &cluster->range, range))
+    if (!range_absorb(tests, &cluster->range, range, RANGE_NEAR))
         cluster->range = (Range){0};
     return true;
+}
+
+/* Makes one cluster of a leader and the later ones that are further rows of its array. Rows that
+ * are read stay apart from those that are written, since their gap may tell more. */
+static void join_rows(const Analysis *analysis, GArray *clusters, unsigned leader)
+{
+    unsigned count = clusters->len - leader;
+    Cluster *first = AT(clusters, Cluster, leader);
+    g_autofree Range *ranges = g_new0(Range, count);
+    g_autofree bool *is_row = g_new(bool, count);
+    for (unsigned i = 0; i < count; i++)
+        if (first[i].has_stores == first->has_stores)
+            ranges[i] = first[i].range;
+    Range hull = rows_join(ranges_induction(analysis->ranges), ranges, count, 0, is_row);
+    if (!hull.is_known)
+        return;
+    first->range = hull;
+    for (unsigned i = count - 1; i > 0; i--) {
+        if (!is_row[i])
+            continue;
+        g_array_insert_vals(first->accesses, 1, first[i].accesses->data, first[i].accesses->len);
+        first->rows++;
+        g_array_remove_index(clusters, leader + i);
+    }
 }
 
 void clusters_find(Alias *alias, const Analysis *analysis, unsigned hyperblock, GArray *clusters,
@@ -45,11 +69,15 @@ void clusters_find(Alias *alias, const Analysis *analysis, unsigned hyperblock, 
                                                ranges_graph(analysis->ranges), &range))
             index++;
         if (index == clusters->len)
-            APPEND(clusters, Cluster, {ARRAY_OF(NodeId), *footprint, range, false});
+            APPEND(clusters, Cluster, {ARRAY_OF(NodeId), *footprint, range, 1, false});
         Cluster *cluster = AT(clusters, Cluster, index);
         g_array_append_val(cluster->accesses, *id);
         cluster->has_stores |= access->op == OP_STORE;
-        cluster_of[*id] = index;
+    }
+    for (unsigned index = first; index < clusters->len; index++) {
+        join_rows(analysis, clusters, index);
+        FOR_EACH (NodeId, id, AT(clusters, Cluster, index)->accesses)
+            cluster_of[*id] = index;
     }
 }
 
@@ -68,6 +96,8 @@ char *cluster_describe(const Graph *graph, const Cluster *cluster)
         stores += graph_node(graph, *id)->op == OP_STORE;
     append_count(text, cluster->accesses->len - stores, "load");
     append_count(text, stores, "store");
+    if (cluster->rows > 1)
+        append_count(text, cluster->rows, "row");
     if (!footprint->is_strided)
         g_string_append(text, "irregular");
     else if (!footprint->is_exact)

@@ -1,13 +1,14 @@
 /* Clusters (Oh and Kim, section 4.3): accesses of one loop whose addresses differ only by small
- * constants, or by a table's index. The run-time test treats each as one range. */
+ * constants, a table's index or a few rows. The run-time test treats each as one range. */
 #pragma once
 
 #include "translator/analysis/alias.h"
 
 typedef struct {
     GArray *accesses;    /* NodeId */
-    Footprint footprint; /* of them all */
-    Range range;         /* in the whole entry */
+    Footprint footprint; /* of the first row */
+    Range range;         /* of them all, in the whole entry */
+    unsigned rows;       /* more than one if they lie a run-time pitch apart (rows.h) */
     bool has_stores;
 } Cluster;
 
@@ -16,5 +17,5 @@ void clusters_find(Alias *alias, const Analysis *analysis, unsigned hyperblock, 
                    unsigned *cluster_of);
 GArray *clusters_new(void);
 
-/* "2 loads, stride 4, from 0x8400" */
+/* "2 loads, stride 4, first at 0x8400" */
 char *cluster_describe(const Graph *graph, const Cluster *cluster);

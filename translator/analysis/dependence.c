@@ -62,7 +62,9 @@ bool dependence_test(Alias *alias, const Analysis *analysis, const Cluster *a, c
                      const bool overtakes[2], DependenceTest *test)
 {
     Graph *tests = ranges_graph(analysis->ranges);
-    NodeId gap = gap_between(alias, tests, &a->footprint, &b->footprint);
+    NodeId gap = a->rows == 1 && b->rows == 1
+                     ? gap_between(alias, tests, &a->footprint, &b->footprint)
+                     : NO_NODE;
     NodeId overlap = range_may_overlap(tests, &a->range, &b->range);
     /* Parts of one array would be found to overlap nearly every time. */
     bool same_array =

@@ -1,6 +1,7 @@
 #include "translator/analysis/entry_test.h"
 
 #include "translator/analysis/lower.h"
+#include "translator/ir/predicate.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct {
     const char *indent;
     unsigned *names; /* by node; 0 until it is in scope */
     unsigned name_count;
+    unsigned *uses; /* by node */
 } Printer;
 
 void entry_test_inputs(const EntryTest *test, Context *context)
@@ -55,18 +57,6 @@ static const char *template_of(const Graph *graph, const Node *node)
     }
 }
 
-static void append_name(const Printer *printer, NodeId id)
-{
-    const Node *node = graph_node(printer->graph, id);
-    if (node->op == OP_CONST || node->op == OP_UNDEF)
-        g_string_append_printf(printer->out, node->number < 4096 ? "%uu" : "0x%xu", node->number);
-    else if (node->op == OP_REGISTER)
-        g_string_append(printer->out,
-                        node->number == LOC_N ? "flags" : location_name(node->number));
-    else
-        g_string_append_printf(printer->out, "v%u", printer->names[id]);
-}
-
 static void append_stack_word(const Printer *printer, const char *qualifier, unsigned bytes,
                               int32_t offset)
 {
@@ -74,46 +64,116 @@ static void append_stack_word(const Printer *printer, const char *qualifier, uns
                            offset < 0 ? '-' : '+', ABS(offset));
 }
 
+static bool is_logic(const Graph *graph, const Node *node)
+{
+    return (node->op == OP_AND || node->op == OP_OR) &&
+           (graph_node(graph, node->in[0])->bits.mask |
+            graph_node(graph, node->in[1])->bits.mask) == 1;
+}
+
+static unsigned operand_count(const Node *node)
+{
+    return MIN(op_arity(node->op), node->op == OP_MUX ? 3 : 2);
+}
+
+static bool compares(const Graph *graph, NodeId id)
+{
+    Op op = graph_node(graph, id)->op;
+    return op == OP_EQ || op == OP_ULT || op == OP_SLT || predicate_negated(graph, id);
+}
+
+/* A comparison is written out wherever it is used, so that the compiler branches on it, and does
+ * not keep it as a number. */
+static bool needs_variable(const Printer *printer, NodeId id)
+{
+    const Graph *graph = printer->graph;
+    const Node *node = graph_node(graph, id);
+    if (op_has(node->op, OPF_INPUT))
+        return node->op != OP_REGISTER || node->number != LOC_SP;
+    return op_has(node->op, OPF_PURE) && !compares(graph, id) && printer->uses[id] > 1;
+}
+
+/* Where an expression stands. C's truth values are signed, so a number needs them cast. */
+typedef enum { ALONE, AS_CONDITION, AS_NUMBER } Position;
+
+static void append_value(const Printer *printer, NodeId id, Position position);
+
+static void append_operation(const Printer *printer, NodeId id, Position position)
+{
+    const Node *node = graph_node(printer->graph, id);
+    const char *template = template_of(printer->graph, node);
+    bool joins = is_logic(printer->graph, node);
+    bool negates = predicate_negated(printer->graph, id);
+    if (joins)
+        template = node->op == OP_AND ? "$0 && $1" : "$0 || $1";
+    if (negates)
+        template = "!$0";
+    bool is_enclosed = position != ALONE && !negates;
+    if (position == AS_NUMBER && (joins || compares(printer->graph, id)))
+        g_string_append(printer->out, "(uint32_t)");
+    g_string_append(printer->out, is_enclosed ? "(" : "");
+    for (const char *c = template; *c; c++)
+        if (*c == '$')
+            append_value(printer, node->in[*++c - '0'],
+                         joins || negates ? AS_CONDITION : AS_NUMBER);
+        else
+            g_string_append_c(printer->out, *c);
+    g_string_append(printer->out, is_enclosed ? ")" : "");
+}
+
+static void append_value(const Printer *printer, NodeId id, Position position)
+{
+    const Node *node = graph_node(printer->graph, id);
+    if (node->op == OP_CONST || node->op == OP_UNDEF)
+        g_string_append_printf(printer->out, node->number < 4096 ? "%uu" : "0x%xu", node->number);
+    else if (node->op == OP_REGISTER)
+        g_string_append(printer->out,
+                        node->number == LOC_N ? "flags" : location_name(node->number));
+    else if (printer->names[id])
+        g_string_append_printf(printer->out, "v%u", printer->names[id]);
+    else
+        append_operation(printer, id, position);
+}
+
+/* Declares the variables that a value needs and that are not in scope yet. */
 static void define(Printer *printer, NodeId id)
 {
     const Node *node = graph_node(printer->graph, id);
-    bool is_sp = node->op == OP_REGISTER && node->number == LOC_SP;
-    if (printer->names[id] || is_sp || !op_has(node->op, OPF_PURE | OPF_INPUT))
+    if (printer->names[id])
         return;
-    for (unsigned i = 0; i < MIN(op_arity(node->op), node->op == OP_MUX ? 3 : 2); i++)
+    for (unsigned i = 0; i < operand_count(node); i++)
         define(printer, node->in[i]);
+    if (!needs_variable(printer, id))
+        return;
 
     printer->names[id] = ++printer->name_count;
     g_string_append_printf(printer->out, "%suint32_t ", printer->indent);
-    append_name(printer, id);
+    append_value(printer, id, ALONE);
     g_string_append(printer->out, " = ");
-    if (op_has(node->op, OPF_INPUT)) {
+    if (op_has(node->op, OPF_INPUT))
         append_stack_word(printer, "const ", node->op == OP_SLOT ? node->bytes : 4,
                           lower_input_offset(node, printer->context));
-    } else {
-        for (const char *c = template_of(printer->graph, node); *c; c++)
-            if (*c == '$')
-                append_name(printer, node->in[*++c - '0']);
-            else
-                g_string_append_c(printer->out, *c);
-    }
+    else
+        append_operation(printer, id, ALONE);
     g_string_append(printer->out, ";\n");
 }
 
-/* One statement for each conjunct, so that the compiler makes branches and not flags of them. */
+static void count_uses(Printer *printer, NodeId id)
+{
+    const Node *node = graph_node(printer->graph, id);
+    if (printer->uses[id]++ || !op_has(node->op, OPF_PURE))
+        return;
+    for (const char *c = template_of(printer->graph, node); *c; c++)
+        if (*c == '$')
+            count_uses(printer, node->in[*++c - '0']);
+}
+
 static void print_requirement(Printer *printer, NodeId predicate)
 {
-    const Node *node = graph_node(printer->graph, predicate);
-    if (node->op == OP_AND && graph_node(printer->graph, node->in[0])->bits.mask == 1 &&
-        graph_node(printer->graph, node->in[1])->bits.mask == 1) {
-        print_requirement(printer, node->in[0]);
-        print_requirement(printer, node->in[1]);
-        return;
-    }
     define(printer, predicate);
-    g_string_append(printer->out, "    if (!");
-    append_name(printer, predicate);
-    g_string_append(printer->out, ")\n        return 0;\n");
+    g_string_append(printer->out, "    if (__builtin_expect(!");
+    append_value(printer, predicate, AS_CONDITION);
+    g_string_append(printer->out, ", 0))\n        return 0;\n");
 }
 
 static void print_section(Printer *printer, const char *comment, NodeId predicate)
@@ -121,7 +181,10 @@ static void print_section(Printer *printer, const char *comment, NodeId predicat
     if (graph_is_constant(printer->graph, predicate, 1))
         return;
     g_string_append_printf(printer->out, "    /* %s */\n", comment);
-    print_requirement(printer, predicate);
+    g_autoptr(GArray) conjuncts = ARRAY_OF(NodeId);
+    predicate_conjuncts(printer->graph, predicate, conjuncts);
+    FOR_EACH (NodeId, conjunct, conjuncts)
+        print_requirement(printer, *conjunct);
     g_string_append_c(printer->out, '\n');
 }
 
@@ -130,7 +193,7 @@ static void print_edge(Printer *printer, const EntryEdge *edge, unsigned bit)
     g_string_append_printf(printer->out, "\n    /* Token edge %s. */\n", edge->name);
     define(printer, edge->is_needed);
     g_string_append(printer->out, "    if (__builtin_expect(");
-    append_name(printer, edge->is_needed);
+    append_value(printer, edge->is_needed, ALONE);
     g_string_append_printf(printer->out, ", 0)) {\n        on |= 1u << %u;\n", bit);
     if (edge->slack) {
         Printer inner = *printer;
@@ -143,7 +206,7 @@ static void print_edge(Printer *printer, const EntryEdge *edge, unsigned bit)
         append_stack_word(printer, "", 4,
                           context_slack_offset(printer->context, edge->slack_index));
         g_string_append(printer->out, " = ");
-        append_name(&inner, edge->slack);
+        append_value(&inner, edge->slack, ALONE);
         g_string_append(printer->out, "; /* iterations that may overlap */\n");
         printer->name_count = inner.name_count;
     }
@@ -153,7 +216,14 @@ static void print_edge(Printer *printer, const EntryEdge *edge, unsigned bit)
 char *entry_test_print(const EntryTest *test, const Context *context)
 {
     g_autofree unsigned *names = g_new0(unsigned, test->graph->node_count);
-    Printer printer = {test->graph, context, g_string_new(NULL), "    ", names, 0};
+    g_autofree unsigned *uses = g_new0(unsigned, test->graph->node_count);
+    Printer printer = {test->graph, context, g_string_new(NULL), "    ", names, 0, uses};
+    count_uses(&printer, test->pays);
+    count_uses(&printer, test->is_safe);
+    FOR_EACH (EntryEdge, edge, test->edges) {
+        count_uses(&printer, edge->is_needed);
+        count_uses(&printer, edge->slack);
+    }
     uint32_t address = address_of_bytes(test->entry);
     g_string_append_printf(
         printer.out,

@@ -1,12 +1,14 @@
 #include "translator/analysis/guards.h"
 
 #include "translator/analysis/execute.h"
+#include "translator/analysis/rows.h"
 #include "translator/ir/fold.h"
 
 enum {
-    NEIGHBOURHOOD = 1024, /* accesses this close to each other share a guard */
-    SMALL_INDEX = 4095,   /* a guard covers the whole of a table that is indexed by less */
-    MAX_ENTRY_TESTS = 12, /* each costs the CPU some cycles in every entry */
+    NEIGHBOURHOOD = 1024,  /* accesses this close to each other share a guard */
+    SMALL_INDEX = 4095,    /* a guard covers the whole of a table that is indexed by less */
+    MAX_ENTRY_TESTS = 16,  /* each costs the CPU some cycles in every entry */
+    STATIC_DATA = 1 << 26, /* under Linux, no stack lies between addresses of the file this close */
 };
 
 typedef struct {
@@ -95,10 +97,13 @@ static bool is_constant_memory(const Guards *guards, Graph *graph, const Range *
     return true;
 }
 
-static bool add_entry_test(Graph *graph, GArray *tests, const Range *range, bool stores)
+static bool add_entry_test(const Guards *guards, Graph *graph, GArray *tests, const Range *range,
+                           bool stores)
 {
+    NodeId origin = execute_run_time_address(graph, code_image(guards->region->code), 0);
+    uint32_t near = !guards->map && range->base == origin ? STATIC_DATA : RANGE_NEAR;
     FOR_EACH (Tested, test, tests) {
-        if (range_absorb(graph, &test->range, range)) {
+        if (range_absorb(graph, &test->range, range, near)) {
             test->has_stores |= stores;
             return true;
         }
@@ -107,6 +112,31 @@ static bool add_entry_test(Graph *graph, GArray *tests, const Range *range, bool
         return false;
     APPEND(tests, Tested, {*range, stores});
     return true;
+}
+
+static void join_rows(Ranges *ranges, GArray *tests, unsigned leader)
+{
+    unsigned count = tests->len - leader;
+    Tested *first = AT(tests, Tested, leader);
+    g_autofree Range *rest = g_new(Range, count);
+    g_autofree bool *is_row = g_new(bool, count);
+    for (unsigned i = 0; i < count; i++)
+        rest[i] = first[i].range;
+    Range hull = rows_join(ranges_induction(ranges), rest, count, 0, is_row);
+    for (unsigned i = count - 1; hull.is_known && i > 0; i--) {
+        if (!is_row[i])
+            continue;
+        *first = (Tested){hull, first->has_stores || first[i].has_stores};
+        g_array_remove_index(tests, leader + i);
+    }
+}
+
+static bool comes_from_sp(Graph *graph, NodeId base)
+{
+    NodeId sp = execute_stack_address(graph, 0);
+    g_autofree bool *sources = g_new0(bool, graph->node_count);
+    graph_mark_sources(graph, base, sources);
+    return sources[sp];
 }
 
 static Zone zone_on_stack(const Guards *guards, int32_t from, int32_t to)
@@ -146,10 +176,13 @@ static void plan_site(Guards *guards, Ranges *ranges, unsigned site, GArray *tes
      * only run upwards from a pointer: under Linux, nothing lies just below the stack. */
     bool is_tight = !range.is_loose || range.to - range.from <= SMALL_INDEX + 1 ||
                     (!guards->map && !is_local && (int32_t)range.from >= 0);
+    /* The test takes any base but sp itself for a pointer from outside, which keeps off the frames.
+     */
     bool is_testable = range.is_known && range.is_sure && is_tight &&
+                       (is_local || !comes_from_sp(graph, range.base)) &&
                        !graph_is_constant(graph, touches, 1) &&
                        !graph_is_constant(graph, leaves, 1);
-    if (is_testable && add_entry_test(graph, tests, &range, access->is_store)) {
+    if (is_testable && add_entry_test(guards, graph, tests, &range, access->is_store)) {
         guard->zone = is_local ? ZONE_ANYWHERE : ZONE_NOT_FRAMES;
         return;
     }
@@ -172,7 +205,7 @@ static NodeId fails_test(const Guards *guards, Graph *graph, const Tested *test)
         Range slots =
             range_fixed(graph, sp, (uint32_t)window->span.start, (uint32_t)window->span.end);
         if (window->span.start <= 0)
-            range_absorb(graph, &frames, &slots);
+            range_absorb(graph, &frames, &slots, RANGE_NEAR);
         else if (test->has_stores || window->is_written)
             fails =
                 fold_binary(graph, OP_OR, fails, range_may_overlap(graph, &slots, &test->range));
@@ -246,6 +279,9 @@ Guards *guards_plan(const Region *region, const Stack *stack, Ranges *ranges,
     for (unsigned site = 0; site < region->site_count; site++)
         plan_site(guards, ranges, site, tests);
     share_with_neighbours(guards, ranges);
+    for (unsigned leader = 0; leader < tests->len; leader++)
+        if (AT(tests, Tested, leader)->range.base != execute_stack_address(graph, 0))
+            join_rows(ranges, tests, leader);
 
     guards->entry_condition = frame_registers_hold(guards, graph);
     FOR_EACH (Tested, test, tests)

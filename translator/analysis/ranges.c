@@ -70,7 +70,8 @@ static bool add_sweep(Ranges *ranges, Interval *interval, const Linear *stride, 
     NodeId sweep = fold_binary(graph, OP_MUL, bound->count, size);
     require(graph, &interval->holds, bound->holds);
     if (stride->count == 0) {
-        uint32_t limit = TERM_LIMIT / graph_node(graph, size)->number;
+        /* A power of two is a constant that the ARM need not load. */
+        uint32_t limit = TERM_LIMIT >> MIN(bits_length(graph_node(graph, size)->number - 1), 31);
         require(graph, &interval->holds, fold_with(graph, OP_ULT, bound->count, limit));
     } else {
         NodeId overflow = fold_binary(graph, OP_UMULH, bound->count, size);
@@ -300,15 +301,14 @@ Range range_fixed(Graph *graph, NodeId base, uint32_t from, uint32_t to)
                    false, true};
 }
 
-bool range_absorb(Graph *graph, Range *range, const Range *other)
+bool range_absorb(Graph *graph, Range *range, const Range *other, uint32_t near)
 {
-    enum { NEAR = 4096 };
     /* Relative to the start of the first range. */
     int64_t length = range->to - range->from;
     int64_t from = (int32_t)(other->from - range->from);
     int64_t to = from + (other->to - other->from);
     if (!range->is_known || !other->is_known || range->base != other->base ||
-        range->extent != other->extent || from > length + NEAR || to < -NEAR ||
+        range->extent != other->extent || from > length + near || to < -(int64_t)near ||
         MAX(to, length) - MIN(from, 0) > TERM_LIMIT)
         return false;
     range->to = range->from + (uint32_t)MAX(to, length);
@@ -317,6 +317,18 @@ bool range_absorb(Graph *graph, Range *range, const Range *other)
     range->is_loose |= other->is_loose;
     range->is_sure &= other->is_sure;
     return true;
+}
+
+Range range_sweep(Graph *graph, Range range, NodeId pitch, uint32_t count)
+{
+    NodeId zero = graph_constant(graph, 0);
+    NodeId descends = fold_with(graph, OP_SLT, pitch, 0);
+    NodeId size = fold(graph, OP_MUX, descends, fold_binary(graph, OP_SUB, zero, pitch), pitch);
+    NodeId sweep = fold_with(graph, OP_MUL, size, count);
+    range.base = fold_binary(graph, OP_SUB, range.base, fold(graph, OP_MUX, descends, sweep, zero));
+    range.extent = fold_binary(graph, OP_ADD, range.extent, sweep);
+    require(graph, &range.holds, fold_with(graph, OP_ULT, size, TERM_LIMIT >> bits_length(count)));
+    return range;
 }
 
 static NodeId length_of(Graph *graph, const Range *range)

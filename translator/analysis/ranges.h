@@ -35,8 +35,15 @@ NodeId ranges_trips(Ranges *ranges, unsigned loop, NodeId *holds);
 
 Range range_fixed(Graph *graph, NodeId base, uint32_t from, uint32_t to);
 
-/* Widens a range to take in another that has the same base and extent and lies near it. */
-bool range_absorb(Graph *graph, Range *range, const Range *other);
+enum { RANGE_NEAR = 4096 };
+
+/* Widens a range to take in another that has the same base and extent, and is at most `near` bytes
+ * away. */
+bool range_absorb(Graph *graph, Range *range, const Range *other, uint32_t near);
+
+/* The range round all copies of one that lie up to `count` signed pitches further on. A range can
+ * be swept only once. */
+Range range_sweep(Graph *graph, Range range, NodeId pitch, uint32_t count);
 
 /* These predicates err on the side of "may overlap" and "may not be inside". */
 NodeId range_may_overlap(Graph *graph, const Range *a, const Range *b);

@@ -257,8 +257,18 @@ static NodeId apply_rules(const Request *r)
     return result;
 }
 
+/* Any value will do for one that is undefined, and 0 folds best. */
+static NodeId defined(Graph *graph, NodeId id)
+{
+    return id && graph_node(graph, id)->op == OP_UNDEF ? graph_constant(graph, 0) : id;
+}
+
 NodeId fold(Graph *graph, Op op, NodeId a, NodeId b, NodeId c)
 {
+    if (op != OP_COPY && op != OP_MUX) {
+        a = defined(graph, a);
+        b = defined(graph, b);
+    }
     bool left_constant = graph_node(graph, a)->op == OP_CONST;
     bool right_constant = graph_node(graph, b)->op == OP_CONST;
     if (op_has(op, OPF_COMMUTES) && !right_constant && (left_constant || a > b))

@@ -43,6 +43,7 @@ Graph *graph_new(void)
     Graph *graph = g_new0(Graph, 1);
     graph->chunks = g_ptr_array_new_with_free_func(g_free);
     graph->shared = g_hash_table_new(hash_node, nodes_equal);
+    graph->deductions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     graph->hyperblocks = g_ptr_array_new_with_free_func(free_hyperblock);
     append(graph, (Node){.op = OP_UNDEF, .bits = BITS_ZERO, .hyperblock = NO_VERTEX});
     return graph;
@@ -51,6 +52,7 @@ Graph *graph_new(void)
 void graph_free(Graph *graph)
 {
     g_ptr_array_unref(graph->hyperblocks);
+    g_hash_table_unref(graph->deductions);
     g_hash_table_unref(graph->shared);
     g_ptr_array_unref(graph->chunks);
     g_free(graph);

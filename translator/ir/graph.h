@@ -58,6 +58,7 @@ typedef struct {
     GPtrArray *chunks; /* of nodes, which therefore never move */
     NodeId node_count;
     GHashTable *shared;     /* Node -> NodeId, for all that float */
+    GHashTable *deductions; /* a cache for predicate.h */
     GPtrArray *hyperblocks; /* the first is the entry, and nothing branches to it */
     CodeAddress origin;     /* given to new nodes */
 } Graph;

@@ -102,10 +102,12 @@ static Truth truth_of(bool value)
     return value ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
-static void assume(const Graph *graph, NodeId id, bool value, GHashTable *known)
+/* `known` is a Truth for each node. */
+static void assume(const Graph *graph, NodeId id, bool value, uint8_t *known)
 {
-    if (!g_hash_table_insert(known, GUINT_TO_POINTER(id), GUINT_TO_POINTER(truth_of(value))))
+    if (known[id] != TRUTH_UNASKED)
         return;
+    known[id] = truth_of(value);
     const Node *node = graph_node(graph, id);
     NodeId negated = predicate_negated(graph, id);
     if (negated) {
@@ -116,14 +118,13 @@ static void assume(const Graph *graph, NodeId id, bool value, GHashTable *known)
     }
 }
 
-static Truth deduce(const Graph *graph, NodeId id, GHashTable *known)
+static Truth deduce(const Graph *graph, NodeId id, uint8_t *known)
 {
     const Node *node = graph_node(graph, id);
-    Truth truth = GPOINTER_TO_UINT(g_hash_table_lookup(known, GUINT_TO_POINTER(id)));
     if (node->op == OP_CONST)
         return truth_of(node->number);
-    if (truth != TRUTH_UNASKED)
-        return truth;
+    if (known[id] != TRUTH_UNASKED)
+        return known[id];
     if (!joins_predicates(graph, node))
         return TRUTH_OPEN;
 
@@ -131,20 +132,25 @@ static Truth deduce(const Graph *graph, NodeId id, GHashTable *known)
     Truth b = deduce(graph, node->in[1], known);
     Truth decisive = truth_of(node->op == OP_OR);
     if (node->op != OP_XOR && (a == decisive || b == decisive))
-        truth = decisive;
+        known[id] = decisive;
     else if (a == TRUTH_OPEN || b == TRUTH_OPEN)
-        truth = TRUTH_OPEN;
+        known[id] = TRUTH_OPEN;
     else
-        truth = node->op == OP_XOR ? truth_of(a != b) : a;
-    g_hash_table_insert(known, GUINT_TO_POINTER(id), GUINT_TO_POINTER(truth));
-    return truth;
+        known[id] = node->op == OP_XOR ? truth_of(a != b) : a;
+    return known[id];
 }
 
+/* Passes ask about every pair of accesses, so the graph remembers what each predicate tells. */
 static Truth truth_given(const Graph *graph, NodeId given, NodeId asked)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    assume(graph, given, true, known);
-    return deduce(graph, asked, known);
+    GArray *known = g_hash_table_lookup(graph->deductions, GUINT_TO_POINTER(given));
+    if (!known) {
+        known = g_array_set_size(ARRAY_OF(uint8_t), graph->node_count);
+        g_hash_table_insert(graph->deductions, GUINT_TO_POINTER(given), known);
+        assume(graph, given, true, AT(known, uint8_t, 0));
+    }
+    g_array_set_size(known, graph->node_count);
+    return deduce(graph, asked, AT(known, uint8_t, 0));
 }
 
 bool predicate_implies(const Graph *graph, NodeId given, NodeId wanted)

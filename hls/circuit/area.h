@@ -2,12 +2,16 @@
 #pragma once
 
 #include "common/platform.h"
-#include "hls/circuit/template.h"
+
+/* Of what Yosys will count. */
+typedef struct {
+    unsigned luts, flip_flops, multipliers;
+} AreaEstimate;
 
 /* What is left for regions beside the shell, with a margin for the estimate's error. */
-AreaEstimate fabric_room(const Platform *platform);
+AreaEstimate area_room(const Platform *platform);
 
-void fabric_add(AreaEstimate *sum, AreaEstimate area);
+void area_add(AreaEstimate *sum, AreaEstimate area);
 
 /* The share of the room that an area takes, by the resource of which it takes most. */
-double fabric_share(AreaEstimate area, AreaEstimate room);
+double area_share(AreaEstimate area, AreaEstimate room);
