@@ -1,7 +1,8 @@
 #include "flow/loops.h"
 
+#include "common/array.h"
 #include "flow/profiling.h"
-#include "translator/analysis/region.h"
+#include "flow/verdicts.h"
 
 static Spending spent_in(GHashTable *spendings, gconstpointer part)
 {
@@ -21,7 +22,6 @@ static LoopRow describe_loop(Code *code, const CodeLoop *loop)
         row.depth++;
     FOR_EACH (CodeAddress, instruction, loop->instructions)
         row.bytes += code_instruction(code, *instruction)->size;
-    region_survey(code, loop, &row.refusal);
     return row;
 }
 
@@ -79,6 +79,7 @@ LoopReport *loops_report(const Program *program, const MachineOptions *run, GErr
     const GPtrArray *functions = code_functions(report->code);
     for (unsigned i = 0; i < functions->len; i++)
         add_rows(report, functions->pdata[i], spendings);
+    verdicts_give(report->code, &program->platform, report->loops);
     g_array_sort(report->loops, compare_loops);
     g_array_sort(report->functions, compare_functions);
     return g_steal_pointer(&report);
