@@ -1,29 +1,29 @@
-"""Builds a batch of programs into one ELF file, rewrites it, and compares four runs of it."""
+"""Builds a batch of programs into one ELF file, rewrites it, and compares its runs."""
 
 import json
 import re
 import shlex
 import shutil
 import subprocess
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
-from time import perf_counter
-from typing import Any
 
 import c_loops
 import csmith
 import instructions
 from program import Program, batch_source, prefix_of
+from recipes import choose_loops, random_recipe
 from targets import random_target
 
 HERE = Path(__file__).resolve().parent
 BATCH_SIZE = 20
 TIMEOUT_SECONDS = 600
-MAX_CYCLES = "50000000"  # for each program, and far more than any needs
-REGIONS = "{binhls} translate {program} -o {bundle} --always-offload {regions}"
+MAX_CYCLES = "200000000"  # far more than any batch needs
+REFUSAL = re.compile(
+    r"status 1: .*:(?P<address>0x\w+) <(?P<name>.*?)>: (?P<kind>\w+) refused \[(?P<reason>.*?)\]"
+)
 
 # Successive batches take these in turn, so that a short range of seeds has every generator.
 GENERATORS = ("loops", "instructions", "csmith", *("loops",) * 8, "instructions", *("loops",) * 8)
@@ -35,28 +35,23 @@ class Settings:
     work: Path
     rewrite: str | None
     engines: Sequence[str]
+    narrows: bool  # a failure down to one program
 
 
 @dataclass
 class Outcome:
     offloaded: list[int] = field(default_factory=list)
-    in_software: list[int] = field(default_factory=list)
+    refusals: list[tuple[int, str]] = field(default_factory=list)  # seed, reason
     failures: list[tuple[int, int, str]] = field(default_factory=list)  # first seed, last, why
-    seconds: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Outcome") -> None:
         self.offloaded += other.offloaded
-        self.in_software += other.in_software
+        self.refusals += other.refusals
         self.failures += other.failures
-        self.seconds.update(other.seconds)
 
 
 class Failure(Exception):
     pass
-
-
-class Refusal(Exception):
-    """The rewriting command declined, as it may. Its message names a reason in brackets."""
 
 
 class Batch:
@@ -71,10 +66,10 @@ class Batch:
         self.target = random_target(random)
         if self.generator == "instructions":
             self.target = replace(self.target, compiler="gcc")
-        self.rewrite = settings.rewrite or REGIONS + " --ordered" * (random.random() < 0.1)
+        self.rewrite = settings.rewrite or random_recipe(random)
         self.folder = settings.work / f"{seeds[0]}-{seeds[-1]}"
         self.program, self.bundle = self.folder / "batch.elf", self.folder / "batch.binhls"
-        self.seconds: Counter[str] = Counter()
+        self.refusals: list[tuple[int, str]] = []
 
     def __str__(self) -> str:
         return f"{self.generator}, {self.target}"
@@ -83,7 +78,6 @@ class Batch:
         """Keeps the command in the batch's folder, for whoever looks into a failure."""
         with (self.folder / "commands").open("a") as log:
             print(shlex.join(map(str, command)), file=log)
-        start = perf_counter()
         try:
             done = subprocess.run(
                 command,
@@ -95,13 +89,10 @@ class Batch:
             )
         except subprocess.TimeoutExpired:
             raise Failure(f"{step} hangs") from None
-        finally:
-            self.seconds[step] += perf_counter() - start  # type: ignore[assignment]
-        message = done.stderr.strip()[-1500:]
-        if step == "rewrite" and done.returncode == 1 and "refused" in message:
-            raise Refusal(message)
         if done.returncode != 0:
-            raise Failure(f"{step} ends with status {done.returncode}: {message}")
+            raise Failure(
+                f"{step} ends with status {done.returncode}: {done.stderr[-1500:].strip()}"
+            )
         return done.stdout
 
     def generate(self, seed: int) -> Program:
@@ -119,39 +110,54 @@ class Batch:
         link = self.target.link_command
         self.execute("link", *link, HERE / "driver.c", built, "-o", self.program)
 
-    def region_options(self) -> list[str]:
-        """For each program, loops that ran: mostly the outermost, sometimes those of a depth."""
+    def choose_regions(self) -> dict[str, int]:
+        """Gives each one's seed. A program that is left with no loop is taken as a function."""
         command = (self.settings.binhls, "loops", self.program, "--profile", "--json")
         loops = json.loads(self.execute("loops", *command))["loops"]
-        options = []
+        regions = {}
         for seed in self.seeds:
-            entry = prefix_of(seed) + ("func_" if self.generator == "csmith" else "kernel")
+            entry = prefix_of(seed) + ("func_1" if self.generator == "csmith" else "kernel")
             own = [loop for loop in loops if (loop["name"] or "").startswith(prefix_of(seed))]
-            chosen = choose_loops(Random(seed), entry, own)
-            places = [loop["address"] for loop in chosen]
-            if not any(loop["name"].startswith(entry) for loop in own) and not chosen:
-                places = [entry + "1" * (self.generator == "csmith")]
-            options += [word for place in places for word in ("--region", str(place))]
-        return options
+            places = [loop["address"] for loop in choose_loops(Random(seed), entry, own)]
+            regions.update(dict.fromkeys(places if own else [entry], seed))
+        return regions
 
-    def rewrite_program(self) -> None:
+    def rewrite_command(self, regions: Iterable[str]) -> list[str]:
         paths = {"binhls": self.settings.binhls, "program": self.program, "bundle": self.bundle}
-        command = []
-        for word in shlex.split(self.rewrite):
-            if word != "{regions}":
-                command.append(word.format(**paths))
-            elif options := self.region_options():
-                command += options
-            else:
-                raise Refusal("no translatable loop runs")
-        self.execute("rewrite", *command)
+        options = [f"--region={region}" for region in regions]
+        return [
+            part
+            for word in shlex.split(self.rewrite)
+            for part in (options if word == "{regions}" else [word.format(**paths)])
+        ]
+
+    def rewrite_program(self) -> bool:
+        """A region may be refused, and the others go on without it. Says whether any is left."""
+        if "{regions}" not in self.rewrite:
+            self.execute("rewrite", *self.rewrite_command([]))
+            return True
+        regions = self.choose_regions()
+        while regions:
+            try:
+                self.execute("rewrite", *self.rewrite_command(regions))
+                return True
+            except Failure as failure:
+                refusal = REFUSAL.search(str(failure))
+                if not refusal:
+                    raise
+                region = refusal["address"] if refusal["kind"] == "loop" else refusal["name"]
+                self.refusals.append((regions.pop(region), refusal["reason"]))
+        return False
 
     def simulate(self, engine: str) -> tuple[str, set[int]]:
         """Returns the output, and the seeds of the programs that ran in hardware."""
         statistics = self.folder / f"{engine}.json"
-        options = ["--check", "--no-compare", "--quiet", "--engine", engine]
+        options = ["--check", "--no-compare", "--quiet"]
+        options += ["--netlist"] if engine == "netlist" else ["--engine", engine]
         options += ["--max-cycles", MAX_CYCLES, "--stats", str(statistics)]
-        if engine == "verilator":
+        if engine == "netlist":
+            self.execute("synth", self.settings.binhls, "synth", self.bundle)
+        if engine != "interpreter":
             # Without stalls the pipelines are at their fullest.
             stalls = self.number if self.number % 5 else 0
             options += ["--stall-seed", str(stalls), "--state-seed", str(self.number + 1)]
@@ -165,7 +171,8 @@ class Batch:
         expected = self.execute("original", *self.target.emulator, self.program)
         if len(expected.splitlines()) != len(self.seeds):
             raise Failure(f"the original prints {expected!r}")
-        self.rewrite_program()
+        if not self.rewrite_program():
+            return set()
         outputs = {}
         # A bare-metal program expects something to answer at the accelerator's address.
         if self.target.system != "bare":
@@ -180,34 +187,18 @@ class Batch:
         return offloaded
 
 
-def choose_loops(random: Random, entry: str, loops: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    usable = [loop for loop in loops if loop["translatable"] and loop["entries"]]
-    usable = [loop for loop in usable if loop["name"].startswith(entry)] or usable
-    depths = sorted({loop["depth"] for loop in usable})
-    if not depths:
-        return []
-    depth = depths[0] if random.random() < 0.75 else random.choice(depths)
-    level = [loop for loop in usable if loop["depth"] == depth]
-    return sorted(level, key=lambda loop: (-loop["iterations"], loop["address"]))[:2]
-
-
 def test(settings: Settings, seeds: range) -> Outcome:
-    """A batch that fails or is refused is halved, until a program to blame stands alone."""
+    """A batch that fails is halved, until a program to blame stands alone or neither half fails."""
     batch = Batch(settings, seeds)
-    outcome = Outcome(seconds=batch.seconds)
     try:
-        offloaded = batch.compare()
-        outcome.offloaded += [seed for seed in seeds if seed in offloaded]
-        outcome.in_software += [seed for seed in seeds if seed not in offloaded]
-    except (Failure, Refusal) as trouble:
-        if len(seeds) > 1:
-            for half in (seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]):
-                if not outcome.failures:
-                    outcome.add(test(settings, half))
-        if isinstance(trouble, Failure) and not outcome.failures:
-            outcome.failures.append((seeds[0], seeds[-1], f"{batch}: {trouble}"))
+        outcome = Outcome(sorted(batch.compare()), batch.refusals)
+    except Failure as failure:
+        outcome = Outcome()
+        for half in (seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]):
+            if len(seeds) > 1 and settings.narrows and not outcome.failures:
+                outcome.add(test(settings, half))
+        if not outcome.failures:
+            outcome.failures.append((seeds[0], seeds[-1], f"{batch}: {failure}"))
             return outcome
-        if len(seeds) == 1:
-            outcome.in_software += seeds
     shutil.rmtree(batch.folder)
     return outcome

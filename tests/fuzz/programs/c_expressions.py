@@ -5,10 +5,11 @@ Every expression has type u32. Arithmetic is unsigned, with casts where the sign
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from math import prod
 from random import Random
 from typing import TypeVar
 
-from program import Buffer, prefix_of, random_word
+from program import LARGEST_SIZE, Buffer, Reach, prefix_of, random_word
 
 BYTES = {"u8": 1, "s8": 1, "u16": 2, "s16": 2, "u32": 4, "s32": 4, "u64": 8, "s64": 8}
 TYPES = {"u8": 4, "s8": 2, "u16": 2, "s16": 3, "u32": 8, "s32": 3, "u64": 1, "s64": 1}
@@ -48,6 +49,7 @@ OPERATIONS = {
     "(u32)(((s64)(s32)X * (s32)Y + (s32)Z) >> 32)": 1,
     "(u32)(((u64)X << 32 | Y) >> (Z & 63))": 1,
     "(u32)((s64)((u64)X << 32 | Y) >> (Z & 63))": 1,
+    "(u32)((float)(u16)X * 1.5f)": 0.15,
 }
 
 Option = TypeVar("Option")
@@ -59,6 +61,31 @@ class Count:
 
     text: str
     most: Callable[[int], int]
+
+
+@dataclass(frozen=True)
+class Stride:
+    """A C expression whose value is from least to most(n)."""
+
+    text: str
+    least: int
+    most: Callable[[int], int]
+
+
+def constant_stride(value: int) -> Stride:
+    return Stride(str(value), min(value, 0), lambda _: max(value, 0))
+
+
+STRIDES = {
+    **{constant_stride(value): 1.0 for value in (-2, 0, 3, 8)},
+    constant_stride(1): 14,
+    constant_stride(-1): 3,
+    constant_stride(2): 2,
+    Stride("((s32)(k & 3) - 1)", -1, lambda _: 2): 1.5,
+    Stride("(s32)n", 0, lambda n: n): 1,
+}
+PITCH = "((s32)(k >> 2 & 31) - 8)"  # of the rows of an array: from -8 to 23
+OFFSETS = {0: 10, 1: 4, -1: 4, 2: 2, -2: 2, 3: 1, -3: 1, 4: 1, -5: 1, 7: 1, -12: 0.5, 20: 0.5}
 
 
 @dataclass(frozen=True)
@@ -75,6 +102,10 @@ class Scope:
     def inside(self, counter: Count) -> "Scope":
         return replace(self, counters=(*self.counters, counter), depth=self.depth + 1)
 
+    def passes(self, n: int = LARGEST_SIZE) -> int:
+        """How often at most the code runs in one call of its function."""
+        return prod(counter.most(n) + 1 for counter in self.counters)
+
 
 @dataclass
 class Expressions:
@@ -88,6 +119,10 @@ class Expressions:
         self.prefix = prefix_of(self.seed)
         self.globals = f"{self.prefix}globals"
         self.element_types = {buffer.name: self.pick(TYPES) for buffer in self.buffers}
+        self.used_buffers = self.buffers[: self.pick({1: 1, 2: 2, 3: 4})]
+        self.is_regular = self.random.random() < 0.5
+        self.rows = self.pick({1: 6, 5: 1})
+        self.strides: dict[tuple[str, str], Stride] = {}
         self.places = self.thinned(
             {self.affine_element: 12},
             {
@@ -163,33 +198,34 @@ class Expressions:
             (f"{self.prefix}table[{index} & 15]", f"({self.prefix}table + 8)[(s32){index} >> 28]")
         )
 
-    def element(self, index: str, reach: Callable[[int], tuple[int, int]]) -> str:
-        """An element of some buffer. The reach gives the least and the greatest index."""
-        buffer = self.random.choice(self.buffers)
+    def element(self, index: str, reach: Reach, buffer: Buffer | None = None) -> str:
+        """Here the reach gives the least and the greatest index."""
+        buffer = buffer or self.random.choice(self.used_buffers)
         mixed = self.random.random() < 0.12
         kind = self.pick(TYPES) if mixed else self.element_types[buffer.name]
         size = BYTES[kind]
         buffer.touch(size, lambda n: (reach(n)[0] * size, (reach(n)[1] + 1) * size))
         return f"(({kind} *){buffer.name})[{index}]"
 
+    def stride(self, buffer: Buffer, counter: Count) -> Stride:
+        """A regular program keeps to one, so that its dependences have constant distances."""
+        key = (buffer.name, counter.text)
+        if not self.is_regular or key not in self.strides:
+            self.strides[key] = self.pick(STRIDES)
+        return self.strides[key]
+
     def affine_element(self, scope: Scope) -> str:
-        offset = self.pick({0: 10, 1: 3, -1: 3, 2: 1, -2: 1, 3: 1, 7: 1})
-        parts = [str(offset)]
-        terms: list[tuple[Count, int, int]] = []  # with the least and the greatest stride
-        for counter in scope.counters:
-            stride = self.pick({1: 14, -1: 3, 2: 2, -2: 1, 3: 1, 0: 1, 8: 1})
-            if self.random.random() < 0.06:
-                parts.append(f"(s32){counter.text} * ((s32)(k & 3) - 1)")
-                terms.append((counter, -1, 2))
-            else:
-                parts.append(f"(s32){counter.text} * {stride}")
-                terms.append((counter, min(stride, 0), max(stride, 0)))
+        buffer, offset = self.random.choice(self.used_buffers), self.pick(OFFSETS)
+        terms = [(counter, self.stride(buffer, counter)) for counter in scope.counters]
+        parts = [f"(s32){counter.text} * {stride.text}" for counter, stride in terms]
+        row = self.random.randrange(self.rows)
         return self.element(
-            " + ".join(parts),
+            " + ".join([str(offset), *parts, *[f"{row} * {PITCH}"] * (row > 0)]),
             lambda n: (
-                offset + sum(counter.most(n) * least for counter, least, _ in terms),
-                offset + sum(counter.most(n) * greatest for counter, _, greatest in terms),
+                offset - 8 * row + sum(each.most(n) * stride.least for each, stride in terms),
+                offset + 23 * row + sum(each.most(n) * stride.most(n) for each, stride in terms),
             ),
+            buffer,
         )
 
     def chosen_element(self, scope: Scope) -> str:
@@ -203,7 +239,7 @@ class Expressions:
 
     def unaligned_element(self, scope: Scope) -> str:
         counter = scope.counters[-1] if scope.counters else Count("1", lambda _: 1)
-        buffer, kind = self.random.choice(self.buffers), self.random.choice(("s16", "u32"))
+        buffer, kind = self.random.choice(self.used_buffers), self.random.choice(("s16", "u32"))
         stride = self.random.choice((1, 3, 5))
         buffer.touch(1, lambda n: (0, counter.most(n) * stride + BYTES[kind]))
         packed = f"struct __attribute__((packed)) {{ {kind} v; }}"
@@ -219,5 +255,8 @@ class Expressions:
 
     def local_place(self, scope: Scope) -> str:
         """c_loops.py declares these where they are used."""
+        short = [each.text for each in scope.counters if each.most(LARGEST_SIZE) < 7]
+        if short and self.random.random() < 0.5:
+            return f"row[{self.random.choice(short)} + {self.random.randrange(2)}]"
         name = self.random.choice(("*either", "escaped", "array", "array[2]", "near"))
         return f"{name}[{self.index(scope)} & 3]" if name in ("array", "near") else f"({name})"

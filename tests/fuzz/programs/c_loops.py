@@ -34,6 +34,7 @@ COUNTED_LOOPS = {
 LOCALS = {
     "escaped": "u32 escaped = k ^ 5;",
     "array": "u32 array[4] = {k, n, 3, ~k};",
+    "row": "u32 row[8] = {n, k, 1, 2, ~n, k * 3, 5, k >> 1};",
     "near": "u32 *near = n & 1 ? array : GLOBALS.words;",
     "either": "u32 *either = k & 1 ? &escaped : k & 2 ? &array[2] : &GLOBALS.limit;",
 }
@@ -57,7 +58,7 @@ class Generator(Expressions):
         self.names = 0
         self.declarations: Lines = []  # of the function being written
         self.definitions: Lines = []  # that come before the kernel
-        self.budget = self.pick({1: 2, 2: 3, 3: 3, 4: 3, 6: 2, 9: 1})
+        self.budget = self.pick({1: 2, 2: 3, 3: 3, 4: 3, 6: 2, 9: 1, 14: 0.5})
         self.statements = self.thinned(
             {self.assignment: 6, self.store: 8},
             {
@@ -66,7 +67,9 @@ class Generator(Expressions):
                 self.leave: 2,
                 self.switch: 1,
                 self.call: 2,
-                self.loop: 3,
+                self.loop: 4,
+                self.walk: 3,
+                self.move: 0.5,
             },
         )
 
@@ -90,7 +93,7 @@ class Generator(Expressions):
     def statement(self, scope: Scope) -> Lines:
         self.budget -= 1
         write = self.pick(self.statements)
-        stores = write in (self.store, self.update, self.call, self.loop)
+        stores = write in (self.store, self.update, self.walk, self.move, self.call, self.loop)
         nests = write in (self.branch, self.switch, self.call, self.loop)
         if (stores and not scope.may_store) or (nests and (self.budget < 0 or scope.depth > 2)):
             write = self.assignment
@@ -108,6 +111,24 @@ class Generator(Expressions):
         """Through an address that depends on data, this is a histogram."""
         place = self.random.choice((self.chosen_element, self.place))(scope)
         return [f"{place} {self.random.choice('++^')}= (u64){self.value(scope, 1)};"]
+
+    def walk(self, scope: Scope) -> Lines:
+        """A pointer that moves on at each use, from one run of an inner loop to the next."""
+        step = self.pick({1: 4, -1: 1, 2: 1})
+        first = self.element(
+            "0", lambda n: (min(0, step * scope.passes(n)), max(0, step * scope.passes(n)))
+        )
+        walker = self.declare("walker", f"__typeof__({first}) *", f"&{first}")
+        uses = (f"*{walker} = {self.value(scope)};", f"{scope.variables[0]} ^= *{walker};")
+        return [self.random.choice(uses), f"{walker} += {step};"]
+
+    def move(self, scope: Scope) -> Lines:
+        """Compilers turn this into ldm and stm, or into a call of their library."""
+        counter = scope.counters[-1] if scope.counters else Count("1", lambda _: 1)
+        size = self.random.choice((3, 8, 12, 16))
+        ends = [self.element(counter.text, lambda n: (0, counter.most(n) + size)) for _ in "to"]
+        length = self.random.choice((str(size), f"{self.leaf(scope)} & {size}"))
+        return [f"__builtin_memmove(&{ends[0]}, &{ends[1]}, {length});"]
 
     def branch(self, scope: Scope) -> Lines:
         lines = block(f"if {self.condition(scope)}", self.body(scope))
@@ -170,6 +191,8 @@ class Generator(Expressions):
             options = [Count(f"{limit}u", lambda _: limit), Count("(n & 3)", lambda _: 3)]
             options += [Count("(k >> 4 & 7)", lambda _: 7)]
             options += [Count(f"((u32){each.text} & 3)", lambda _: 3) for each in scope.counters]
+            if scope.passes() <= 8 and not scope.in_callee:
+                options += [Count("n", lambda n: n)] * 4
             return self.random.choice(options)
         kind = self.random.random()
         if kind < 0.1:
@@ -178,6 +201,8 @@ class Generator(Expressions):
             return Count(f"((u32){self.fixed_element(scope)} & 15)", lambda _: 15)
         if kind < 0.25:
             return Count("19u", lambda _: 19)
+        if kind < 0.6 and self.loop in self.statements:
+            return Count("(k >> 8 & 3)" if kind < 0.4 else "3u", lambda _: 3)
         return Count("n", lambda n: n)
 
     def loop(self, scope: Scope) -> Lines:
@@ -196,7 +221,11 @@ class Generator(Expressions):
 
     def loop_body(self, scope: Scope, counter: str, bound: Count, slack: int = -1) -> Lines:
         inner = scope.inside(Count(counter, lambda n: max(0, bound.most(n) + slack)))
-        return self.body(inner, 2 if scope.depth > 0 else 9)
+        lines = self.body(inner, 3 if scope.depth > 0 else 14)
+        if inner.passes() <= 4 and scope.depth == 0 and inner.may_store and not inner.in_callee:
+            self.budget = 3
+            lines += self.loop(inner)
+        return lines
 
     def counted_loop(self, scope: Scope, counter: str, bound: Count) -> Lines:
         head = self.pick(COUNTED_LOOPS).replace("I", counter).replace("BOUND", bound.text)
@@ -206,7 +235,10 @@ class Generator(Expressions):
 
     def bottom_tested_loop(self, scope: Scope, counter: str, bound: Count) -> Lines:
         body = self.loop_body(scope, counter, bound)
-        return [f"{counter} = 0;", *block("do", body, f"}} while ((u32)++{counter} < {bound.text});")]
+        return [
+            f"{counter} = 0;",
+            *block("do", body, f"}} while ((u32)++{counter} < {bound.text});"),
+        ]
 
     def pointer_loop(self, scope: Scope, counter: str, bound: Count) -> Lines:
         first = self.element("0", lambda n: (0, max(0, bound.most(n) - 1)))
@@ -222,7 +254,9 @@ class Generator(Expressions):
         """Nothing but the data keeps this loop inside its buffer, so it must store nothing."""
         element = self.element("@", lambda n: (0, bound.most(n)))
         variables = tuple(name for name in scope.variables if "*" not in name)
-        body = self.loop_body(replace(scope, variables=variables, may_store=False), counter, bound, 0)
+        body = self.loop_body(
+            replace(scope, variables=variables, may_store=False), counter, bound, 0
+        )
         far = self.random.choice(("", f"(u32){counter} < n + 5000 && "))
         head = f"for ({counter} = 0; {far}{element.replace('@', counter)}; {counter}++)"
         return [f"{element.replace('@', bound.text)} = 0;", *block(head, body)]
@@ -268,6 +302,7 @@ class Generator(Expressions):
                 declared.insert(0, declaration.replace("GLOBALS", self.globals))
         results += ["escaped"] * mentions(declared, "escaped")
         results += [f"array[{i}]" for i in range(4)] * mentions(declared, "array")
+        results += [f"row[{i}]" for i in range(8)] * mentions(declared, "row")
         result = " + ".join(f"{2 * i + 1} * {each}" for i, each in enumerate(results))
         return block(head, [*declared, *self.declarations, *body, "done:", f"return {result};"])
 

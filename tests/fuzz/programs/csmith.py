@@ -18,7 +18,9 @@ def generate(seed: int) -> Program:
     # Csmith leaves a file in its working directory.
     with tempfile.TemporaryDirectory() as folder:
         command = ("csmith", "--seed", str(seed), *OPTIONS)
-        text = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+        text = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, check=True
+        ).stdout
     prefix = prefix_of(seed)
     fuel = f"{prefix}globals.limit++ < {FUEL}"
     for pattern, replacement in (

@@ -10,7 +10,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from batch import BATCH_SIZE, HERE, REGIONS, Outcome, Settings, test
+from batch import BATCH_SIZE, HERE, Outcome, Settings, test
+from recipes import TRANSLATE
 
 ROOT = HERE.parents[2]
 ENGINES = ("interpreter", "verilator")
@@ -28,10 +29,13 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     option = parser.add_argument
     option("seeds", type=seed_range, help="one seed, or FIRST-LAST")
-    option("--rewrite", metavar="COMMAND", help=f"what makes the bundle; by default '{REGIONS}'")
-    option("--engine", choices=ENGINES, help="runs only this one")
+    option(
+        "--rewrite", metavar="COMMAND", help=f"makes the bundle, as in '{TRANSLATE} {{regions}}'"
+    )
+    option("--engine", choices=(*ENGINES, "netlist"), help="runs only this one")
     option("--min-offloaded", type=int, default=0, metavar="PERCENT", help="fails below this")
     option("--resume", action="store_true", help="skips batches that the same binhls has passed")
+    option("--first-failure", action="store_true", help="stops there, and does not narrow it")
     option("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     option("--binhls", type=Path, default=ROOT / "build/binhls")
     option("--work", type=Path, default=ROOT / "build/fuzz/programs", help="keeps what fails")
@@ -59,7 +63,7 @@ def test_once(settings: Settings, seeds: range, journal: Path) -> Outcome:
     if not outcome.failures:
         journal.mkdir(parents=True, exist_ok=True)
         draft = record.with_suffix(".draft")
-        draft.write_text(json.dumps([outcome.offloaded, outcome.in_software]))
+        draft.write_text(json.dumps([outcome.offloaded, outcome.refusals]))
         draft.rename(record)
     return outcome
 
@@ -67,6 +71,7 @@ def test_once(settings: Settings, seeds: range, journal: Path) -> Outcome:
 def print_failure(arguments: argparse.Namespace, first: int, last: int, reason: str) -> None:
     command = [sys.argv[0], str(first) if first == last else f"{first}-{last}"]
     command += ["--rewrite", arguments.rewrite] if arguments.rewrite else []
+    command += ["--engine", arguments.engine] if arguments.engine else []
     print(f"FAIL {reason}\n  files: {arguments.work}/{first}-{last}")
     print(f"  again: {shlex.join(command)}", flush=True)
 
@@ -74,7 +79,13 @@ def print_failure(arguments: argparse.Namespace, first: int, last: int, reason: 
 def main() -> int:
     arguments = parse_arguments()
     engines = (arguments.engine,) if arguments.engine else ENGINES
-    settings = Settings(arguments.binhls, arguments.work.resolve(), arguments.rewrite, engines)
+    settings = Settings(
+        arguments.binhls,
+        arguments.work.resolve(),
+        arguments.rewrite,
+        engines,
+        not arguments.first_failure,
+    )
     # Each model is used once, and would push the user's own out of their cache.
     os.environ["XDG_CACHE_HOME"] = str(ROOT / "build/fuzz/cache")
     os.environ["BINHLS_QUICK_MODEL"] = "1"
@@ -90,6 +101,9 @@ def main() -> int:
             total.add(outcome)
             for failure in outcome.failures:
                 print_failure(arguments, *failure)
+            if outcome.failures and arguments.first_failure:
+                pool.shutdown(cancel_futures=True)
+                return 1
             if sys.stderr.isatty():
                 print(f"seed {seeds[-1]}", end="\r", file=sys.stderr)
 
@@ -98,7 +112,8 @@ def main() -> int:
         f"{count} programs, {offloaded} offloaded ({100 * offloaded // count}%), "
         f"{len(total.failures)} failed"
     )
-    print("seconds:", ", ".join(f"{step} {time:.1f}" for step, time in total.seconds.items()))
+    for reason in sorted({reason for _, reason in total.refusals}):
+        print(f"refused [{reason}]:", *(seed for seed, why in total.refusals if why == reason))
     return 1 if total.failures or 100 * offloaded < arguments.min_offloaded * count else 0
 
 

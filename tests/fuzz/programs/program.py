@@ -11,8 +11,9 @@ from random import Random
 
 ARENA_BYTES = 4096  # as in driver.h
 GLOBALS_BYTES = 368
-CALLS = 10
-SIZES = (0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16, 17, 24, 33, 40)
+CALLS = 12
+LARGEST_SIZE = 200  # a counter of eight bits must not wrap
+SIZES = (0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13, 16, 17, 24, 33, 40, 70, LARGEST_SIZE)
 DATA_MASKS = (0xFFFFFFFF,) * 4 + (0x03030303, 0x80018001, 0x7, 0x0F0F0F0F)
 EDGE_VALUES = (
     *(0, 1, 2, 3, 7, 31, 32, 33, 0x7F, 0x80, 0xFF, 0x100, 0x7FFF, 0x8000, 0xFFFF),
@@ -70,12 +71,13 @@ def random_place(random: Random, buffer: Buffer, n: int, earlier: Sequence[int])
         distance = random.choice((0, 0, 0, -high, high - low, random.randint(low - high, high)))
         wanted = random.choice(earlier) + distance + buffer.alignment * random.randint(-5, 5)
     else:
-        wanted = random.choice((first, last, last, *(random.randint(first, last) for _ in range(3))))
+        wanted = random.choice(
+            (first, last, last, *(random.randint(first, last) for _ in range(3)))
+        )
     return max(first, min(last, wanted - wanted % buffer.alignment))
 
 
-def random_call(random: Random, buffers: Sequence[Buffer]) -> str:
-    n = random.choice(SIZES)
+def random_call(random: Random, buffers: Sequence[Buffer], n: int) -> str:
     while any(high - low > ARENA_BYTES for low, high in (buffer.span(n) for buffer in buffers)):
         n //= 2
     places: dict[str, int] = {}
@@ -88,7 +90,9 @@ def random_call(random: Random, buffers: Sequence[Buffer]) -> str:
 
 
 def with_calls(random: Random, seed: int, source: str, buffers: Sequence[Buffer]) -> Program:
-    calls = [random_call(random, buffers) for _ in range(CALLS)]
+    # The first call weighs most in a profile, and decides which loops look long.
+    sizes = [random.choice(SIZES[-8:]), *random.choices(SIZES, k=CALLS - 1)]
+    calls = [random_call(random, buffers, n) for n in sizes]
     return Program(seed, source, calls, arena_on_stack=random.random() < 0.15)
 
 

@@ -5,8 +5,18 @@ from random import Random
 
 # For each system: its GCC, what that needs to link, clang's name for it, and its C library's headers.
 SYSTEMS = {
-    "armel": ("arm-linux-gnueabi-gcc", "-static", "arm-linux-gnueabi", "/usr/arm-linux-gnueabi/include"),
-    "armhf": ("arm-linux-gnueabihf-gcc", "-static", "arm-linux-gnueabihf", "/usr/arm-linux-gnueabihf/include"),
+    "armel": (
+        "arm-linux-gnueabi-gcc",
+        "-static",
+        "arm-linux-gnueabi",
+        "/usr/arm-linux-gnueabi/include",
+    ),
+    "armhf": (
+        "arm-linux-gnueabihf-gcc",
+        "-static",
+        "arm-linux-gnueabihf",
+        "/usr/arm-linux-gnueabihf/include",
+    ),
     "bare": ("arm-none-eabi-gcc", "--specs=rdimon.specs", "arm-none-eabi", "/usr/include/newlib"),
 }
 MACHINES = (
@@ -19,7 +29,7 @@ MACHINES = (
     ("bare", "thumb1"),
     ("bare", "thumb2"),
 )
-LEVELS = ("-O0", "-O1", "-O2", "-O2", "-O3", "-Os")
+LEVELS = ("-O0", "-O1", "-O2", "-O2", "-O2 -funroll-loops", "-O3", "-Os")
 
 
 @dataclass(frozen=True)
@@ -41,19 +51,29 @@ class Target:
     def machine_flags(self) -> list[str]:
         flags = ["-mcpu=cortex-a7" if self.armv7 else "-mcpu=arm926ej-s"]
         flags += ["-mfpu=vfpv3-d16" if self.system == "armhf" else "-mfloat-abi=soft"]
-        return [*flags, "-marm" if self.isa == "a32" else "-mthumb", "-fPIE" if self.pie else "-fno-PIE"]
+        return [
+            *flags,
+            "-marm" if self.isa == "a32" else "-mthumb",
+            "-fPIE" if self.pie else "-fno-PIE",
+        ]
 
     @property
     def compile_command(self) -> list[str]:
         gcc, _, triple, headers = SYSTEMS[self.system]
         clang = ["clang", f"--target={triple}", "-nostdlibinc", "-isystem", headers]
-        flags = [self.level, "-fno-strict-aliasing", "-w", "-c", *self.machine_flags]
+        flags = [*self.level.split(), "-fno-strict-aliasing", "-w", "-c", *self.machine_flags]
         return [gcc, *flags] if self.compiler == "gcc" else [*clang, *flags]
 
     @property
     def link_command(self) -> list[str]:
         gcc, flag, _, _ = SYSTEMS[self.system]
-        return [gcc, "-O2", "-fno-strict-aliasing", *self.machine_flags, "-pie" if self.pie else flag]
+        return [
+            gcc,
+            "-O2",
+            "-fno-strict-aliasing",
+            *self.machine_flags,
+            "-pie" if self.pie else flag,
+        ]
 
     @property
     def emulator(self) -> list[str]:
