@@ -32,6 +32,7 @@ typedef struct {
     GHashTable *visited; /* Path at each branch: what has been carried through its place */
     LocationSet live;
     unsigned steps;
+    LocationSet if_lost; /* what is taken to be live where the search loses track */
 } Search;
 
 static guint hash_place(gconstpointer key)
@@ -99,7 +100,7 @@ static bool execute(Search *search, Path *path, const Instruction *instruction)
         path->place.address = path->place.link;
         branch(search, *path);
     } else {
-        search->live |= path->undecided;
+        search->live |= path->undecided & search->if_lost;
     }
     return false;
 }
@@ -108,7 +109,7 @@ static void follow(Search *search, Path path)
 {
     while ((path.undecided &= ~search->live)) {
         if (search->steps++ >= MAX_STEPS) {
-            search->live |= path.undecided;
+            search->live |= path.undecided & search->if_lost;
             return;
         }
         const Instruction *instruction =
@@ -133,16 +134,16 @@ static void follow(Search *search, Path path)
     }
 }
 
-LocationSet liveness_at(Code *code, CodeAddress address)
+static LocationSet search_from(Code *code, CodeAddress address, LocationSet if_lost)
 {
-    GHashTable *memo = code_memo(code, "liveness", NULL);
+    GHashTable *memo = code_memo(code, if_lost ? "liveness" : "reads", NULL);
     LocationSet live = GPOINTER_TO_UINT(g_hash_table_lookup(memo, GUINT_TO_POINTER(address)));
     if (live)
         return live;
 
     g_autoptr(GArray) paths = ARRAY_OF(Path);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(hash_place, equal_places, g_free, NULL);
-    Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, 0};
+    Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, 0, if_lost};
     const Cell *cell = map_halfword(code, address);
     ItState it_state = cell && address_is_thumb(address) ? cell->it_state : 0;
     branch(&search, (Path){{address, 0, it_state, CONDITION_ALWAYS}, LOCATIONS_EVERYTHING});
@@ -151,4 +152,14 @@ LocationSet liveness_at(Code *code, CodeAddress address)
         follow(&search, *AT(paths, Path, i));
     g_hash_table_insert(memo, GUINT_TO_POINTER(address), GUINT_TO_POINTER(search.live));
     return search.live;
+}
+
+LocationSet liveness_at(Code *code, CodeAddress address)
+{
+    return search_from(code, address, LOCATIONS_EVERYTHING);
+}
+
+LocationSet liveness_reads_at(Code *code, CodeAddress address)
+{
+    return search_from(code, address, 0);
 }

@@ -7,3 +7,6 @@
  * search loses track of control, or runs out of budget, all that is undecided is live. sp always
  * is, and pc never. */
 LocationSet liveness_at(Code *code, CodeAddress address);
+
+/* Those of them that the search sees being read, before it loses track. */
+LocationSet liveness_reads_at(Code *code, CodeAddress address);

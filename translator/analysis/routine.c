@@ -1,0 +1,136 @@
+#include "translator/analysis/routine.h"
+
+#include <string.h>
+
+enum { MAX_INSTRUCTIONS = 600, MAX_LOCATIONS = 128 };
+
+/* No program has anything at these addresses. */
+#define STACK_START 0xfffffe00U
+#define RETURN_ADDRESS 0xffffff00U
+
+typedef struct {
+    const Image *image;
+    uint32_t locations[MAX_LOCATIONS];
+    bool is_constant[MAX_LOCATIONS];
+    uint8_t stack[ROUTINE_STACK_BYTES];
+} Cpu;
+
+Routine routine_new(Code *code, CodeAddress entry)
+{
+    return (Routine){code, entry, 0, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+}
+
+void routine_clear(Routine *routine)
+{
+    g_hash_table_unref(routine->visited);
+    g_hash_table_unref(routine->constants);
+}
+
+static uint32_t value_of(const Cpu *cpu, Operand operand)
+{
+    return operand.kind == OPERAND_LOCATION ? cpu->locations[operand.value] : operand.value;
+}
+
+static bool run_access(Cpu *cpu, const Transfer *transfer)
+{
+    uint32_t address = value_of(cpu, transfer->in[0]);
+    uint32_t offset = address - STACK_START;
+    bool on_stack = offset <= (uint32_t)ROUTINE_STACK_BYTES - transfer->bytes;
+    if (transfer->op == OP_STORE) {
+        uint32_t data = GUINT32_TO_LE(value_of(cpu, transfer->in[1]));
+        if (on_stack)
+            memcpy(cpu->stack + offset, &data, transfer->bytes);
+        return on_stack;
+    }
+    uint32_t *result = &cpu->locations[transfer->result];
+    if (!on_stack)
+        return image_read_constant(cpu->image, address, transfer->bytes, result);
+    uint32_t data = 0;
+    memcpy(&data, cpu->stack + offset, transfer->bytes);
+    *result = GUINT32_FROM_LE(data);
+    return true;
+}
+
+static bool is_constant(const Cpu *cpu, Operand operand)
+{
+    return operand.kind != OPERAND_LOCATION || cpu->is_constant[operand.value];
+}
+
+/* Notes each constant at the point where it meets the arguments. A factor is left out: there the
+ * "constant" is a quotient, which was put together from single bits. */
+static void trace_constants(const Routine *routine, Cpu *cpu, const Transfer *transfer)
+{
+    unsigned count = op_has(transfer->op, OPF_PURE) ? op_arity(transfer->op) : 1;
+    bool are_all_constant = true;
+    for (unsigned i = 0; i < count; i++)
+        are_all_constant &= is_constant(cpu, transfer->in[i]);
+    for (unsigned i = 0; i < count && !are_all_constant && transfer->op != OP_MUL; i++)
+        if (is_constant(cpu, transfer->in[i]))
+            g_hash_table_add(routine->constants, GUINT_TO_POINTER(value_of(cpu, transfer->in[i])));
+    if (transfer->op != OP_STORE)
+        cpu->is_constant[transfer->result] = are_all_constant;
+}
+
+static bool run_transfers(const Routine *routine, Cpu *cpu, const Transfer *first,
+                          const Transfer *end)
+{
+    for (const Transfer *transfer = first; transfer < end; transfer++) {
+        const Operand *in = transfer->in;
+        trace_constants(routine, cpu, transfer);
+        if (op_has(transfer->op, OPF_PURE))
+            cpu->locations[transfer->result] = op_evaluate(
+                transfer->op, value_of(cpu, in[0]), value_of(cpu, in[1]), value_of(cpu, in[2]));
+        else if (!run_access(cpu, transfer))
+            return false;
+    }
+    return true;
+}
+
+/* Sets *jumps if the instruction wrote pc. */
+static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction *instruction,
+                            bool *jumps)
+{
+    const TransferList *list = &instruction->transfers;
+    if (!instruction->lifted || list->location_count > MAX_LOCATIONS ||
+        !run_transfers(routine, cpu, list->items, list->items + list->guard_count))
+        return false;
+    bool holds = value_of(cpu, list->guard);
+    g_hash_table_add(routine->visited, GUINT_TO_POINTER(instruction->address));
+    *jumps = holds && instruction->flow != FLOW_NEXT;
+    return !holds ||
+           run_transfers(routine, cpu, list->items + list->guard_count, list->items + list->count);
+}
+
+static bool run_until_return(const Routine *routine, Cpu *cpu)
+{
+    const Instruction *instruction = code_instruction(routine->code, routine->entry);
+    for (unsigned count = 0; count < MAX_INSTRUCTIONS; count++) {
+        bool jumps = false;
+        if (!run_instruction(routine, cpu, instruction, &jumps))
+            return false;
+        if (jumps && address_of_bytes(cpu->locations[LOC_PC]) == RETURN_ADDRESS)
+            return true;
+        instruction = jumps ? code_instruction(routine->code, cpu->locations[LOC_PC])
+                            : code_next_instruction(routine->code, instruction);
+    }
+    return false;
+}
+
+bool routine_run(Routine *routine, uint32_t values[2], GRand *random)
+{
+    Cpu cpu = {.image = code_image(routine->code)};
+    for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
+        cpu.locations[location] =
+            g_rand_int(random) & (LOCATION_BIT(location) & LOCATIONS_FLAGS ? 1 : UINT32_MAX);
+    memcpy(cpu.locations, values, 2 * sizeof *values);
+    cpu.locations[LOC_SP] = STACK_START + ROUTINE_STACK_BYTES;
+    cpu.locations[LOC_LR] = RETURN_ADDRESS;
+    Cpu before = cpu;
+    if (!run_until_return(routine, &cpu) || cpu.locations[LOC_SP] != before.locations[LOC_SP])
+        return false;
+    for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
+        if (location != LOC_PC && cpu.locations[location] != before.locations[location])
+            routine->changed |= LOCATION_BIT(location);
+    memcpy(values, cpu.locations, 2 * sizeof *values);
+    return true;
+}

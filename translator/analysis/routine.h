@@ -1,0 +1,23 @@
+/* Runs a small routine on given arguments, by interpreting its transfers. Its only memory is a
+ * little stack of its own, and the program's constants. */
+#pragma once
+
+#include "translator/analysis/code.h"
+
+enum { ROUTINE_STACK_BYTES = 64 };
+
+typedef struct {
+    Code *code;
+    CodeAddress entry;
+    LocationSet changed;   /* by any run that returned */
+    GHashTable *visited;   /* the set of instructions (CodeAddress) that any run has met */
+    GHashTable *constants; /* the set of values that any run has made from constants alone */
+} Routine;
+
+Routine routine_new(Code *code, CodeAddress entry);
+void routine_clear(Routine *routine);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Routine, routine_clear)
+
+/* `values` has r0 and r1 before and after; other registers and the flags start out at random.
+ * Returns false unless the routine comes back, with sp as it was. */
+bool routine_run(Routine *routine, uint32_t values[2], GRand *random);
