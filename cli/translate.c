@@ -124,18 +124,27 @@ static void print_region(const ManifestRegion *region)
     terminal_print(stdout, "\n");
 }
 
+static void print_left_out(const Manifest *manifest, bool is_profiled)
+{
+    const double noticeable = 0.001;
+    unsigned shown = 0;
+    FOR_EACH (ManifestCandidate, candidate, manifest->left_out) {
+        if (is_profiled && (candidate->share < noticeable || shown++ == CANDIDATES_SHOWN))
+            return;
+        terminal_print(stdout, "left out 0x%x%s%s", address_of_bytes(candidate->address),
+                       candidate->name ? " " : "", candidate->name ? candidate->name : "");
+        if (is_profiled)
+            terminal_print(stdout, ", %.1f%% of the cycles", 100 * candidate->share);
+        terminal_print(stdout, ": %s\n", candidate->reason);
+    }
+}
+
 static void print_report(const Translation *translation, const char *folder)
 {
     const Manifest *manifest = translation->bundle->manifest;
     FOR_EACH (ManifestRegion, region, manifest->regions)
         print_region(region);
-    for (unsigned i = 0; i < MIN(manifest->left_out->len, CANDIDATES_SHOWN); i++) {
-        const ManifestCandidate *candidate = AT(manifest->left_out, ManifestCandidate, i);
-        terminal_print(stdout, "left out 0x%x%s%s, %.1f%% of the cycles: %s\n",
-                       address_of_bytes(candidate->address), candidate->name ? " " : "",
-                       candidate->name ? candidate->name : "", 100 * candidate->share,
-                       candidate->reason);
-    }
+    print_left_out(manifest, translation->original_cycles);
     if (manifest->regions->len == 0)
         terminal_print(stdout, "nothing is worth moving, so the program is unchanged\n");
     else if (translation->cycles)

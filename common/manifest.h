@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     CodeAddress address;
     char *name;
-    double share; /* of the profiled cycles, from 0 to 1 */
+    double share; /* of the profiled cycles, from 0 to 1: its own that stay on the CPU */
     char *reason;
 } ManifestCandidate;
 

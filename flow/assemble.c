@@ -1,6 +1,9 @@
 #include "flow/assemble.h"
 
 #include "hls/circuit/accelerator.h"
+#include "translator/analysis/division.h"
+#include "translator/analysis/liveness.h"
+#include "translator/analysis/routine.h"
 #include "translator/ir/dot.h"
 #include "translator/ir/text.h"
 
@@ -60,7 +63,7 @@ static Rewritten *rewrite(Code *code, const GPtrArray *circuits, const RewriteOp
         const Circuit *circuit = circuits->pdata[i];
         APPEND(offloads, Offload,
                {entry_of(circuit), circuit->context, circuit->exits, circuit->ordering->edges->len,
-                circuit->dependence_test, circuit->paying_steps});
+                circuit->dependence_test, circuit->remembered, circuit->paying_steps});
     }
     return rewrite_program(code, offloads, options, error);
 }
@@ -80,6 +83,11 @@ static void describe_code(const Region *region, GArray *ranges)
             APPEND(statements, ManifestRange,
                    {address_of_bytes(statement_address(&step->statement)),
                     address_of_bytes(statement_next(&step->statement))});
+    for (unsigned i = 0; i < region->divisions->len; i++)
+        FOR_EACH (CodeAddress, address, ((const Division *)region->divisions->pdata[i])->code)
+            APPEND(statements, ManifestRange,
+                   {address_of_bytes(*address),
+                    address_of_bytes(*address) + code_instruction(region->code, *address)->size});
     g_array_sort(statements, compare_ranges);
     FOR_EACH (ManifestRange, statement, statements) {
         ManifestRange *last = ranges->len ? AT(ranges, ManifestRange, ranges->len - 1) : NULL;
@@ -88,6 +96,14 @@ static void describe_code(const Region *region, GArray *ranges)
         else
             g_array_append_val(ranges, *statement);
     }
+}
+
+static LocationSet junk_of(const Region *region)
+{
+    LocationSet junk = 0;
+    for (unsigned i = 0; i < region->divisions->len; i++)
+        junk |= ((const Division *)region->divisions->pdata[i])->junk;
+    return junk;
 }
 
 static void describe_loops(const Timetable *timetable, GArray *loops)
@@ -102,14 +118,16 @@ static void describe_loops(const Timetable *timetable, GArray *loops)
     }
 }
 
-static void describe(Manifest *manifest, const Image *image, const Circuit *circuit,
+static void describe(Manifest *manifest, Code *code, const Circuit *circuit,
                      const RewrittenRegion *stub)
 {
+    const Image *image = code_image(code);
     ManifestRegion *region = manifest_add_region(manifest);
     region->entry = entry_of(circuit);
     region->name = image_describe(image, address_of_bytes(region->entry));
     region->source = image_source_line(image, address_of_bytes(region->entry));
-    region->frame_bytes = circuit->context.frame_bytes;
+    region->frame_bytes = circuit->context.frame_bytes +
+                          (circuit->analysis->region->divisions->len ? ROUTINE_STACK_BYTES : 0);
     region->stub = stub->stub;
     region->declined = stub->software;
     region->luts = circuit->template->area.luts;
@@ -118,8 +136,11 @@ static void describe(Manifest *manifest, const Image *image, const Circuit *circ
     describe_loops(circuit->timetable, region->loops);
     for (unsigned number = 0; number < circuit->exits->len; number++) {
         const RegionExit *exit = AT(circuit->exits, RegionExit, number);
+        LocationSet unspecified =
+            junk_of(circuit->analysis->region) & ~liveness_reads_at(code, exit->address);
         APPEND(region->exits, ManifestExit,
-               {exit->address, exit->sp_offset, exit->live, *AT(stub->exits, CodeAddress, number)});
+               {exit->address, exit->sp_offset, exit->live & ~unspecified,
+                *AT(stub->exits, CodeAddress, number)});
     }
     FOR_EACH (ClusterNote, cluster, circuit->ordering->clusters)
         APPEND(region->clusters, ManifestCluster,
@@ -154,8 +175,7 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *cir
     add_range(manifest->runtime_data, rewritten->data_address, rewritten->data_bytes);
     for (unsigned i = 0; i < circuits->len; i++) {
         add_stages(bundle, circuits->pdata[i]);
-        describe(manifest, program->original, circuits->pdata[i],
-                 AT(rewritten->regions, RewrittenRegion, i));
+        describe(manifest, code, circuits->pdata[i], AT(rewritten->regions, RewrittenRegion, i));
     }
     return g_steal_pointer(&bundle);
 }

@@ -8,9 +8,6 @@
 /* Code that takes less of the cycles than this is no candidate. */
 static const double HOT_SHARE = 0.002;
 
-/* After this many trials, what still loses cycles is given up whole. */
-enum { MAX_TRIALS = 4 };
-
 typedef struct {
     const Program *program;
     Code *code;
@@ -20,15 +17,35 @@ typedef struct {
     AreaEstimate room;
 } Search;
 
-static void consider(const Search *search, RegionRequest request, const Spending *spent)
+static const Spending *hot_spending(const Search *search, GHashTable *spendings, const void *part)
 {
-    if (!spent || (double)spent->cycles < HOT_SHARE * (double)search->profiled->cycles)
+    const Spending *spent = g_hash_table_lookup(spendings, part);
+    return spent && (double)spent->cycles >= HOT_SHARE * (double)search->profiled->cycles ? spent
+                                                                                          : NULL;
+}
+
+static void consider(const Search *search, GHashTable *spendings, const CodeFunction *function,
+                     RegionRequest request)
+{
+    const Spending *spent =
+        hot_spending(search, spendings, request.loop ? (const void *)request.loop : function);
+    if (!spent)
         return;
+    uint64_t own_cycles = spent->own_cycles;
+    for (unsigned l = 0; l < function->loops->len; l++) {
+        const CodeLoop *loop = function->loops->pdata[l];
+        const Spending *inner = hot_spending(search, spendings, loop);
+        own_cycles -= inner && loop->parent == request.loop ? inner->own_cycles : 0;
+    }
+    request.entry = request.loop ? request.loop->header : function->entry;
     g_autoptr(Frequency) frequency = frequency_around(request.profile, request.entry);
     uint64_t arrivals = frequency_count(frequency, request.entry);
     if (arrivals)
         APPEND(search->candidates, Candidate,
-               {.request = request, .cycles = spent->cycles, .arrivals = arrivals});
+               {.request = request,
+                .cycles = spent->cycles,
+                .own_cycles = own_cycles,
+                .arrivals = arrivals});
 }
 
 static int hotter_first(const void *left, const void *right)
@@ -44,13 +61,11 @@ static void find_candidates(const Search *search, RegionRequest request)
     const GPtrArray *functions = code_functions(search->code);
     for (unsigned f = 0; f < functions->len; f++) {
         const CodeFunction *function = functions->pdata[f];
-        request.entry = function->entry;
         request.loop = NULL;
-        consider(search, request, g_hash_table_lookup(spendings, function));
+        consider(search, spendings, function, request);
         for (unsigned l = 0; l < function->loops->len; l++) {
             request.loop = function->loops->pdata[l];
-            request.entry = request.loop->header;
-            consider(search, request, g_hash_table_lookup(spendings, request.loop));
+            consider(search, spendings, function, request);
         }
     }
     g_array_sort(search->candidates, hotter_first);
@@ -84,16 +99,20 @@ static Bundle *assemble_chosen(const Search *search, GError **error)
                            error);
 }
 
-/* The steps that a circuit ran tell how much of the foreseen work it really did. */
-static double measured_saving(const Circuit *circuit, const RunRegion *measured)
+/* The steps that a circuit ran tell how much of the foreseen work it really did. Without them, each
+ * offload is taken for a whole one, up to as many as were foreseen. */
+static double measured_saving(const Candidate *candidate, const RunRegion *measured, bool has_steps)
 {
-    double steps = (double)(measured->counters.hardware_cycles - measured->counters.stall_cycles);
-    double software = steps * circuit->payoff.software / circuit->payoff.hardware;
-    return software - steps - (double)measured->overhead_cycles;
+    Payoff payoff = candidate->chosen->payoff;
+    const RegionCounters *counters = &measured->counters;
+    double done =
+        has_steps ? (double)(counters->hardware_cycles - counters->stall_cycles) / payoff.hardware
+                  : MIN((double)counters->offloads / payoff.entries, 1);
+    return done * (payoff.software - payoff.hardware) - (double)measured->overhead_cycles;
 }
 
-/* Returns whether any region was dropped. If the whole is slower, the worst one is in any case. */
-static bool drop_losers(const Search *search, const Trial *trial, bool drops_all)
+/* Returns whether any region was dropped. If the whole is no faster, the worst one is at least. */
+static bool drop_losers(const Search *search, const Trial *trial, bool has_steps)
 {
     const RunRegion *measured = AT(trial->regions, RunRegion, 0);
     Candidate *worst = NULL;
@@ -102,8 +121,8 @@ static bool drop_losers(const Search *search, const Trial *trial, bool drops_all
     FOR_EACH (Candidate, candidate, search->candidates) {
         if (!candidate->chosen)
             continue;
-        double saving = measured_saving(candidate->chosen, measured);
-        if (saving < 0 || drops_all) {
+        double saving = measured_saving(candidate, measured, has_steps);
+        if (saving <= 0) {
             candidate_refuse(candidate,
                              "[no-gain] it did not pay in simulation, where %" G_GUINT64_FORMAT
                              " of %" G_GUINT64_FORMAT " entries ran in hardware",
@@ -121,6 +140,36 @@ static bool drop_losers(const Search *search, const Trial *trial, bool drops_all
     return true;
 }
 
+/* Sets *is_final if every region pays. */
+static bool try_chosen(const Search *search, Translation *translation, bool *is_final,
+                       GError **error)
+{
+    const TranslateOptions *options = search->options;
+    g_clear_pointer(&translation->bundle, bundle_free);
+    translation->bundle = assemble_chosen(search, error);
+    *is_final = true;
+    translation->cycles = 0;
+    if (!translation->bundle || translation->bundle->manifest->regions->len == 0)
+        return translation->bundle;
+    for (int interpreted = true; *is_final && interpreted >= false; interpreted--) {
+        options->progress(interpreted ? "trying the stubs" : "compiling the circuits, to try them");
+        g_auto(Trial) trial = {0};
+        if (!trial_run(search->program, translation->bundle, options->run, search->profiled,
+                       interpreted, &trial, error))
+            return false;
+        *is_final = !drop_losers(search, &trial, !interpreted);
+        translation->cycles = trial.cycles;
+    }
+    return true;
+}
+
+static int larger_share_first(const void *left, const void *right)
+{
+    double a = ((const ManifestCandidate *)left)->share;
+    double b = ((const ManifestCandidate *)right)->share;
+    return (a < b) - (a > b);
+}
+
 static void note_left_out(const Search *search, Manifest *manifest)
 {
     FOR_EACH (Candidate, candidate, search->candidates) {
@@ -128,9 +177,11 @@ static void note_left_out(const Search *search, Manifest *manifest)
         if (!candidate->chosen)
             APPEND(manifest->left_out, ManifestCandidate,
                    {entry, image_describe(search->program->original, address_of_bytes(entry)),
-                    (double)candidate->cycles / (double)search->profiled->cycles,
+                    MAX(candidate->outside, 0) * (double)candidate->own_cycles /
+                        (double)search->profiled->cycles,
                     candidate_reason(candidate)});
     }
+    g_array_sort(manifest->left_out, larger_share_first);
 }
 
 bool automatic_translate(const Program *program, Code *code, const Profiled *profiled,
@@ -143,25 +194,13 @@ bool automatic_translate(const Program *program, Code *code, const Profiled *pro
                      candidates, options->room ? *options->room : area_room(&program->platform)};
     find_candidates(&search, *common);
     build_candidates(&search);
-    selection_choose(candidates, search.room, profiled->cycles);
-    for (unsigned number = 1;; number++) {
-        g_clear_pointer(&translation->bundle, bundle_free);
-        translation->bundle = assemble_chosen(&search, error);
-        if (!translation->bundle)
+    /* Each round but the last takes a candidate out of the running. */
+    for (bool is_final = false; !is_final;) {
+        selection_choose(candidates, search.room, profiled->cycles);
+        if (!try_chosen(&search, translation, &is_final, error))
             return false;
-        if (translation->bundle->manifest->regions->len == 0)
-            break;
-        options->progress("compiling the circuits, to try them");
-        g_auto(Trial) trial = {0};
-        if (!trial_run(program, translation->bundle, options->run, profiled, &trial, error))
-            return false;
-        bool gives_up = number >= MAX_TRIALS && trial.cycles >= profiled->cycles;
-        if (!drop_losers(&search, &trial, gives_up)) {
-            translation->original_cycles = profiled->cycles;
-            translation->cycles = trial.cycles;
-            break;
-        }
     }
+    translation->original_cycles = profiled->cycles;
     note_left_out(&search, translation->bundle->manifest);
     return true;
 }

@@ -40,27 +40,46 @@ static bool find_excluded(Code *code, char *const *texts, GArray *cuts, GError *
 static Circuit *translate_place(Code *code, const Where *place, RegionRequest request,
                                 const CircuitOptions *options, GError **error)
 {
-    const Image *image = code_image(code);
     const char *obstacle = rewrite_obstacle(code, place->entry);
-    g_autoptr(GError) cause = NULL;
-    Circuit *circuit = NULL;
     request.entry = place->entry;
     request.loop = place->loop;
     /* To the profile, all of a region that did not run is cold. */
     if (request.profile && !frequency_has_run(request.profile, place->entry))
         request.profile = NULL;
-    if (obstacle)
-        fail(&cause, "[cannot-patch] %s", obstacle);
-    else
-        circuit = circuit_new(code, &request, options, &cause);
-    if (circuit)
-        return circuit;
-
-    g_autofree char *name = image_describe(image, address_of_bytes(place->entry));
-    fail(error, "%s:0x%x%s%s%s: %s refused %s; `binhls loops` shows which loops can be translated",
-         image_name(image), address_of_bytes(place->entry), name ? " <" : "", name ? name : "",
-         name ? ">" : "", place->loop ? "loop" : "function", cause->message);
+    if (!obstacle)
+        return circuit_new(code, &request, options, error);
+    fail(error, "[cannot-patch] %s", obstacle);
     return NULL;
+}
+
+static bool refuse_place(const Image *image, const Where *place, const char *reason, GError **error)
+{
+    g_autofree char *name = image_describe(image, address_of_bytes(place->entry));
+    return fail(error,
+                "%s:0x%x%s%s%s: %s refused %s; `binhls loops` shows which loops can be translated",
+                image_name(image), address_of_bytes(place->entry), name ? " <" : "",
+                name ? name : "", name ? ">" : "", place->loop ? "loop" : "function", reason);
+}
+
+/* A function is translated if any of its loops is. */
+static bool can_do_without(const Where *refused, const GArray *places, const GPtrArray *refusals)
+{
+    for (unsigned i = 0; refused->is_implied && i < places->len; i++)
+        if (AT(places, Where, i)->function == refused->function && !refusals->pdata[i])
+            return true;
+    return false;
+}
+
+static void note_refusals(const Image *image, const GArray *places, const GPtrArray *refusals,
+                          Manifest *manifest)
+{
+    for (unsigned i = 0; i < places->len; i++) {
+        CodeAddress entry = AT(places, Where, i)->entry;
+        if (refusals->pdata[i])
+            APPEND(manifest->left_out, ManifestCandidate,
+                   {entry, image_describe(image, address_of_bytes(entry)), 0,
+                    g_strdup(refusals->pdata[i])});
+    }
 }
 
 static bool translate_named(const Program *program, Code *code, const RegionRequest *common,
@@ -78,13 +97,20 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
     CircuitOptions circuit_options = {&program->platform, options->ordered, options->always_offload,
                                       NULL};
     g_autoptr(GPtrArray) circuits = g_ptr_array_new_with_free_func((GDestroyNotify)circuit_free);
+    g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (Where, place, places) {
-        Circuit *circuit = translate_place(code, place, *common, &circuit_options, error);
-        if (!circuit)
-            return false;
-        g_ptr_array_add(circuits, circuit);
+        g_autoptr(GError) cause = NULL;
+        Circuit *circuit = translate_place(code, place, *common, &circuit_options, &cause);
+        if (circuit)
+            g_ptr_array_add(circuits, circuit);
+        g_ptr_array_add(refusals, circuit ? NULL : g_strdup(cause->message));
     }
+    for (unsigned i = 0; i < places->len; i++)
+        if (refusals->pdata[i] && !can_do_without(AT(places, Where, i), places, refusals))
+            return refuse_place(program->original, AT(places, Where, i), refusals->pdata[i], error);
     translation->bundle = assemble_bundle(program, code, circuits, options->placement, error);
+    if (translation->bundle)
+        note_refusals(program->original, places, refusals, translation->bundle->manifest);
     return translation->bundle;
 }
 

@@ -13,9 +13,9 @@ static bool is_cut_short(MachineEnd end)
 }
 
 bool trial_run(const Program *program, const Bundle *bundle, const MachineOptions *run,
-               const Profiled *profiled, Trial *trial, GError **error)
+               const Profiled *profiled, bool interpreted, Trial *trial, GError **error)
 {
-    RunOptions options = {.machine = *run, .check = true};
+    RunOptions options = {.machine = *run, .check = !interpreted, .interpreted = interpreted};
     options.machine.rehearsal = true;
     options.machine.interrupt = NULL;
     options.machine.max_cycles =
@@ -30,7 +30,7 @@ bool trial_run(const Program *program, const Bundle *bundle, const MachineOption
         return false;
     }
     trial->regions = g_array_copy(result.regions);
-    if (is_cut_short(profiled->end) || is_cut_short(result.machine.end))
+    if (interpreted || is_cut_short(profiled->end) || is_cut_short(result.machine.end))
         return true;
     trial->cycles = result.machine.cycles;
     return (result.machine.exit_status == profiled->exit_status &&

@@ -1,4 +1,5 @@
-/* Repeats a profiled run on a bundle, with its circuits in Verilator and every offload checked. */
+/* Repeats a profiled run on a bundle, either with its circuits in Verilator and every offload
+ * checked, or with its graphs interpreted, which is quick and shows only what the stubs do. */
 #pragma once
 
 #include "flow/profiling.h"
@@ -14,6 +15,6 @@ typedef struct {
 
 /* Fails if the bundle does not behave as the original did. */
 bool trial_run(const Program *program, const Bundle *bundle, const MachineOptions *run,
-               const Profiled *profiled, Trial *trial, GError **error);
+               const Profiled *profiled, bool interpreted, Trial *trial, GError **error);
 void trial_clear(Trial *trial);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)

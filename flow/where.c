@@ -23,11 +23,12 @@ static bool is_listed(const GArray *places, CodeAddress entry)
     return false;
 }
 
-static void add_place(const Query *query, const CodeFunction *function, const CodeLoop *loop)
+static void add_place(const Query *query, const CodeFunction *function, const CodeLoop *loop,
+                      bool is_implied)
 {
     CodeAddress entry = loop ? loop->header : function->entry;
     if (!is_listed(query->places, entry))
-        APPEND(query->places, Where, {entry, loop, function});
+        APPEND(query->places, Where, {entry, loop, function, is_implied});
 }
 
 /* The start of the instruction of a function that covers an address. */
@@ -75,7 +76,7 @@ static bool resolve_address(const Query *query, uint32_t address, GError **error
     const CodeFunction *function = code_function_at(query->code, address);
     if (!loop && !(function && query->takes_functions))
         return refuse_address(query, address, error);
-    add_place(query, function, loop);
+    add_place(query, function, loop, false);
     return true;
 }
 
@@ -85,13 +86,13 @@ static bool resolve_function(const Query *query, uint32_t address, GError **erro
     if (!function)
         return refuse_address(query, address, error);
     if (function->loops->len == 0 || query->takes_functions) {
-        add_place(query, function, NULL);
+        add_place(query, function, NULL, false);
         return true;
     }
     for (unsigned i = 0; i < function->loops->len; i++) {
         const CodeLoop *loop = function->loops->pdata[i];
         if (!loop->parent)
-            add_place(query, function, loop);
+            add_place(query, function, loop, true);
     }
     return true;
 }
@@ -200,7 +201,7 @@ static bool by_line(const Query *query, char **groups, GError **error)
     for (unsigned i = 0; i < loops->len; i++) {
         const CodeLoop *loop = loops->pdata[i];
         if (!is_around_any(loop, loops))
-            add_place(query, loop->function, loop);
+            add_place(query, loop->function, loop, false);
     }
     return loops->len > 0 || refuse_address(query, *AT(addresses, uint32_t, 0), error);
 }

@@ -15,6 +15,7 @@ typedef struct {
     CodeAddress entry;    /* the loop's header, or the function's entry */
     const CodeLoop *loop; /* NULL for a whole function that has none */
     const CodeFunction *function;
+    bool is_implied; /* one of the loops of a function that was named */
 } Where;
 
 /* Appends to `places` (Where) those that the text names and that are not there yet. */

@@ -3,7 +3,8 @@
  *
  * The generated file defines IDENTITY, STATE_ADDRESS, on bare metal WINDOW_ADDRESS, and for each
  * region LEAVE_PADDING. The runtime may be entered again at any moment by an interrupt or a thread.
- * The netlist cache is only touched under the claim, and a race on the rest costs time at worst. */
+ * The netlist cache and the tests' memories are only touched under the claim, and a race on the
+ * rest costs time at worst. */
 #pragma once
 
 #include "runtime/accelerator.h"
@@ -40,6 +41,11 @@ extern __attribute__((visibility("hidden"))) volatile RuntimeState runtime_state
 INLINE void context_put(uint32_t sp, int32_t offset, uint32_t value)
 {
     *(uint32_t *)(sp + offset) = value;
+}
+
+INLINE uint32_t context_get(uint32_t sp, int32_t offset)
+{
+    return *(const uint32_t *)(sp + offset);
 }
 
 INLINE uint32_t load_bias(void)
@@ -81,14 +87,26 @@ INLINE bool window_find(Window *window)
     return true;
 }
 
+INLINE void release(Window window)
+{
+    window[ACCELERATOR_RELEASE / 4] = 0;
+}
+
 INLINE bool claim(Window window)
 {
     uint32_t identity = window[ACCELERATOR_CLAIM / 4];
     if (LIKELY(identity == IDENTITY))
         return true;
     if (identity != 0)
-        window[ACCELERATOR_RELEASE / 4] = identity;
+        release(window);
     return false;
+}
+
+/* What a region's dependence test last passed with: sp, which is never 0, then its inputs. */
+INLINE uint32_t *test_memory(uint32_t offset)
+{
+    barrier();
+    return (uint32_t *)((uintptr_t)&runtime_state + offset);
 }
 
 /* The cache's initial 0 has to mean something safe. Opening the Linux device resets the
@@ -134,9 +152,8 @@ INLINE void account(Region region, int32_t cycles)
 }
 
 /* Starts a region on the claimed accelerator, and returns the first status. */
-INLINE uint32_t ring(Window window, Region region, uint32_t sp, uint32_t edges)
+INLINE uint32_t ring(Window window, Region region, uint32_t sp)
 {
-    configure(window, region, edges);
     barrier();
     window[ACCELERATOR_START / 4 + region.number] = sp;
     return window[ACCELERATOR_STATUS / 4];
@@ -155,9 +172,9 @@ INLINE uint16_t finish(Window window, Region region, uint32_t status)
 
 /* A short run that leaves by the first exit is where the cost of an entry counts, so that case is
  * tested first and gets a straight path of its own. */
-INLINE uint16_t offload(Window window, Region region, uint32_t sp, uint32_t edges)
+INLINE uint16_t offload(Window window, Region region, uint32_t sp)
 {
-    uint32_t status = ring(window, region, sp, edges);
+    uint32_t status = ring(window, region, sp);
     if (UNLIKELY((uint16_t)status != EXIT(0)))
         return finish(window, region, status);
     finish(window, region, status | EXIT(0));

@@ -13,6 +13,6 @@ typedef struct {
 enum { WINDOW_UNTRIED = 0, WINDOW_ABSENT = 1 };
 
 typedef struct {
-    uint32_t window; /* Linux: where the accelerator's registers are mapped */
-    RegionState regions[];
+    uint32_t window;       /* Linux: where the accelerator's registers are mapped */
+    RegionState regions[]; /* and after them, the memories of the dependence tests */
 } RuntimeState;

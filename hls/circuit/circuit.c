@@ -149,6 +149,7 @@ Circuit *circuit_new(Code *code, const RegionRequest *request, const CircuitOpti
         test.edges = circuit->ordering->edges;
     }
     circuit->dependence_test = entry_test_print(&test, &circuit->context);
+    circuit->remembered = entry_test_remembered(&test, &circuit->context);
     circuit->template = template_print(circuit->timetable, test.edges, code, request->entry);
     return g_steal_pointer(&circuit);
 }
@@ -158,6 +159,7 @@ void circuit_free(Circuit *circuit)
     g_clear_pointer(&circuit->template, template_free);
     unschedule(circuit);
     g_clear_pointer(&circuit->analysis, analysis_free);
+    g_clear_pointer(&circuit->remembered, g_array_unref);
     g_free(circuit->dependence_test);
     g_free(circuit);
 }

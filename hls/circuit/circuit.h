@@ -22,6 +22,7 @@ typedef struct {
     Timetable *timetable;
     Template *template;
     char *dependence_test;
+    GArray *remembered; /* as in Offload */
     unsigned paying_steps;
     Payoff payoff;
 } Circuit;

@@ -8,18 +8,6 @@
 /* Measured on the generated stubs. */
 enum { STUB_CYCLES = 42, CYCLES_PER_VALUE = 1, DEVICE_ROUND_TRIPS = 3 };
 
-static unsigned test_cycles(const EntryTest *test)
-{
-    g_autofree bool *sources = g_new0(bool, test->graph->node_count);
-    graph_mark_sources(test->graph, test->is_safe, sources);
-    FOR_EACH (EntryEdge, edge, test->edges)
-        graph_mark_sources(test->graph, edge->is_needed, sources);
-    unsigned cycles = 0;
-    FOR_EACH_NODE (id, test->graph)
-        cycles += sources[id] && graph_node(test->graph, id)->op != OP_CONST;
-    return cycles;
-}
-
 Payoff payoff_estimate(const Analysis *analysis, const Timetable *timetable, const EntryTest *test,
                        const Context *context, const Platform *platform)
 {
@@ -31,7 +19,7 @@ Payoff payoff_estimate(const Analysis *analysis, const Timetable *timetable, con
     payoff.overhead =
         payoff.entries *
         (STUB_CYCLES + DEVICE_ROUND_TRIPS * platform->device.read_cycles +
-         2 * platform->fabric.clock_divider + CYCLES_PER_VALUE * values + test_cycles(test));
+         2 * platform->fabric.clock_divider + CYCLES_PER_VALUE * values + entry_test_cycles(test));
     return payoff;
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     RegionRequest request;
     uint64_t cycles;     /* in the profile, with those of its callees */
+    uint64_t own_cycles; /* without those of its callees, or of loops that are candidates */
     uint64_t arrivals;   /* how often its first instruction ran */
     GPtrArray *variants; /* Circuit: those that fit and would save cycles, the largest first */
     char *refusal;       /* why there are none */

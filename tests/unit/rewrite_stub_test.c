@@ -265,10 +265,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 static void set_test(Bench *bench, const char *body)
 {
     g_free(bench->offload->dependence_test);
-    bench->offload->dependence_test =
-        g_strdup_printf("#define WORD(offset) (*(uint32_t *)(sp + (offset)))\n"
-                        "static inline int dependence_test_%x(uint32_t sp, uint32_t *edges) { %s }",
-                        address_of_bytes(bench->offload->entry), body);
+    bench->offload->dependence_test = g_strdup_printf(
+        "#define WORD(offset) (*(uint32_t *)(sp + (offset)))\n"
+        "#define entry_pays_%x(sp) 1\n"
+        "static inline int dependence_test_%x(uint32_t sp, uint32_t *edges) { %s }",
+        address_of_bytes(bench->offload->entry), address_of_bytes(bench->offload->entry), body);
 }
 
 /* ---- Every way out, on every architecture ---- */

@@ -5,6 +5,7 @@
 static void clear_cluster(void *cluster)
 {
     g_array_unref(((Cluster *)cluster)->accesses);
+    g_array_unref(((Cluster *)cluster)->rows);
 }
 
 GArray *clusters_new(void)
@@ -26,32 +27,32 @@ static bool admit(Cluster *cluster, const Footprint *footprint, Graph *tests, co
     all->to = all->from + (uint32_t)MAX(to, length);
     all->from += (uint32_t)MIN(from, 0);
     all->is_exact &= footprint->is_exact;
-    if (!range_absorb(tests, &cluster->range, range, RANGE_NEAR))
-        cluster->range = (Range){0};
+    Range *row = AT(cluster->rows, Range, 0);
+    if (!range_absorb(tests, row, range, RANGE_NEAR))
+        *row = (Range){0};
     return true;
 }
 
-/* Makes one cluster of a leader and the later ones that are further rows of its array. Rows that
- * are read stay apart from those that are written, since their gap may tell more. */
-static void join_rows(const Analysis *analysis, GArray *clusters, unsigned leader)
+/* Rows that are read stay apart from those that are written, which is what has to be tested. */
+static bool is_further_row(const Graph *tests, const Cluster *first, const Cluster *other)
 {
-    unsigned count = clusters->len - leader;
+    return first->has_stores == other->has_stores &&
+           rows_alike(tests, AT(first->rows, Range, 0), AT(other->rows, Range, 0));
+}
+
+static void join_rows(const Graph *tests, GArray *clusters, unsigned leader)
+{
     Cluster *first = AT(clusters, Cluster, leader);
-    g_autofree Range *ranges = g_new0(Range, count);
-    g_autofree bool *is_row = g_new(bool, count);
-    for (unsigned i = 0; i < count; i++)
-        if (first[i].has_stores == first->has_stores)
-            ranges[i] = first[i].range;
-    Range hull = rows_join(ranges_induction(analysis->ranges), ranges, count, 0, is_row);
-    if (!hull.is_known)
-        return;
-    first->range = hull;
-    for (unsigned i = count - 1; i > 0; i--) {
-        if (!is_row[i])
+    unsigned rows = 1;
+    for (unsigned c = leader + 1; c < clusters->len; c++)
+        rows += is_further_row(tests, first, AT(clusters, Cluster, c));
+    for (unsigned c = clusters->len - 1; rows >= ROWS_LEAST && c > leader; c--) {
+        const Cluster *other = AT(clusters, Cluster, c);
+        if (!is_further_row(tests, first, other))
             continue;
-        g_array_insert_vals(first->accesses, 1, first[i].accesses->data, first[i].accesses->len);
-        first->rows++;
-        g_array_remove_index(clusters, leader + i);
+        g_array_append_vals(first->accesses, other->accesses->data, other->accesses->len);
+        g_array_append_vals(first->rows, other->rows->data, 1);
+        g_array_remove_index(clusters, c);
     }
 }
 
@@ -68,14 +69,16 @@ void clusters_find(Alias *alias, const Analysis *analysis, unsigned hyperblock, 
         while (index < clusters->len && !admit(AT(clusters, Cluster, index), footprint,
                                                ranges_graph(analysis->ranges), &range))
             index++;
-        if (index == clusters->len)
-            APPEND(clusters, Cluster, {ARRAY_OF(NodeId), *footprint, range, 1, false});
+        if (index == clusters->len) {
+            APPEND(clusters, Cluster, {ARRAY_OF(NodeId), *footprint, ARRAY_OF(Range), false});
+            g_array_append_val(AT(clusters, Cluster, index)->rows, range);
+        }
         Cluster *cluster = AT(clusters, Cluster, index);
         g_array_append_val(cluster->accesses, *id);
         cluster->has_stores |= access->op == OP_STORE;
     }
     for (unsigned index = first; index < clusters->len; index++) {
-        join_rows(analysis, clusters, index);
+        join_rows(ranges_graph(analysis->ranges), clusters, index);
         FOR_EACH (NodeId, id, AT(clusters, Cluster, index)->accesses)
             cluster_of[*id] = index;
     }
@@ -96,8 +99,8 @@ char *cluster_describe(const Graph *graph, const Cluster *cluster)
         stores += graph_node(graph, *id)->op == OP_STORE;
     append_count(text, cluster->accesses->len - stores, "load");
     append_count(text, stores, "store");
-    if (cluster->rows > 1)
-        append_count(text, cluster->rows, "row");
+    if (cluster->rows->len > 1)
+        append_count(text, cluster->rows->len, "row");
     if (!footprint->is_strided)
         g_string_append(text, "irregular");
     else if (!footprint->is_exact)

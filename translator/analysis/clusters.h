@@ -7,8 +7,7 @@
 typedef struct {
     GArray *accesses;    /* NodeId */
     Footprint footprint; /* of the first row */
-    Range range;         /* of them all, in the whole entry */
-    unsigned rows;       /* more than one if they lie a run-time pitch apart (rows.h) */
+    GArray *rows;        /* Range, in the whole entry: one, or several as rows.h joins them */
     bool has_stores;
 } Cluster;
 

@@ -1,5 +1,6 @@
 #include "translator/analysis/dependence.h"
 
+#include "translator/analysis/rows.h"
 #include "translator/ir/fold.h"
 
 static NodeId smaller(Graph *graph, NodeId a, NodeId b)
@@ -62,13 +63,14 @@ bool dependence_test(Alias *alias, const Analysis *analysis, const Cluster *a, c
                      const bool overtakes[2], DependenceTest *test)
 {
     Graph *tests = ranges_graph(analysis->ranges);
-    NodeId gap = a->rows == 1 && b->rows == 1
+    NodeId gap = a->rows->len == 1 && b->rows->len == 1
                      ? gap_between(alias, tests, &a->footprint, &b->footprint)
                      : NO_NODE;
-    NodeId overlap = range_may_overlap(tests, &a->range, &b->range);
+    NodeId overlap = rows_may_overlap(tests, a->rows, b->rows);
     /* Parts of one array would be found to overlap nearly every time. */
+    NodeId base = AT(a->rows, Range, 0)->base;
     bool same_array =
-        a->range.base == b->range.base && graph_node(tests, a->range.base)->op != OP_CONST;
+        base == AT(b->rows, Range, 0)->base && graph_node(tests, base)->op != OP_CONST;
     bool has_ranges = !graph_is_constant(tests, overlap, 1) && !same_array;
     *test = (DependenceTest){overlap, NO_NODE, has_ranges};
     if (gap)

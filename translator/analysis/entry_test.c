@@ -29,6 +29,44 @@ void entry_test_inputs(const EntryTest *test, Context *context)
             lower_note_input(graph_node(test->graph, id), context);
 }
 
+static bool *sources_of_verdict(const EntryTest *test)
+{
+    bool *sources = g_new0(bool, test->graph->node_count);
+    graph_mark_sources(test->graph, test->is_safe, sources);
+    FOR_EACH (EntryEdge, edge, test->edges)
+        graph_mark_sources(test->graph, edge->is_needed, sources);
+    return sources;
+}
+
+unsigned entry_test_cycles(const EntryTest *test)
+{
+    g_autofree bool *sources = sources_of_verdict(test);
+    unsigned cycles = 0;
+    FOR_EACH_NODE (id, test->graph)
+        cycles += sources[id] && graph_node(test->graph, id)->op != OP_CONST;
+    return cycles;
+}
+
+GArray *entry_test_remembered(const EntryTest *test, const Context *context)
+{
+    enum { CYCLES_PER_WORD = 4, LEAST_GAIN = 2 };
+    g_autofree bool *sources = sources_of_verdict(test);
+    g_autoptr(GArray) offsets = ARRAY_OF(int32_t);
+    FOR_EACH_NODE (id, test->graph) {
+        const Node *node = graph_node(test->graph, id);
+        if (!sources[id] || !op_has(node->op, OPF_INPUT) ||
+            (node->op == OP_REGISTER && node->number == LOC_SP))
+            continue;
+        /* A byte or halfword of the stack lies within the aligned word around it. */
+        int32_t offset = lower_input_offset(node, context);
+        if ((offset & 3) + node->bytes > 4)
+            return NULL;
+        APPEND(offsets, int32_t, offset & ~3);
+    }
+    bool pays = entry_test_cycles(test) >= LEAST_GAIN * CYCLES_PER_WORD * (offsets->len + 1);
+    return pays ? g_steal_pointer(&offsets) : NULL;
+}
+
 static const char *template_of(const Graph *graph, const Node *node)
 {
     const Node *amount = graph_node(graph, node->in[1]);
@@ -168,24 +206,17 @@ static void count_uses(Printer *printer, NodeId id)
             count_uses(printer, node->in[*++c - '0']);
 }
 
-static void print_requirement(Printer *printer, NodeId predicate)
+static void print_requirements(Printer *printer, NodeId predicate)
 {
-    define(printer, predicate);
-    g_string_append(printer->out, "    if (__builtin_expect(!");
-    append_value(printer, predicate, AS_CONDITION);
-    g_string_append(printer->out, ", 0))\n        return 0;\n");
-}
-
-static void print_section(Printer *printer, const char *comment, NodeId predicate)
-{
-    if (graph_is_constant(printer->graph, predicate, 1))
-        return;
-    g_string_append_printf(printer->out, "    /* %s */\n", comment);
     g_autoptr(GArray) conjuncts = ARRAY_OF(NodeId);
     predicate_conjuncts(printer->graph, predicate, conjuncts);
-    FOR_EACH (NodeId, conjunct, conjuncts)
-        print_requirement(printer, *conjunct);
-    g_string_append_c(printer->out, '\n');
+    FOR_EACH (NodeId, conjunct, conjuncts) {
+        NodeId failure = predicate_negated(printer->graph, *conjunct);
+        define(printer, *conjunct);
+        g_string_append_printf(printer->out, "    if (__builtin_expect(%s", failure ? "" : "!");
+        append_value(printer, failure ? failure : *conjunct, failure ? ALONE : AS_CONDITION);
+        g_string_append(printer->out, ", 0))\n        return 0;\n");
+    }
 }
 
 static void print_edge(Printer *printer, const EntryEdge *edge, unsigned bit)
@@ -213,33 +244,65 @@ static void print_edge(Printer *printer, const EntryEdge *edge, unsigned bit)
     g_string_append(printer->out, "    }\n");
 }
 
-char *entry_test_print(const EntryTest *test, const Context *context)
+static Printer printer_for(const EntryTest *test, const Context *context, GString *out)
 {
-    g_autofree unsigned *names = g_new0(unsigned, test->graph->node_count);
-    g_autofree unsigned *uses = g_new0(unsigned, test->graph->node_count);
-    Printer printer = {test->graph, context, g_string_new(NULL), "    ", names, 0, uses};
+    NodeId count = test->graph->node_count;
+    return (Printer){
+        test->graph, context, out, "    ", g_new0(unsigned, count), 0, g_new0(unsigned, count)};
+}
+
+static void printer_clear(Printer *printer)
+{
+    g_free(printer->names);
+    g_free(printer->uses);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Printer, printer_clear)
+
+static void print_cost_check(const EntryTest *test, const Context *context, GString *out)
+{
+    g_auto(Printer) printer = printer_for(test, context, out);
     count_uses(&printer, test->pays);
+    g_string_append_printf(out,
+                           "/* Is the entry long enough to pay? */\n"
+                           "static inline int entry_pays_%x(uint32_t sp)\n{\n    (void)sp;\n",
+                           address_of_bytes(test->entry));
+    print_requirements(&printer, test->pays);
+    g_string_append(out, "    return 1;\n}\n\n");
+}
+
+static void print_dependence_test(const EntryTest *test, const Context *context, GString *out)
+{
+    g_auto(Printer) printer = printer_for(test, context, out);
     count_uses(&printer, test->is_safe);
     FOR_EACH (EntryEdge, edge, test->edges) {
         count_uses(&printer, edge->is_needed);
         count_uses(&printer, edge->slack);
     }
-    uint32_t address = address_of_bytes(test->entry);
     g_string_append_printf(
-        printer.out,
-        "/* The dependence test of the region at 0x%x, generated by binhls. It runs on the ARM\n"
-        " * before each entry, and returns 0 to keep the entry in software. */\n"
-        "#include <stdint.h>\n\n"
-        "static inline int dependence_test_%x(uint32_t sp, uint32_t *edges)\n{\n"
-        "    (void)sp;\n\n",
-        address, address);
-    print_section(&printer, "Is the entry long enough to pay?", test->pays);
-    print_section(&printer,
-                  "Are the inputs related as assumed, and promoted slots and devices out of reach?",
-                  test->is_safe);
-    g_string_append(printer.out, "    uint32_t on = 0;\n");
+        out,
+        "/* Are the inputs related as assumed, and promoted slots and devices out of reach? If "
+        "so,\n"
+        " * which token edges have to be on? */\n"
+        "static inline int dependence_test_%x(uint32_t sp, uint32_t *edges)\n{\n    (void)sp;\n",
+        address_of_bytes(test->entry));
+    print_requirements(&printer, test->is_safe);
+    g_string_append(out, "    uint32_t on = 0;\n");
     for (unsigned bit = 0; bit < test->edges->len; bit++)
         print_edge(&printer, AT(test->edges, EntryEdge, bit), bit);
-    g_string_append(printer.out, "    *edges = on;\n    return 1;\n}\n");
-    return g_string_free(printer.out, FALSE);
+    g_string_append(out, "    *edges = on;\n    return 1;\n}\n");
+}
+
+char *entry_test_print(const EntryTest *test, const Context *context)
+{
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(
+        out,
+        "/* The tests of the region at 0x%x, generated by binhls. They run on the ARM before an\n"
+        " * entry, and return 0 to keep it in software. */\n"
+        "#include <stdint.h>\n\n",
+        address_of_bytes(test->entry));
+    print_cost_check(test, context, out);
+    print_dependence_test(test, context, out);
+    return g_string_free(out, FALSE);
 }

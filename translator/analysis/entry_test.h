@@ -23,4 +23,12 @@ typedef struct {
 
 /* Adds what the test reads to the context's inputs. */
 void entry_test_inputs(const EntryTest *test, Context *context);
+
+/* An estimate of the ARM's cycles for a test that passes with every edge off. */
+unsigned entry_test_cycles(const EntryTest *test);
+
+/* The offsets from sp (int32_t) of the words that the test reads, if to compare them all with the
+ * last entry's costs far less than the test. Otherwise NULL. */
+GArray *entry_test_remembered(const EntryTest *test, const Context *context);
+
 char *entry_test_print(const EntryTest *test, const Context *context);

@@ -1,5 +1,6 @@
 #include "translator/analysis/explore.h"
 
+#include "translator/analysis/division.h"
 #include "translator/analysis/frequency.h"
 
 enum {
@@ -132,6 +133,17 @@ static bool is_short_detour(const Explorer *explorer, const Frame *frame, CodeAd
     return false;
 }
 
+static bool is_cut(const RegionRequest *request, CodeAddress address, Stop *stop)
+{
+    for (unsigned i = 0; request->cuts && i < request->cuts->len; i++) {
+        const Cut *cut = AT(request->cuts, Cut, i);
+        *stop = cut->stop;
+        if (address_of_bytes(address) >= cut->start && address_of_bytes(address) < cut->end)
+            return true;
+    }
+    return false;
+}
+
 static bool must_stop(const Explorer *explorer, const Frame *frame, const Statement *statement,
                       Stop *stop)
 {
@@ -141,12 +153,8 @@ static bool must_stop(const Explorer *explorer, const Frame *frame, const Statem
     unsigned index = 0;
     if (!frame->caller && request->loop && !code_find(request->loop->instructions, address, &index))
         return true;
-    for (unsigned i = 0; request->cuts && i < request->cuts->len; i++) {
-        const Cut *cut = AT(request->cuts, Cut, i);
-        *stop = cut->stop;
-        if (address_of_bytes(address) >= cut->start && address_of_bytes(address) < cut->end)
-            return true;
-    }
+    if (is_cut(request, address, stop))
+        return true;
     *stop = STOP_UNSUPPORTED;
     if (statement_obstacle(statement))
         return true;
@@ -274,6 +282,25 @@ static void follow_plain(Explorer *explorer, const Frame *frame, unsigned index,
     }
 }
 
+static void follow_division(Explorer *explorer, const Frame *frame, unsigned index,
+                            const Division *division)
+{
+    Statement statement = {{&division->instruction}, 1};
+    CodeAddress address = statement_address(&statement);
+    Block *block = region_block(explorer->region, index);
+    double weight = block->weight;
+    if (frame->frequency)
+        block->cycles += (double)frequency_callee_cycles(frame->frequency, address);
+    g_ptr_array_add(explorer->region->divisions, (void *)division);
+
+    unsigned next[2] = {add_block(explorer, address, weight), add_block(explorer, address, 0)};
+    add_step(explorer, index, &statement, STEP_PROBE);
+    end_in_test(explorer, index, BLOCK_IF_GUARD, next, weight);
+    add_step(explorer, next[0], &statement, STEP_TAKEN);
+    end_in_goto(explorer, next[0], block_at(explorer, frame, statement_next(&statement)));
+    end_in_exit(explorer, next[1], STOP_ZERO_DIVISOR);
+}
+
 static void explore_block(Explorer *explorer, const Frame *frame, unsigned index)
 {
     Statement statement =
@@ -289,6 +316,11 @@ static void explore_block(Explorer *explorer, const Frame *frame, unsigned index
             (double)frequency_cycles(frame->frequency, statement.instructions[i]->address);
     if (last->flow == FLOW_NEXT || last->flow == FLOW_JUMP) {
         follow_plain(explorer, frame, index, &statement);
+        return;
+    }
+    const Division *division = division_for_call(explorer->region->code, last);
+    if (division && !is_cut(explorer->request, last->target, &stop)) {
+        follow_division(explorer, frame, index, division);
         return;
     }
     if (last->conditional)

@@ -72,6 +72,25 @@ uint64_t frequency_cycles(const Frequency *frequency, CodeAddress address)
     return sum.cycles - sum.miss_cycles;
 }
 
+static uint64_t cycles_within(Context context)
+{
+    uint64_t cycles = 0;
+    FOR_EACH (ProfileSite, site, context->sites)
+        cycles += site->cycles - site->miss_cycles;
+    for (unsigned i = 0; i < context->children->len; i++)
+        cycles += cycles_within(context->children->pdata[i]);
+    return cycles;
+}
+
+uint64_t frequency_callee_cycles(const Frequency *caller, CodeAddress call_site)
+{
+    g_autoptr(Frequency) callee = frequency_callee(caller, call_site);
+    uint64_t cycles = 0;
+    FOR_EACH (Context, context, callee->contexts)
+        cycles += cycles_within(*context);
+    return cycles;
+}
+
 uint64_t frequency_jumps(const Frequency *frequency, CodeAddress from, CodeAddress to)
 {
     uint64_t sum = 0;

@@ -19,5 +19,6 @@ bool frequency_has_run(const Profile *profile, CodeAddress address);
 
 uint64_t frequency_count(const Frequency *frequency, CodeAddress address);
 uint64_t frequency_cycles(const Frequency *frequency, CodeAddress address); /* data misses apart */
+uint64_t frequency_callee_cycles(const Frequency *caller, CodeAddress call_site); /* all in all */
 uint64_t frequency_jumps(const Frequency *frequency, CodeAddress from, CodeAddress to);
 GArray *frequency_targets(const Frequency *frequency, CodeAddress from); /* CodeAddress */

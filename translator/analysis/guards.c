@@ -4,6 +4,8 @@
 #include "translator/analysis/rows.h"
 #include "translator/ir/fold.h"
 
+#include <string.h>
+
 enum {
     NEIGHBOURHOOD = 1024,  /* accesses this close to each other share a guard */
     SMALL_INDEX = 4095,    /* a guard covers the whole of a table that is indexed by less */
@@ -61,24 +63,17 @@ static NodeId may_touch_slots(const Guards *guards, Graph *graph, const Range *r
     return touches;
 }
 
-static NodeId is_in_any(Graph *graph, const Range *range, const PlatformRanges *map)
-{
-    NodeId inside = graph_constant(graph, 0);
-    for (const PlatformRange *part = map->items; part < map->items + map->count; part++)
-        inside = fold_binary(graph, OP_OR, inside,
-                             range_is_inside(graph, range, part->start, part->size));
-    return inside;
-}
-
 static NodeId may_leave_memory(const Guards *guards, Graph *graph, const Range *range, bool stores)
 {
     if (!guards->map)
         return graph_constant(graph, 0);
-    NodeId inside = is_in_any(graph, range, &guards->map->memory.ram);
-    if (!stores)
-        inside =
-            fold_binary(graph, OP_OR, inside, is_in_any(graph, range, &guards->map->memory.rom));
-    return fold_not(graph, inside);
+    const PlatformRanges *ram = &guards->map->memory.ram;
+    const PlatformRanges *rom = &guards->map->memory.rom;
+    PlatformRange parts[2 * PLATFORM_MAX_RANGES];
+    memcpy(parts, ram->items, ram->count * sizeof *parts);
+    memcpy(parts + ram->count, rom->items, rom->count * sizeof *parts);
+    return fold_not(graph,
+                    range_is_inside(graph, range, parts, ram->count + (stores ? 0 : rom->count)));
 }
 
 static bool is_constant_memory(const Guards *guards, Graph *graph, const Range *range)
@@ -112,23 +107,6 @@ static bool add_entry_test(const Guards *guards, Graph *graph, GArray *tests, co
         return false;
     APPEND(tests, Tested, {*range, stores});
     return true;
-}
-
-static void join_rows(Ranges *ranges, GArray *tests, unsigned leader)
-{
-    unsigned count = tests->len - leader;
-    Tested *first = AT(tests, Tested, leader);
-    g_autofree Range *rest = g_new(Range, count);
-    g_autofree bool *is_row = g_new(bool, count);
-    for (unsigned i = 0; i < count; i++)
-        rest[i] = first[i].range;
-    Range hull = rows_join(ranges_induction(ranges), rest, count, 0, is_row);
-    for (unsigned i = count - 1; hull.is_known && i > 0; i--) {
-        if (!is_row[i])
-            continue;
-        *first = (Tested){hull, first->has_stores || first[i].has_stores};
-        g_array_remove_index(tests, leader + i);
-    }
 }
 
 static bool comes_from_sp(Graph *graph, NodeId base)
@@ -213,6 +191,31 @@ static NodeId fails_test(const Guards *guards, Graph *graph, const Tested *test)
     return fold_binary(graph, OP_OR, fails, range_may_overlap(graph, &frames, &test->range));
 }
 
+/* Takes the first test off the list, with its further rows, and returns that any of them fails. */
+static NodeId take_rows(const Guards *guards, Graph *graph, GArray *tests)
+{
+    NodeId sp = execute_stack_address(graph, 0);
+    Tested first = *AT(tests, Tested, 0);
+    g_autoptr(GArray) rows = ARRAY_OF(Range);
+    for (unsigned i = tests->len; i-- > 0;) {
+        const Tested *test = AT(tests, Tested, i);
+        if (i == 0 || (test->has_stores == first.has_stores && first.range.base != sp &&
+                       test->range.base != sp && rows_alike(graph, &first.range, &test->range))) {
+            g_array_prepend_val(rows, test->range);
+            g_array_remove_index(tests, i);
+        }
+    }
+    NodeId hull_fails =
+        rows->len < ROWS_LEAST
+            ? graph_constant(graph, 1)
+            : fails_test(guards, graph, &(Tested){rows_hull(graph, rows), first.has_stores});
+    NodeId any_fails = graph_constant(graph, 0);
+    FOR_EACH (Range, row, rows)
+        any_fails = fold_binary(graph, OP_OR, any_fails,
+                                fails_test(guards, graph, &(Tested){*row, first.has_stores}));
+    return fold_binary(graph, OP_AND, hull_fails, any_fails);
+}
+
 static NodeId frame_registers_hold(const Guards *guards, Graph *graph)
 {
     NodeId hold = graph_constant(graph, 1);
@@ -279,14 +282,11 @@ Guards *guards_plan(const Region *region, const Stack *stack, Ranges *ranges,
     for (unsigned site = 0; site < region->site_count; site++)
         plan_site(guards, ranges, site, tests);
     share_with_neighbours(guards, ranges);
-    for (unsigned leader = 0; leader < tests->len; leader++)
-        if (AT(tests, Tested, leader)->range.base != execute_stack_address(graph, 0))
-            join_rows(ranges, tests, leader);
 
     guards->entry_condition = frame_registers_hold(guards, graph);
-    FOR_EACH (Tested, test, tests)
+    while (tests->len)
         guards->entry_condition = fold_binary(graph, OP_AND, guards->entry_condition,
-                                              fold_not(graph, fails_test(guards, graph, test)));
+                                              fold_not(graph, take_rows(guards, graph, tests)));
     return guards;
 }
 

@@ -186,18 +186,25 @@ static bool bound_by_trips(Ranges *ranges, const Trips *trips, LoopBound *bound)
     return !graph_is_constant(graph, bound->holds, 0);
 }
 
-/* Whether the loop runs in every iteration of the loops around it, and those in every entry. */
-static bool always_runs(const Ranges *ranges, unsigned loop)
+static double entries_of(const Ranges *ranges, unsigned loop)
 {
-    const Shape *shape = induction_shape(ranges->induction);
-    unsigned outer = shape->vertices[loop].outer;
-    if (outer == NO_VERTEX)
-        return graph_hyperblock(ranges->graph, 0)->branches->len == 1 &&
-               shape->vertices[loop].dominator == 0;
-    FOR_EACH (unsigned, latch, shape->vertices[outer].predecessors)
-        if (shape_goes_back(shape, *latch, outer) && !shape_dominates(shape, loop, *latch))
-            return false;
-    return always_runs(ranges, outer);
+    double entries = 0;
+    for (unsigned h = 0; h < loop; h++)
+        FOR_EACH (Branch, branch, graph_hyperblock(ranges->graph, h)->branches)
+            entries += branch->target == loop ? branch->weight : 0;
+    return entries;
+}
+
+/* Whether, by the weights, the loop runs in nearly every iteration of the loops around it, and
+ * those in nearly every entry. */
+static bool nearly_always_runs(const Ranges *ranges, unsigned loop)
+{
+    const double nearly_all = 0.8;
+    unsigned outer = induction_shape(ranges->induction)->vertices[loop].outer;
+    double chances =
+        hyperblock_weight(graph_hyperblock(ranges->graph, outer == NO_VERTEX ? 0 : outer));
+    return entries_of(ranges, loop) >= nearly_all * chances &&
+           (outer == NO_VERTEX || nearly_always_runs(ranges, outer));
 }
 
 static const LoopBound *bound_of(Ranges *ranges, unsigned loop)
@@ -212,7 +219,7 @@ static const LoopBound *bound_of(Ranges *ranges, unsigned loop)
         if (!bound_by_trips(ranges, trips, &found))
             continue;
         bool is_constant = graph_node(ranges->graph, found.count)->op == OP_CONST;
-        found.is_sure &= is_constant || always_runs(ranges, loop);
+        found.is_sure &= is_constant || nearly_always_runs(ranges, loop);
         if (!bound->count || is_constant)
             *bound = found;
     }
@@ -319,18 +326,6 @@ bool range_absorb(Graph *graph, Range *range, const Range *other, uint32_t near)
     return true;
 }
 
-Range range_sweep(Graph *graph, Range range, NodeId pitch, uint32_t count)
-{
-    NodeId zero = graph_constant(graph, 0);
-    NodeId descends = fold_with(graph, OP_SLT, pitch, 0);
-    NodeId size = fold(graph, OP_MUX, descends, fold_binary(graph, OP_SUB, zero, pitch), pitch);
-    NodeId sweep = fold_with(graph, OP_MUL, size, count);
-    range.base = fold_binary(graph, OP_SUB, range.base, fold(graph, OP_MUX, descends, sweep, zero));
-    range.extent = fold_binary(graph, OP_ADD, range.extent, sweep);
-    require(graph, &range.holds, fold_with(graph, OP_ULT, size, TERM_LIMIT >> bits_length(count)));
-    return range;
-}
-
 static NodeId length_of(Graph *graph, const Range *range)
 {
     return fold_with(graph, OP_ADD, range->extent, range->to - range->from);
@@ -351,14 +346,24 @@ NodeId range_may_overlap(Graph *graph, const Range *a, const Range *b)
     return fold_binary(graph, OP_OR, fold_not(graph, holds), overlap);
 }
 
-NodeId range_is_inside(Graph *graph, const Range *range, uint32_t start, uint32_t size)
+static NodeId is_in_part(Graph *graph, const Range *range, PlatformRange part)
 {
+    NodeId offset = fold_with(graph, OP_ADD, range->base, range->from - part.start);
+    const Node *length = graph_node(graph, length_of(graph, range));
+    if (length->op == OP_CONST)
+        return fold_with(graph, OP_ULT, offset,
+                         length->number <= part.size ? part.size - length->number + 1 : 0);
+    NodeId starts_inside = fold_with(graph, OP_ULT, offset, part.size);
+    NodeId room = fold_binary(graph, OP_SUB, graph_constant(graph, part.size), offset);
+    return fold_binary(graph, OP_AND, starts_inside, at_most(graph, length_of(graph, range), room));
+}
+
+NodeId range_is_inside(Graph *graph, const Range *range, const PlatformRange *parts, unsigned count)
+{
+    NodeId inside = graph_constant(graph, 0);
     if (!range->is_known)
-        return graph_constant(graph, 0);
-    NodeId offset = fold_with(graph, OP_ADD, range->base, range->from - start);
-    NodeId room = fold_binary(graph, OP_SUB, graph_constant(graph, size), offset);
-    NodeId inside = range->holds;
-    require(graph, &inside, fold_with(graph, OP_ULT, offset, size));
-    require(graph, &inside, at_most(graph, length_of(graph, range), room));
-    return inside;
+        return inside;
+    for (unsigned i = 0; i < count; i++)
+        inside = fold_binary(graph, OP_OR, inside, is_in_part(graph, range, parts[i]));
+    return fold_binary(graph, OP_AND, range->holds, inside);
 }

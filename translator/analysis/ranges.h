@@ -6,6 +6,7 @@
  * make it up are each limited, and a range whose limits are not met says nothing. */
 #pragma once
 
+#include "common/platform.h"
 #include "translator/analysis/induction.h"
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     uint32_t from, to;
     NodeId holds;  /* the predicate that the limits are met */
     bool is_loose; /* known bits had a part in it, so it may be far too long */
-    bool is_sure;  /* it counts only on loops that run in every entry, so `holds` seldom fails */
+    bool is_sure;  /* it counts only on loops that run in most entries, so `holds` seldom fails */
 } Range;
 
 typedef struct Ranges Ranges;
@@ -41,10 +42,7 @@ enum { RANGE_NEAR = 4096 };
  * away. */
 bool range_absorb(Graph *graph, Range *range, const Range *other, uint32_t near);
 
-/* The range round all copies of one that lie up to `count` signed pitches further on. A range can
- * be swept only once. */
-Range range_sweep(Graph *graph, Range range, NodeId pitch, uint32_t count);
-
-/* These predicates err on the side of "may overlap" and "may not be inside". */
+/* These predicates err on the side of "may overlap" and "may not be inside any one part". */
 NodeId range_may_overlap(Graph *graph, const Range *a, const Range *b);
-NodeId range_is_inside(Graph *graph, const Range *range, uint32_t start, uint32_t size);
+NodeId range_is_inside(Graph *graph, const Range *range, const PlatformRange *parts,
+                       unsigned count);

@@ -34,6 +34,7 @@ void region_free(Region *region)
 {
     free_blocks(region->blocks);
     g_clear_pointer(&region->shape, shape_free);
+    g_ptr_array_unref(region->divisions);
     g_free(region);
 }
 
@@ -74,7 +75,8 @@ static bool refuse_at_obstacle(const Region *region, GError **error)
     const Block *worst = NULL;
     FOR_EACH (Block, block, region->blocks) {
         bool ordinary = block->stop == STOP_LEAVES || block->stop == STOP_RETURNS ||
-                        block->stop == STOP_NO_RETURN || block->stop == STOP_OTHER_TARGET;
+                        block->stop == STOP_NO_RETURN || block->stop == STOP_OTHER_TARGET ||
+                        block->stop == STOP_ZERO_DIVISOR;
         if (block->end == BLOCK_EXIT && !ordinary && (!worst || block->weight > worst->weight))
             worst = block;
     }
@@ -156,7 +158,8 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
                        .entry = request->entry,
                        .is_loop = request->loop,
                        .is_profiled = request->profile,
-                       .blocks = ARRAY_OF(Block)};
+                       .blocks = ARRAY_OF(Block),
+                       .divisions = g_ptr_array_new()};
     if (!explore_region(region, request, error))
         return NULL;
     find_shape(region);
@@ -174,7 +177,8 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
 bool region_survey(Code *code, const CodeLoop *loop, char **reason)
 {
     g_autoptr(Region) region = g_new(Region, 1);
-    *region = (Region){code, loop->header, .is_loop = true, .blocks = ARRAY_OF(Block)};
+    *region = (Region){code, loop->header, .is_loop = true, .blocks = ARRAY_OF(Block),
+                       .divisions = g_ptr_array_new()};
     g_autoptr(GError) error = NULL;
     if (explore_region(region, &(RegionRequest){.entry = loop->header, .loop = loop}, &error)) {
         find_shape(region);

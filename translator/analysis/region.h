@@ -58,6 +58,7 @@ typedef struct {
     Shape *shape;
     unsigned site_count;
     unsigned instruction_count;
+    GPtrArray *divisions; /* Division: the calls that the divider stands for */
 } Region;
 
 /* Fails if no way leads round the loop, or through the function, and names what is in the way. */

@@ -2,65 +2,50 @@
 
 #include "translator/ir/fold.h"
 
-#include <string.h>
+/* With this, a hull is still shorter than the 2^31 that ranges.h promises. */
+enum { MAX_SPREAD = 1 << 27 };
 
-enum { LEAST_ROWS = 3, MOST_PITCHES = 256 };
-
-/* Whether two bases differ by a small multiple of one atom. */
-static bool differ_by_pitch(Induction *induction, const Range *a, const Range *b, Term *difference)
+bool rows_alike(const Graph *graph, const Range *a, const Range *b)
 {
-    if (!a->is_known || !b->is_known || a->extent != b->extent)
-        return false;
-    Linear gap = induction_form(induction, b->base, 0);
-    Linear start = induction_form(induction, a->base, 0);
-    if (!linear_add(&gap, &start, UINT32_MAX) || gap.count != 1 || gap.constant)
-        return false;
-    *difference = gap.terms[0];
-    return difference->coefficient + MOST_PITCHES <= 2 * MOST_PITCHES;
+    return a->is_known && b->is_known && a->extent == b->extent && a->holds == b->holds &&
+           a->to - a->from == b->to - b->from && graph_node(graph, a->extent)->op != OP_CONST;
 }
 
-static Range join_by(Induction *induction, const Range *ranges, unsigned count, unsigned first,
-                     NodeId pitch, bool *is_row)
+Range rows_hull(Graph *graph, const GArray *rows)
 {
-    Graph *graph = induction_graph(induction);
-    Range hull = ranges[first];
-    int32_t lowest = 0;
-    int32_t highest = 0;
-    unsigned rows = 1;
-    memset(is_row, 0, count * sizeof *is_row);
-    is_row[first] = true;
-    for (unsigned i = 0; i < count; i++) {
-        Term difference;
-        Range moved = ranges[i];
-        moved.base = hull.base;
-        if (!differ_by_pitch(induction, &ranges[first], &ranges[i], &difference) ||
-            difference.atom != pitch || !range_absorb(graph, &hull, &moved, RANGE_NEAR))
-            continue;
-        lowest = MIN(lowest, (int32_t)difference.coefficient);
-        highest = MAX(highest, (int32_t)difference.coefficient);
-        is_row[i] = true;
-        rows++;
+    Range hull = *AT(rows, Range, 0);
+    if (rows->len == 1)
+        return hull;
+    NodeId highest = hull.base;
+    FOR_EACH (Range, row, rows) {
+        NodeId base = fold_with(graph, OP_ADD, row->base, row->from - hull.from);
+        hull.base =
+            fold(graph, OP_MUX, fold_binary(graph, OP_ULT, base, hull.base), base, hull.base);
+        highest = fold(graph, OP_MUX, fold_binary(graph, OP_ULT, highest, base), base, highest);
     }
-    if (rows < LEAST_ROWS)
-        return (Range){0};
-
-    Linear base = induction_form(induction, hull.base, 0);
-    if (!linear_add_term(&base, (Term){pitch, NO_VERTEX, (uint32_t)lowest}))
-        return (Range){0};
-    hull.base = linear_to_node(graph, &base);
-    return range_sweep(graph, hull, pitch, (uint32_t)(highest - lowest));
+    NodeId spread = fold_binary(graph, OP_SUB, highest, hull.base);
+    hull.extent = fold_binary(graph, OP_ADD, hull.extent, spread);
+    hull.holds =
+        fold_binary(graph, OP_AND, hull.holds, fold_with(graph, OP_ULT, spread, MAX_SPREAD));
+    return hull;
 }
 
-Range rows_join(Induction *induction, const Range *ranges, unsigned count, unsigned first,
-                bool *is_row)
+static NodeId any_may_overlap(Graph *graph, const GArray *rows, const Range *other)
 {
-    for (unsigned i = 0; i < count; i++) {
-        Term difference;
-        if (!differ_by_pitch(induction, &ranges[first], &ranges[i], &difference))
-            continue;
-        Range hull = join_by(induction, ranges, count, first, difference.atom, is_row);
-        if (hull.is_known)
-            return hull;
-    }
-    return (Range){0};
+    NodeId any = graph_constant(graph, 0);
+    FOR_EACH (Range, row, rows)
+        any = fold_binary(graph, OP_OR, any, range_may_overlap(graph, row, other));
+    return any;
+}
+
+NodeId rows_may_overlap(Graph *graph, const GArray *a, const GArray *b)
+{
+    Range a_hull = rows_hull(graph, a);
+    Range b_hull = rows_hull(graph, b);
+    NodeId overlap = range_may_overlap(graph, &a_hull, &b_hull);
+    if (a->len > 1)
+        overlap = fold_binary(graph, OP_AND, overlap, any_may_overlap(graph, a, &b_hull));
+    if (b->len > 1)
+        overlap = fold_binary(graph, OP_AND, overlap, any_may_overlap(graph, b, &a_hull));
+    return overlap;
 }

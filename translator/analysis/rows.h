@@ -1,11 +1,15 @@
-/* Rows of an array whose pitch is only known at run time: ranges at p, p + w, p + 2w and so on.
- * One range round them all is far cheaper to test than each of them. */
+/* Several ranges of the same run-time length are likely to be rows of one array. One hull round
+ * them all is far cheaper to test, and only if that fails does each row have to be. */
 #pragma once
 
 #include "translator/analysis/ranges.h"
 
-/* Looks among `count` ranges for rows of the same array as `ranges[first]`, of which there have to
- * be a few: two ranges that differ by some value may be different arrays. If there are, marks them
- * in `is_row`, by index, and returns the range round them. */
-Range rows_join(Induction *induction, const Range *ranges, unsigned count, unsigned first,
-                bool *is_row);
+enum { ROWS_LEAST = 4 };
+
+bool rows_alike(const Graph *graph, const Range *a, const Range *b);
+
+/* Round the ranges (Range), which have to be alike. Of one, it is that range. */
+Range rows_hull(Graph *graph, const GArray *rows);
+
+/* The predicate that some row of `a` may overlap some row of `b`. */
+NodeId rows_may_overlap(Graph *graph, const GArray *a, const GArray *b);

@@ -1,6 +1,7 @@
 #include "translator/analysis/weights.h"
 
-enum { GUESSED_ENTRIES = 100, GUESSED_TRIPS = 32, TAKEN_BRANCH_CYCLES = 2 };
+enum { GUESSED_ENTRIES = 100, GUESSED_TRIPS = 32 };
+enum { TAKEN_BRANCH_CYCLES = 2, DIVISION_CYCLES = 11, LIBRARY_DIVISION_CYCLES = 50 };
 
 /* Each exit is followed by a new entry, whether the program left the loop or only the hardware. */
 static void count_exits(Region *region)
@@ -63,13 +64,33 @@ static void keep_hardware_runs(Region *region)
     }
 }
 
+/* A test just before a loop is mostly there for the case that it has no iterations. */
+static bool leads_into_loop(const Region *region, unsigned from, unsigned to)
+{
+    const Block *next = region_block(region, to);
+    if (next->end == BLOCK_GOTO && !shape_is_header(region->shape, to) &&
+        region->shape->vertices[to].predecessors->len == 1)
+        to = next->next[0];
+    return to > from && shape_is_header(region->shape, to);
+}
+
 static double guess_odds(const Region *region, unsigned from, unsigned to)
 {
     const Block *next = region_block(region, to);
     if (next->end == BLOCK_EXIT && next->stop != STOP_LEAVES && next->stop != STOP_RETURNS)
         return 0.001;
     bool stays = shape_loop_holds(region->shape, region->shape->vertices[from].loop, to);
-    return stays ? GUESSED_TRIPS - 1 : 1;
+    double odds = stays ? GUESSED_TRIPS - 1 : 1;
+    return leads_into_loop(region, from, to) ? odds * GUESSED_TRIPS : odds;
+}
+
+static bool divides(const Instruction *instruction)
+{
+    const TransferList *list = &instruction->transfers;
+    for (unsigned t = 0; t < list->count; t++)
+        if (list->items[t].op == OP_UDIV || list->items[t].op == OP_SDIV)
+            return true;
+    return false;
 }
 
 static double guess_cycles(const Block *block)
@@ -81,6 +102,8 @@ static double guess_cycles(const Block *block)
         cycles += MAX(step->statement.count - (step->statement.count > 1), step_site_count(step));
         if (statement_last(&step->statement)->flow != FLOW_NEXT)
             cycles += TAKEN_BRANCH_CYCLES;
+        if (divides(statement_last(&step->statement)))
+            cycles += step->mode == STEP_TAKEN ? LIBRARY_DIVISION_CYCLES : DIVISION_CYCLES;
     }
     return cycles * block->weight;
 }

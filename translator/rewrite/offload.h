@@ -12,12 +12,17 @@ typedef struct {
 
     /* Freestanding C that includes only <stdint.h> and defines, for an entry at 0x8400,
      *
+     *     static inline int entry_pays_8400(uint32_t sp)
      *     static inline int dependence_test_8400(uint32_t sp, uint32_t *edges)
      *
-     * It is called with the entry's sp once the context block holds the inputs, and fills in the
-     * block's slack words. It returns 0 if this entry has to stay in software, and otherwise
-     * sets *edges to those that have to be on. */
+     * They are called with the entry's sp once the context block holds the inputs, and return 0
+     * if this entry has to stay in software. Otherwise the second sets *edges to those that have
+     * to be on, and fills in their slack words. */
     char *dependence_test;
+
+    /* int32_t, or NULL: the offsets from sp of all the words that the dependence test reads. The
+     * test is then skipped if they and sp are as when it last passed with every edge off. */
+    const GArray *remembered;
 
     /* For a region whose length the test cannot foresee: an offload that reports fewer cycles
      * than this did not pay, and the runtime backs off while that goes on. 0: never back off. */

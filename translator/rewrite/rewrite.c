@@ -38,11 +38,20 @@ static uint32_t state_offset(unsigned region)
     return offsetof(RuntimeState, regions) + region * sizeof(RegionState);
 }
 
+/* Past the last region, this is the size of all the data. */
+static uint32_t memory_offset(const Rewriter *rewriter, unsigned region)
+{
+    uint32_t offset = state_offset(rewriter->offloads->len);
+    for (unsigned before = 0; before < region; before++)
+        offset += stub_memory_bytes(AT(rewriter->offloads, Offload, before));
+    return offset;
+}
+
 static Stub stub_of(const Rewriter *rewriter, unsigned region)
 {
-    return (Stub){AT(rewriter->offloads, Offload, region), region,
-                  AT(rewriter->patches, Patch, region),
-                  rewriter->addition.data_address + state_offset(region)};
+    return (Stub){
+        AT(rewriter->offloads, Offload, region), region, AT(rewriter->patches, Patch, region),
+        rewriter->addition.data_address + state_offset(region), memory_offset(rewriter, region)};
 }
 
 static bool patches_startup(const Rewriter *rewriter)
@@ -198,7 +207,7 @@ static bool build_for_linux(Rewriter *rewriter, GError **error)
     if (rewriter->options->code.given || rewriter->options->data.given)
         return fail(error, "%s: a Linux program needs no --place or --place-data; leave them out",
                     image_name(rewriter->image));
-    rewriter->addition.data_bytes = state_offset(rewriter->offloads->len);
+    rewriter->addition.data_bytes = memory_offset(rewriter, rewriter->offloads->len);
     return segments_place(rewriter->image, &rewriter->addition, error) &&
            build_runtime(rewriter, error);
 }
@@ -208,8 +217,10 @@ static bool build_for_bare_metal(Rewriter *rewriter, GError **error)
 {
     Addition *addition = &rewriter->addition;
     FOR_EACH (Offload, offload, rewriter->offloads)
-        rewriter->clears_data |= offload->edge_count > 0 || offload->paying_cycles > 0;
-    addition->data_bytes = rewriter->clears_data ? state_offset(rewriter->offloads->len) : 0;
+        rewriter->clears_data |=
+            offload->edge_count > 0 || offload->paying_cycles > 0 || offload->remembered;
+    addition->data_bytes =
+        rewriter->clears_data ? memory_offset(rewriter, rewriter->offloads->len) : 0;
     if (!placement_for_data(rewriter->code, rewriter->options, addition->data_bytes,
                             &rewriter->data, error))
         return false;

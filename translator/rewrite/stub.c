@@ -53,6 +53,44 @@ static void write_inputs(const Context *context, GString *source)
                                context_bias_offset(context));
 }
 
+unsigned stub_memory_bytes(const Offload *offload)
+{
+    return offload->remembered ? 4 * (offload->remembered->len + 1) : 0;
+}
+
+/* The memory is only touched under the claim, so no interrupt can leave it half written. */
+static void write_remembered_test(const Stub *stub, GString *source)
+{
+    const GArray *offsets = stub->offload->remembered;
+    uint32_t name = address_of_bytes(stub->offload->entry);
+    g_string_append_printf(
+        source,
+        "    if (UNLIKELY(!window_find(&window)) || UNLIKELY(!entry_pays_%x(sp)) || "
+        "!claim(window))\n"
+        "        LEAVE(decline_%x);\n"
+        "    uint32_t *memory = test_memory(%u);\n"
+        "    uint32_t changes = memory[0] ^ sp;\n",
+        name, name, stub->memory_offset);
+    for (unsigned i = 0; i < offsets->len; i++)
+        g_string_append_printf(source, "    changes |= memory[%u] ^ context_get(sp, %d);\n", i + 1,
+                               *AT(offsets, int32_t, i));
+    g_string_append_printf(source,
+                           "    if (UNLIKELY(changes)) {\n"
+                           "        barrier();\n"
+                           "        if (UNLIKELY(!dependence_test_%x(sp, &edges))) {\n"
+                           "            release(window);\n"
+                           "            LEAVE(decline_%x);\n"
+                           "        }\n"
+                           "        configure(window, region, edges);\n"
+                           "        barrier();\n"
+                           "        memory[0] = edges ? 0 : sp;\n",
+                           name, name);
+    for (unsigned i = 0; i < offsets->len; i++)
+        g_string_append_printf(source, "        memory[%u] = context_get(sp, %d);\n", i + 1,
+                               *AT(offsets, int32_t, i));
+    g_string_append(source, "    }\n");
+}
+
 void stub_write_source(const Stub *stub, const Image *image, GString *source)
 {
     const Offload *offload = stub->offload;
@@ -70,15 +108,19 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source)
                            "    const Region region = {%u, %u, %u};\n",
                            name, stub->number, offload->edge_count, offload->paying_cycles);
     write_inputs(&offload->context, source);
-    g_string_append_printf(source,
-                           "    Window window;\n"
-                           "    uint32_t edges = 0;\n"
-                           "    if (UNLIKELY(!window_find(&window)) ||\n"
-                           "        UNLIKELY(!dependence_test_%x(sp, &edges)) || !claim(window))\n"
-                           "        LEAVE(decline_%x);\n"
-                           "    uint16_t status = offload(window, region, sp, edges);\n"
-                           "    switch (__builtin_expect(status, EXIT(0))) {\n",
-                           name, name);
+    g_string_append(source, "    Window window;\n    uint32_t edges = 0;\n");
+    if (offload->remembered)
+        write_remembered_test(stub, source);
+    else
+        g_string_append_printf(
+            source,
+            "    if (UNLIKELY(!window_find(&window)) || UNLIKELY(!entry_pays_%x(sp)) ||\n"
+            "        UNLIKELY(!dependence_test_%x(sp, &edges)) || !claim(window))\n"
+            "        LEAVE(decline_%x);\n"
+            "    configure(window, region, edges);\n",
+            name, name, name);
+    g_string_append(source, "    uint16_t status = offload(window, region, sp);\n"
+                            "    switch (__builtin_expect(status, EXIT(0))) {\n");
     for (unsigned i = 0; i < offload->exits->len; i++)
         g_string_append_printf(source, "    case EXIT(%u): LEAVE(exit_%x_%u);\n", i, name, i);
     g_string_append(source, "    }\n    raise_fault();\n}\n");

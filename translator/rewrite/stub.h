@@ -13,7 +13,8 @@ typedef struct {
     const Offload *offload;
     unsigned number;
     const Patch *patch;
-    uint32_t state; /* the address of its RegionState */
+    uint32_t state;         /* the address of its RegionState */
+    uint32_t memory_offset; /* of its test's memory, from the start of the runtime's data */
 } Stub;
 
 Target stub_label(CodeAddress entry);
@@ -24,3 +25,6 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source);
 /* Defines the macros that the compiled function expands. */
 void stub_emit(const Stub *stub, const Relocator *relocator, Toolchain *toolchain,
                Assembly *assembly);
+
+/* What it takes to remember the inputs of a region's dependence test. */
+unsigned stub_memory_bytes(const Offload *offload);

@@ -77,10 +77,12 @@ bool toolchain_compile(Toolchain *toolchain, const char *source, GError **error)
              "-fno-shrink-wrap", "-fstack-usage", "-falign-functions=2", "-falign-labels=1",
              "-falign-jumps=1", "-falign-loops=1", "-I.", "-S", "stubs.c", "-o", "stubs.s"),
         ARGV(image_is_position_independent(toolchain->program) ? "-fpie" : "-fno-pie"),
-        /* These keep the compiler from saving registers for a caller that there is not. */
+        /* These keep the compiler from saving registers for a caller that there is not, and from
+         * using, on a seldom path, many that every entry would then have to save. */
         only_thumb_1(toolchain) ? ARGV("-fcall-used-r4", "-fcall-used-r5", "-fcall-used-r6",
                                        "-ffixed-r8", "-ffixed-r9", "-ffixed-r10", "-ffixed-r11")
-                                : ARGV("-ffixed-lr"),
+                                : ARGV("-ffixed-r7", "-ffixed-r8", "-ffixed-r9", "-ffixed-r10",
+                                       "-ffixed-r11", "-ffixed-lr"),
         NULL};
     if (!scratch_write(toolchain->scratch, "stubs.c", source, -1, error) ||
         !run(toolchain, parts, error))

@@ -29,9 +29,9 @@ Offload *offloads_add(GArray *offloads, CodeAddress entry, const char *test)
     Offload offload = {.entry = entry,
                        .exits = ARRAY_OF(RegionExit),
                        .dependence_test = g_strdup_printf(
-                           "#include <stdint.h>\nstatic inline int "
+                           "#include <stdint.h>\n#define entry_pays_%x(sp) 1\nstatic inline int "
                            "dependence_test_%x(uint32_t sp, uint32_t *edges) { %s }",
-                           address_of_bytes(entry), test)};
+                           address_of_bytes(entry), address_of_bytes(entry), test)};
     APPEND(offload.exits, RegionExit, {entry, 0, 0});
     g_array_append_val(offloads, offload);
     return AT(offloads, Offload, offloads->len - 1);
