@@ -187,8 +187,8 @@ static bool translate(const Options *options, const Flags *flags, TranslateOptio
                 translate_program(program, &request, &translation, error) &&
                 bundle_write(translation.bundle, folder, error);
     terminal_progress_clear();
-    if (done && translation.profile_warning)
-        terminal_print(stderr, "%s\n", translation.profile_warning);
+    for (unsigned i = 0; done && i < translation.warnings->len; i++)
+        terminal_print(stderr, "%s\n", (const char *)translation.warnings->pdata[i]);
     if (done && !flags->quiet)
         print_report(&translation, folder);
     return done;

@@ -99,19 +99,26 @@ static Bundle *assemble_chosen(const Search *search, GError **error)
                            error);
 }
 
-/* The steps that a circuit ran tell how much of the foreseen work it really did. Without them, each
- * offload is taken for a whole one, up to as many as were foreseen. */
+/* The share of the foreseen work that a circuit really did. Its guards and its test may have kept
+ * much of that on the CPU. */
+static double work_done(const Candidate *candidate, const RunRegion *measured)
+{
+    double foreseen = region_instructions_run(candidate->chosen->analysis->region);
+    return MIN((double)measured->instructions / foreseen, 1);
+}
+
 static double measured_saving(const Candidate *candidate, const RunRegion *measured, bool has_steps)
 {
     Payoff payoff = candidate->chosen->payoff;
     const RegionCounters *counters = &measured->counters;
-    double done =
-        has_steps ? (double)(counters->hardware_cycles - counters->stall_cycles) / payoff.hardware
-                  : MIN((double)counters->offloads / payoff.entries, 1);
-    return done * (payoff.software - payoff.hardware) - (double)measured->overhead_cycles;
+    double done = work_done(candidate, measured);
+    double steps = has_steps ? (double)(counters->hardware_cycles - counters->stall_cycles)
+                             : done * payoff.hardware;
+    return done * payoff.software - steps - (double)measured->overhead_cycles;
 }
 
-/* Returns whether any region was dropped. If the whole is no faster, the worst one is at least. */
+/* Returns whether any region was dropped. While trials are cheap, so is one that falls far short,
+ * since others could use its area. If the whole is no faster, the worst one goes in any case. */
 static bool drop_losers(const Search *search, const Trial *trial, bool has_steps)
 {
     const RunRegion *measured = AT(trial->regions, RunRegion, 0);
@@ -122,11 +129,15 @@ static bool drop_losers(const Search *search, const Trial *trial, bool has_steps
         if (!candidate->chosen)
             continue;
         double saving = measured_saving(candidate, measured, has_steps);
-        if (saving <= 0) {
+        if (saving <= 0 ||
+            (!has_steps &&
+             saving < candidate->outside * payoff_saving(candidate->chosen->payoff) / 3)) {
             candidate_refuse(candidate,
                              "[no-gain] it did not pay in simulation, where %" G_GUINT64_FORMAT
-                             " of %" G_GUINT64_FORMAT " entries ran in hardware",
-                             measured->counters.offloads, measured->entries);
+                             " of %" G_GUINT64_FORMAT
+                             " entries ran in hardware, and did %.0f%% of its work",
+                             measured->counters.offloads, measured->entries,
+                             100 * work_done(candidate, measured));
             has_dropped = true;
         } else if (saving < least) {
             worst = candidate;

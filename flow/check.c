@@ -28,7 +28,7 @@ enum {
 typedef struct {
     uint32_t goal; /* the exit's run-time address */
     LocationSet live;
-    uint64_t steps_left;
+    uint64_t steps, steps_left;
     uint64_t arrivals, last_arrival; /* the search ends at the latter, if it is not 0 */
     uint64_t closest_arrival, closest_distance;
     MachineRegisters closest;
@@ -107,6 +107,7 @@ static bool on_step(void *data, uint32_t address)
     Check *check = data;
     if (address == check->search.goal && !arrive(check))
         return false;
+    check->search.steps++;
     return is_in_region(check, address - check->bias) && check->search.steps_left-- > 0;
 }
 
@@ -245,6 +246,11 @@ void check_leave(Check *check, const ManifestExit *exit)
                                 : g_strdup("kept in software");
     g_autofree char *message = describe_failure(check, way, difference);
     machine_fail(check->machine, "%s", message);
+}
+
+uint64_t check_instructions(const Check *check)
+{
+    return check->search.steps;
 }
 
 bool check_fault(Check *check, GError **error)

@@ -17,6 +17,9 @@ void check_enter(Check *check, const ManifestRegion *region, uint64_t number);
 /* That entry has left the stub: by an exit of the circuit, or declined if `exit` is NULL. */
 void check_leave(Check *check, const ManifestExit *exit);
 
+/* How many instructions of the original the latest offload stood for. */
+uint64_t check_instructions(const Check *check);
+
 /* The run has ended with a fault before that entry left the stub. Fails if the original has none.
  */
 bool check_fault(Check *check, GError **error);

@@ -52,6 +52,7 @@ static void on_leave(void *data, Machine *machine, G_GNUC_UNUSED uint32_t addres
     if (run->check) {
         check_leave(run->check, watch->exit);
         run->checked_entries++;
+        watch->region->instructions += watch->exit ? check_instructions(run->check) : 0;
     }
 }
 

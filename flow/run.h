@@ -21,6 +21,7 @@ typedef struct {
     const ManifestRegion *region;
     uint64_t entries;
     uint64_t overhead_cycles; /* in the stub, but for those in which the circuit ran */
+    uint64_t instructions;    /* under the check: those of the original that offloads stood for */
     RegionCounters counters;
 } RunRegion;
 

@@ -3,12 +3,11 @@
 #include "flow/automatic.h"
 #include "flow/where.h"
 #include "runtime/accelerator.h"
-#include "translator/analysis/frequency.h"
 
 void translation_clear(Translation *translation)
 {
     g_clear_pointer(&translation->bundle, bundle_free);
-    g_free(translation->profile_warning);
+    g_clear_pointer(&translation->warnings, g_ptr_array_unref);
 }
 
 static bool resolve_all(Code *code, char *const *texts, GArray *places, GError **error)
@@ -43,13 +42,14 @@ static Circuit *translate_place(Code *code, const Where *place, RegionRequest re
     const char *obstacle = rewrite_obstacle(code, place->entry);
     request.entry = place->entry;
     request.loop = place->loop;
-    /* To the profile, all of a region that did not run is cold. */
-    if (request.profile && !frequency_has_run(request.profile, place->entry))
-        request.profile = NULL;
-    if (!obstacle)
-        return circuit_new(code, &request, options, error);
-    fail(error, "[cannot-patch] %s", obstacle);
-    return NULL;
+    if (obstacle) {
+        fail(error, "[cannot-patch] %s", obstacle);
+        return NULL;
+    }
+    /* A run that never went round the loop is no reason to refuse it. */
+    Circuit *circuit = request.profile ? circuit_new(code, &request, options, NULL) : NULL;
+    request.profile = NULL;
+    return circuit ? circuit : circuit_new(code, &request, options, error);
 }
 
 static bool refuse_place(const Image *image, const Where *place, const char *reason, GError **error)
@@ -82,6 +82,21 @@ static void note_refusals(const Image *image, const GArray *places, const GPtrAr
     }
 }
 
+static void warn_of_area(const GPtrArray *circuits, const Platform *platform, GPtrArray *warnings)
+{
+    AreaEstimate area = {0};
+    for (unsigned i = 0; i < circuits->len; i++)
+        area_add(&area, ((const Circuit *)circuits->pdata[i])->template->area);
+    if (area.luts > platform->fabric.luts || area.multipliers > platform->fabric.multipliers)
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf(
+                "these regions take an estimated %u LUTs and %u multipliers, but platform %s has "
+                "%u and %u; name fewer, or let --auto choose",
+                area.luts, area.multipliers, platform->name, platform->fabric.luts,
+                platform->fabric.multipliers));
+}
+
 static bool translate_named(const Program *program, Code *code, const RegionRequest *common,
                             const TranslateOptions *options, Translation *translation,
                             GError **error)
@@ -108,27 +123,30 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
     for (unsigned i = 0; i < places->len; i++)
         if (refusals->pdata[i] && !can_do_without(AT(places, Where, i), places, refusals))
             return refuse_place(program->original, AT(places, Where, i), refusals->pdata[i], error);
+    warn_of_area(circuits, &program->platform, translation->warnings);
     translation->bundle = assemble_bundle(program, code, circuits, options->placement, error);
     if (translation->bundle)
         note_refusals(program->original, places, refusals, translation->bundle->manifest);
     return translation->bundle;
 }
 
-static char *warning_for(const Profiled *profiled)
+static void warn_of_run(const Profiled *profiled, const MachineOptions *run, GPtrArray *warnings)
 {
     if (profiled->early_end)
-        return g_strdup_printf("the profile is of a run that did not finish: %s",
-                               profiled->early_end);
-    if (profiled->exit_status == 0)
-        return NULL;
-    return g_strdup_printf("the profile is of a run that ended with status %d; the program's own "
-                           "arguments go after --",
-                           profiled->exit_status);
+        g_ptr_array_add(warnings, g_strdup_printf("the profile is of a run that did not finish: %s",
+                                                  profiled->early_end));
+    else if (profiled->exit_status != 0 && !run->call)
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf("the profile is of a run that ended with status %d; the program's own "
+                            "arguments go after --",
+                            profiled->exit_status));
 }
 
 bool translate_program(const Program *program, const TranslateOptions *options,
                        Translation *translation, GError **error)
 {
+    translation->warnings = g_ptr_array_new_with_free_func(g_free);
     if (!image_require_executable(program->original, error))
         return false;
     g_autoptr(Profiled) profiled =
@@ -136,8 +154,8 @@ bool translate_program(const Program *program, const TranslateOptions *options,
     if (options->run && !profiled)
         return false;
     const Profile *profile = profiled ? profiled->profile : NULL;
-    if (profiled && (profiled->early_end || !options->run->call))
-        translation->profile_warning = warning_for(profiled);
+    if (profiled)
+        warn_of_run(profiled, options->run, translation->warnings);
 
     g_autoptr(Code) code = code_discover(program->original, profile);
     g_autoptr(GArray) cuts = ARRAY_OF(Cut);

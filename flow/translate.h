@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Bundle *bundle;
-    char *profile_warning;            /* if the profiled run did not end well */
+    GPtrArray *warnings;              /* char * */
     uint64_t original_cycles, cycles; /* measured, if automatic */
 } Translation;
 

@@ -15,7 +15,7 @@ static bool is_cut_short(MachineEnd end)
 bool trial_run(const Program *program, const Bundle *bundle, const MachineOptions *run,
                const Profiled *profiled, bool interpreted, Trial *trial, GError **error)
 {
-    RunOptions options = {.machine = *run, .check = !interpreted, .interpreted = interpreted};
+    RunOptions options = {.machine = *run, .check = true, .interpreted = interpreted};
     options.machine.rehearsal = true;
     options.machine.interrupt = NULL;
     options.machine.max_cycles =

@@ -1,5 +1,5 @@
-/* Repeats a profiled run on a bundle, either with its circuits in Verilator and every offload
- * checked, or with its graphs interpreted, which is quick and shows only what the stubs do. */
+/* Repeats a profiled run on a bundle, with every offload checked. The circuits run in Verilator, or
+ * their graphs are interpreted, which is quick and gives all but their own cycles. */
 #pragma once
 
 #include "flow/profiling.h"

@@ -92,6 +92,10 @@ char *candidate_reason(const Candidate *candidate)
     if (candidate->outside < 0.5)
         return g_strdup_printf("[inside] it runs as part of region 0x%x",
                                address_of_bytes(candidate->inside->analysis->region->entry));
+    if (candidate->around)
+        return g_strdup_printf(
+            "[area] what it adds to region 0x%x, which lies in it, is not worth the area",
+            address_of_bytes(candidate->around->analysis->region->entry));
     const Circuit *smallest = candidate->variants->pdata[candidate->variants->len - 1];
     return g_strdup_printf("[area] other regions save more than its estimated %.0f cycles for %u "
                            "LUTs and %u multipliers",

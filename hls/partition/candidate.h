@@ -15,6 +15,7 @@ typedef struct {
     const Circuit *chosen; /* or NULL */
     double outside;        /* the share of its arrivals that no other chosen region takes in */
     const Circuit *inside; /* the chosen region that takes in most of the others */
+    const Circuit *around; /* the hottest chosen region that it would take in */
 } Candidate;
 
 /* Fills in the variants, or the refusal. The options have to give the room. */

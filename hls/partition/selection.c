@@ -161,6 +161,18 @@ static Choice search(Knapsack *knapsack, double lowest_price, double highest_pri
     return best;
 }
 
+static void find_around(GArray *candidates, const GArray *items)
+{
+    FOR_EACH (Candidate, candidate, candidates)
+        candidate->around = NULL;
+    FOR_EACH (Item, item, items) {
+        Candidate *candidate = AT(candidates, Candidate, item->candidate);
+        FOR_EACH (Overlap, overlap, item->overlaps)
+            if (!candidate->around)
+                candidate->around = AT(candidates, Candidate, overlap->candidate)->chosen;
+    }
+}
+
 static void record(GArray *candidates, Choice choice)
 {
     g_autofree double *most = g_new0(double, candidates->len);
@@ -192,4 +204,5 @@ void selection_choose(GArray *candidates, AreaEstimate room, uint64_t profiled_c
     g_autofree Choice choice = search(&knapsack, lowest_price * (double)profiled_cycles,
                                       highest_price * (double)profiled_cycles);
     record(candidates, choice);
+    find_around(candidates, items);
 }

@@ -7,6 +7,6 @@
 
 #include "hls/partition/candidate.h"
 
-/* Sets `chosen`, `outside` and `inside` of each Candidate. They have to be sorted by their cycles,
- * the most first, so that a region comes before those that it holds. */
+/* Sets `chosen`, `outside`, `inside` and `around` of each Candidate. They have to be sorted by
+ * their cycles, the most first, so that a region comes before those that it holds. */
 void selection_choose(GArray *candidates, AreaEstimate room, uint64_t profiled_cycles);

@@ -53,6 +53,15 @@ static bool analyse_region(Analysis *analysis, CodeAddress *culprit, Stop *stop)
     return !polling_find(ranges_induction(analysis->ranges), culprit);
 }
 
+static bool has_few_accesses(const Analysis *analysis, GError **error)
+{
+    unsigned count = 0;
+    for (unsigned site = 0; site < analysis->region->site_count; site++)
+        count += ranges_access(analysis->ranges, site) != NULL;
+    return count <= REGION_MAX_ACCESSES ||
+           fail(error, "[too-large] it has more than %d memory accesses", REGION_MAX_ACCESSES);
+}
+
 Analysis *analysis_new(Code *code, const RegionRequest *request, const Platform *platform,
                        GError **error)
 {
@@ -78,6 +87,8 @@ Analysis *analysis_new(Code *code, const RegionRequest *request, const Platform 
         forget(analysis);
         g_clear_pointer(&analysis->region, region_free);
     }
+    if (!has_few_accesses(analysis, error))
+        return NULL;
     analysis->guards = guards_plan(analysis->region, analysis->stack, analysis->ranges, platform);
     return g_steal_pointer(&analysis);
 }

@@ -224,7 +224,7 @@ static GArray *known_targets(const Explorer *explorer, const Frame *frame, const
     FOR_EACH (CodeAddress, target, seen)
         if (targets->len < MAX_TARGETS && !is_cold(explorer, frame, jumps_of(frame, jump, *target)))
             g_array_append_val(targets, *target);
-    if (targets->len == 0 && frame->caller && jump->flow != FLOW_INDIRECT_CALL)
+    if (targets->len == 0 && jump->flow == FLOW_RETURN)
         g_array_append_val(targets, frame->return_address);
     return targets;
 }

@@ -30,12 +30,6 @@ Frequency *frequency_around(const Profile *profile, CodeAddress address)
     return frequency;
 }
 
-bool frequency_has_run(const Profile *profile, CodeAddress address)
-{
-    g_autoptr(Frequency) frequency = frequency_around(profile, address);
-    return frequency->contexts->len;
-}
-
 Frequency *frequency_callee(const Frequency *caller, CodeAddress call_site)
 {
     Frequency *frequency = frequency_new();

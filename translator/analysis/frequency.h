@@ -4,8 +4,6 @@
 
 #include "common/profile.h"
 
-#include <stdbool.h>
-
 #define FREQUENCY_ANYWHERE 0
 
 typedef struct Frequency Frequency;
@@ -14,8 +12,6 @@ Frequency *frequency_around(const Profile *profile, CodeAddress address); /* whe
 Frequency *frequency_callee(const Frequency *caller, CodeAddress call_site);
 void frequency_free(Frequency *frequency);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Frequency, frequency_free)
-
-bool frequency_has_run(const Profile *profile, CodeAddress address);
 
 uint64_t frequency_count(const Frequency *frequency, CodeAddress address);
 uint64_t frequency_cycles(const Frequency *frequency, CodeAddress address); /* data misses apart */

@@ -151,6 +151,22 @@ static void put_in_order(Region *region)
     region->blocks = sorted;
 }
 
+static unsigned loop_depth(const Shape *shape, unsigned block)
+{
+    unsigned depth = 0;
+    for (unsigned h = shape->vertices[block].loop; h != NO_VERTEX; h = shape->vertices[h].outer)
+        depth++;
+    return depth;
+}
+
+static bool nests_within_limit(const Shape *shape, GError **error)
+{
+    for (unsigned b = 0; b < shape->count; b++)
+        if (shape_is_header(shape, b) && loop_depth(shape, b) > REGION_MAX_NESTING)
+            return fail(error, "[too-large] its loops nest more than %d deep", REGION_MAX_NESTING);
+    return true;
+}
+
 Region *region_build(Code *code, const RegionRequest *request, GError **error)
 {
     g_autoptr(Region) region = g_new(Region, 1);
@@ -163,7 +179,7 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
     if (!explore_region(region, request, error))
         return NULL;
     find_shape(region);
-    if (!cut_dead_ends(region, error))
+    if (!nests_within_limit(region->shape, error) || !cut_dead_ends(region, error))
         return NULL;
     find_shape(region);
     form_basic_blocks(region);
@@ -196,6 +212,15 @@ double region_cycles(const Region *region)
     return cycles;
 }
 
+double region_instructions_run(const Region *region)
+{
+    double instructions = 0;
+    FOR_EACH (Block, block, region->blocks)
+        FOR_EACH (Step, step, block->steps)
+            instructions += step->mode == STEP_PROBE ? 0 : block->weight * step->statement.count;
+    return instructions;
+}
+
 double region_runs_of(const Region *region, CodeAddress address)
 {
     double runs = 0;
@@ -204,14 +229,6 @@ double region_runs_of(const Region *region, CodeAddress address)
             if (step->mode != STEP_PROBE && statement_address(&step->statement) == address)
                 runs += block->weight;
     return runs;
-}
-
-static unsigned loop_depth(const Shape *shape, unsigned block)
-{
-    unsigned depth = 0;
-    for (unsigned h = shape->vertices[block].loop; h != NO_VERTEX; h = shape->vertices[h].outer)
-        depth++;
-    return depth;
 }
 
 static void print_step(const Step *step, const char *indent, GString *out)

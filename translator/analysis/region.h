@@ -10,7 +10,8 @@
 #include "translator/analysis/statement.h"
 #include "translator/ir/shape.h"
 
-enum { REGION_MAX_INSTRUCTIONS = 8192, REGION_MAX_CALL_DEPTH = 8 };
+enum { REGION_MAX_INSTRUCTIONS = 8192, REGION_MAX_CALL_DEPTH = 8, REGION_MAX_NESTING = 64 };
+enum { REGION_MAX_ACCESSES = 1024 }; /* not counting stack slots */
 
 typedef enum {
 #define STOP(id, ...) STOP_##id,
@@ -81,9 +82,10 @@ static inline unsigned block_successor_count(const Block *block)
     return block->end == BLOCK_GOTO ? 1 : 2;
 }
 
-/* By the weights: the cycles that the CPU takes for all that the region runs, and how often it
- * runs the statement at an address. */
+/* By the weights: the cycles and instructions that the CPU takes for all that the region runs, and
+ * how often it runs the statement at an address. */
 double region_cycles(const Region *region);
+double region_instructions_run(const Region *region);
 double region_runs_of(const Region *region, CodeAddress address);
 
 /* Sets *error to "[polling] 0x8400: `ldr r0, [r1]` begins a loop that ...". Returns false. */
