@@ -2,6 +2,7 @@
  * and at 2^31, so that it wraps round as an unsigned and as a signed number. */
 #include "tests/unit/support/evaluation.h"
 #include "translator/analysis/dependence.h"
+#include "translator/analysis/rows.h"
 
 enum { MOST_BYTES = 5, MOST_STRIDE = 9, MOST_GAP = 40, SPACE = 12 };
 enum { BASE_A, EXTENT_A, BASE_B, EXTENT_B, HOLDS, INPUTS };
@@ -158,9 +159,14 @@ static void check_inside(Bytes memory)
 {
     g_autoptr(Graph) graph = graph_new();
     Range range = variable_range(graph, BASE_A, -1, 1);
-    NodeId inside = range_is_inside(graph, &range, memory.start, memory.length);
+    Range fixed = range_fixed(graph, range.base, 1, 4);
+    PlatformRange parts[] = {{1U << 30, SPACE}, {memory.start, memory.length}};
+    NodeId inside = range_is_inside(graph, &range, parts, 2);
+    NodeId fixed_inside = range_is_inside(graph, &fixed, parts, 2);
     for (unsigned i = 0; i < ADDRESSES; i++) {
         uint32_t base = address(i);
+        assert_int_equal(value_of(graph, fixed_inside, (uint32_t[]){base, 0}),
+                         common_bytes((Bytes){base + 1, 3}, memory) == 3);
         for (uint32_t extent = 0; extent < SPACE; extent++) {
             uint32_t inputs[] = {base, extent};
             Bytes bytes = bytes_of(graph, &range, inputs);
@@ -182,6 +188,7 @@ static void a_range_whose_limits_fail_says_nothing(G_GNUC_UNUSED void **state)
     g_autoptr(Graph) graph = graph_new();
     Range a = variable_range(graph, BASE_A, 0, 1);
     Range b = variable_range(graph, BASE_B, 0, 1);
+    const PlatformRange memory = {0, 200};
     Range limited = b;
     limited.holds = graph_add(
         graph, (Node){.op = OP_EQ, .in = {input(graph, HOLDS), graph_constant(graph, 1)}});
@@ -190,10 +197,10 @@ static void a_range_whose_limits_fail_says_nothing(G_GNUC_UNUSED void **state)
         uint32_t inputs[INPUTS] = {[BASE_B] = 100, [HOLDS] = holds};
         assert_int_equal(value_of(graph, range_may_overlap(graph, &a, &b), inputs), !holds);
         assert_int_equal(value_of(graph, range_may_overlap(graph, &b, &a), inputs), !holds);
-        assert_int_equal(value_of(graph, range_is_inside(graph, &b, 0, 200), inputs), holds);
+        assert_int_equal(value_of(graph, range_is_inside(graph, &b, &memory, 1), inputs), holds);
     }
     assert_true(graph_is_constant(graph, range_may_overlap(graph, &a, &(Range){0}), 1));
-    assert_true(graph_is_constant(graph, range_is_inside(graph, &(Range){0}, 0, 200), 0));
+    assert_true(graph_is_constant(graph, range_is_inside(graph, &(Range){0}, &memory, 1), 0));
 }
 
 /* The whole holds all of both parts, and each of its ends belongs to one. */
@@ -226,24 +233,27 @@ static void absorbing_gives_the_hull_of_near_ranges(G_GNUC_UNUSED void **state)
     }
 }
 
-static void sweeping_gives_the_hull_of_all_rows(G_GNUC_UNUSED void **state)
+static void a_byte_overlaps_rows_just_if_one_holds_it(G_GNUC_UNUSED void **state)
 {
-    enum { PITCH = BASE_B, COUNT = 4 };
+    enum { SECOND_ROW = EXTENT_B };
     g_autoptr(Graph) graph = graph_new();
-    Range row = variable_range(graph, BASE_A, -1, 1);
-    Range rows = range_sweep(graph, row, input(graph, PITCH), COUNT);
-    for (unsigned i = 0; i < ADDRESSES; i++) {
-        uint32_t base = address(i);
-        for (unsigned j = 0; j < ADDRESSES; j++) {
-            uint32_t pitch = address(j);
-            uint32_t inputs[] = {base, 3, pitch};
-            Bytes first = bytes_of(graph, &row, inputs);
-            bool is_small = pitch + SPACE < 2 * SPACE;
-            assert_int_equal(value_of(graph, rows.holds, inputs), is_small);
-            if (is_small)
-                assert_hull(bytes_of(graph, &rows, inputs), first,
-                            (Bytes){first.start + COUNT * pitch, first.length});
-        }
+    g_autoptr(GArray) rows = ARRAY_OF(Range);
+    g_autoptr(GArray) other = ARRAY_OF(Range);
+    APPEND(rows, Range, variable_range(graph, BASE_A, -1, 1));
+    APPEND(rows, Range, variable_range(graph, BASE_A, 2, 4));
+    AT(rows, Range, 1)->base = input(graph, SECOND_ROW);
+    APPEND(other, Range, range_fixed(graph, input(graph, BASE_B), 0, 1));
+    assert_true(rows_alike(graph, AT(rows, Range, 0), AT(rows, Range, 1)));
+    NodeId one_way = rows_may_overlap(graph, rows, other);
+    NodeId other_way = rows_may_overlap(graph, other, rows);
+    for (unsigned n = 0; n < ADDRESSES * ADDRESSES * ADDRESSES; n++) {
+        uint32_t inputs[] = {address(n % ADDRESSES), 1, address(n / ADDRESSES % ADDRESSES),
+                             address(n / ADDRESSES / ADDRESSES)};
+        bool is_shared = false;
+        FOR_EACH (Range, row, rows)
+            is_shared |= holds_byte(bytes_of(graph, row, inputs), inputs[BASE_B]);
+        assert_int_equal(value_of(graph, one_way, inputs), is_shared);
+        assert_int_equal(value_of(graph, other_way, inputs), is_shared);
     }
 }
 
@@ -275,7 +285,7 @@ int main(void)
         cmocka_unit_test(a_range_is_inside_just_if_all_its_bytes_are),
         cmocka_unit_test(a_range_whose_limits_fail_says_nothing),
         cmocka_unit_test(absorbing_gives_the_hull_of_near_ranges),
-        cmocka_unit_test(sweeping_gives_the_hull_of_all_rows),
+        cmocka_unit_test(a_byte_overlaps_rows_just_if_one_holds_it),
         cmocka_unit_test(known_bits_bound_an_index_of_either_sign),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
