@@ -42,9 +42,10 @@ OPERATIONS = {
     "__builtin_bswap32(X)": 1,
     "(X / (SHIFT + 2))": 1,
     "(u32)((s32)X % (SHIFT + 2))": 1,
-    "(X / (Y | 1))": 0.4,
-    "(X % (Y | 1))": 0.3,
+    "(X / (Y | 1))": 0.7,
+    "(X % (Y | 1))": 0.6,
     "(u32)((s32)X / ((s16)Y * 4 + 2))": 0.4,
+    "(u32)((s32)X % ((s8)Y * 4 + 2))": 0.4,
     "(u32)((u64)X * Y >> SHIFT)": 1,
     "(u32)(((s64)(s32)X * (s32)Y + (s32)Z) >> 32)": 1,
     "(u32)(((u64)X << 32 | Y) >> (Z & 63))": 1,
@@ -121,9 +122,9 @@ class Expressions:
         self.element_types = {buffer.name: self.pick(TYPES) for buffer in self.buffers}
         self.used_buffers = self.buffers[: self.pick({1: 1, 2: 2, 3: 4})]
         self.is_regular = self.random.random() < 0.5
-        self.rows = self.pick({1: 6, 5: 1})
+        self.rows = self.pick({1: 6, 6: 1})
         self.strides: dict[tuple[str, str], Stride] = {}
-        self.places = self.thinned(
+        self.places: dict[Callable[[Scope], str], float] = self.thinned(
             {self.affine_element: 12},
             {
                 self.chosen_element: 3,

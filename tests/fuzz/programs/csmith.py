@@ -4,7 +4,7 @@ import re
 import subprocess
 import tempfile
 
-from program import Program, prefix_of
+from program import Call, Program, prefix_of
 
 OPTIONS = (
     *("--concise", "--no-argc", "--max-funcs", "3", "--max-block-depth", "3"),
@@ -33,4 +33,4 @@ def generate(seed: int) -> Program:
         (r"platform_main_end\(.*\);", "return crc32_context;"),
     ):
         text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
-    return Program(seed, text, ["{0, 0, 0, {0, 0, 0}}"])
+    return Program(seed, text, [Call()])

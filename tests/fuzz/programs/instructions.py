@@ -1,7 +1,7 @@
 """Random instruction sequences in a loop, for what compilers never emit.
 
 r0 to r3 hold data and r7 counts. r4 walks through buffer a, r5 stays on buffer b, and r6 is an
-index into it. Thumb-1 keeps -1 in r8 and data in r9 and r10; the others keep more data in all three.
+index into it. Thumb-1 keeps -1 in r8 and data in r9 and r10; the others keep data in all three.
 No address ever reaches a data register, since addresses differ between simulators.
 """
 

@@ -6,7 +6,7 @@ against an unmapped page, and still be valid.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 ARENA_BYTES = 4096  # as in driver.h
@@ -41,12 +41,26 @@ class Buffer:
 
 
 @dataclass(frozen=True)
+class Call:
+    """As in driver.h."""
+
+    n: int = 0
+    k: int = 0
+    data_mask: int = 0
+    places: Sequence[int] = (0, 0, 0)
+
+    def __str__(self) -> str:
+        listed = ", ".join(map(str, self.places))
+        return f"{{{self.n}, {self.k:#x}, {self.data_mask:#x}, {{{listed}}}}}"
+
+
+@dataclass(frozen=True)
 class Program:
     """Every name in the source starts with the prefix, and the entry is PREFIXkernel."""
 
     seed: int
     source: str
-    calls: list[str]
+    calls: list[Call]
     arena_on_stack: bool = False
 
 
@@ -77,22 +91,40 @@ def random_place(random: Random, buffer: Buffer, n: int, earlier: Sequence[int])
     return max(first, min(last, wanted - wanted % buffer.alignment))
 
 
-def random_call(random: Random, buffers: Sequence[Buffer], n: int) -> str:
+def fitting_size(buffers: Sequence[Buffer], n: int) -> int:
     while any(high - low > ARENA_BYTES for low, high in (buffer.span(n) for buffer in buffers)):
         n //= 2
+    return n
+
+
+def random_call(random: Random, buffers: Sequence[Buffer], n: int) -> Call:
+    n = fitting_size(buffers, n)
     places: dict[str, int] = {}
     overlapping = random.random() < 0.7
     for buffer in random.sample(buffers, len(buffers)):
         earlier = list(places.values()) if overlapping else []
         places[buffer.name] = random_place(random, buffer, n, earlier)
-    listed = ", ".join(str(places[buffer.name]) for buffer in buffers)
-    return f"{{{n}, {random_word(random):#x}, {random.choice(DATA_MASKS):#x}, {{{listed}}}}}"
+    listed = [places[buffer.name] for buffer in buffers]
+    return Call(n, random_word(random), random.choice(DATA_MASKS), listed)
+
+
+def similar_call(random: Random, buffers: Sequence[Buffer], call: Call) -> Call:
+    """At most one pointer moves. A stub that remembers its last test has to notice which."""
+    places = list(call.places)
+    if random.random() < 0.8:
+        moved = random.randrange(len(buffers))
+        places[moved] = random_place(random, buffers[moved], call.n, call.places)
+    return replace(call, places=places)
 
 
 def with_calls(random: Random, seed: int, source: str, buffers: Sequence[Buffer]) -> Program:
     # The first call weighs most in a profile, and decides which loops look long.
-    sizes = [random.choice(SIZES[-8:]), *random.choices(SIZES, k=CALLS - 1)]
-    calls = [random_call(random, buffers, n) for n in sizes]
+    calls = [random_call(random, buffers, random.choice(SIZES[-8:]))]
+    while len(calls) < CALLS:
+        if random.random() < 0.3:
+            calls.append(similar_call(random, buffers, calls[-1]))
+        else:
+            calls.append(random_call(random, buffers, random.choice(SIZES)))
     return Program(seed, source, calls, arena_on_stack=random.random() < 0.15)
 
 

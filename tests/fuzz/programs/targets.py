@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-# For each system: its GCC, what that needs to link, clang's name for it, and its C library's headers.
+# For each system: its GCC, what that needs to link, clang's name for it, and its libc's headers.
 SYSTEMS = {
     "armel": (
         "arm-linux-gnueabi-gcc",
