@@ -1,6 +1,7 @@
 # make          builds build/binhls, and installs nothing
 # make demo     translates, checks and synthesizes one loop
 # make test     runs the linters and every test
+# make fuzz     runs the long random tests of docs/guarantees.md
 # make bench    measures the figures of docs/results.md
 # make install  copies binhls to $(PREFIX)/bin
 BUILD ?= build
@@ -33,7 +34,7 @@ UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c)
 .DELETE_ON_ERROR:
 all: $(BUILD)/binhls
 
-include scripts/lint.mk tests/kernels/rules.mk
+include scripts/lint.mk tests/kernels/rules.mk tests/fuzz/rules.mk
 
 libraries:
 	@pkg-config --exists $(PACKAGES) || \

@@ -1,0 +1,23 @@
+# The long runs of docs/guarantees.md.
+SEEDS ?= 0-4999
+NETLIST_SEEDS ?= 0-9
+FUZZ_PROGRAMS := tests/fuzz/programs/fuzz.py --resume
+
+.PHONY: fuzz fuzz-programs fuzz-instructions deliberate-faults
+
+fuzz:
+	@scripts/setup
+	@$(MAKE) $(IN_PARALLEL) all
+	@$(MAKE) -s fuzz-instructions fuzz-programs fuzz-readers
+
+fuzz-instructions: $(BUILD)/tests/unit/lift_random_test
+	BINHLS_LIFT_STATES=1000000 $<
+
+fuzz-programs: all
+	$(FUZZ_PROGRAMS) $(SEEDS) --min-offloaded 90
+	$(FUZZ_PROGRAMS) $(NETLIST_SEEDS) --engine netlist --min-offloaded 50
+
+test-long: deliberate-faults
+
+deliberate-faults: all
+	tests/fuzz/faults.py
