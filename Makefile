@@ -26,6 +26,7 @@ CLI_SOURCES := $(call files,cli,*.c)
 ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips,*) \
 	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
+LINK_PACKAGE := rtl/board/link_pkg.sv
 UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
@@ -51,14 +52,16 @@ $(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
-$(BUILD)/$(REGISTER_PACKAGE): runtime/accelerator.h rtl/shell/accelerator_pkg.sed
+$(BUILD)/$(REGISTER_PACKAGE): runtime/accelerator.h
+$(BUILD)/$(LINK_PACKAGE): sim/board/protocol.h
+$(BUILD)/%_pkg.sv: %_pkg.sed
 	@mkdir -p $(@D)
-	sed -nE -f rtl/shell/accelerator_pkg.sed $< >$@
+	sed -nE -f $< $(filter %.h,$^) >$@
 
-$(BUILD)/assets.c: $(ASSETS) $(BUILD)/$(REGISTER_PACKAGE) | libraries
+$(BUILD)/assets.c: $(ASSETS) $(BUILD)/$(REGISTER_PACKAGE) $(BUILD)/$(LINK_PACKAGE) | libraries
 	@mkdir -p $(@D)
 	printf '<gresources><gresource prefix="/binhls">%s</gresource></gresources>' \
-		'$(patsubst %,<file>%</file>,$(ASSETS) $(REGISTER_PACKAGE))' >$(BUILD)/assets.xml
+		'$(patsubst %,<file>%</file>,$(ASSETS) $(REGISTER_PACKAGE) $(LINK_PACKAGE))' >$(BUILD)/assets.xml
 	glib-compile-resources --sourcedir=. --sourcedir=$(BUILD) --generate-source \
 		--target=$@ $(BUILD)/assets.xml
 

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
+#include "cli/run_board.h"
 #include "cli/terminal.h"
 #include "common/array.h"
 #include "flow/program.h"
@@ -19,6 +20,7 @@ enum { MOST_SPEEDUP = 1000 };
 typedef struct {
     gboolean check, netlist, no_compare, quiet;
     char *call, *flash, *stats, *wave, *stall_seed, *state_seed, *edges_off, *engine;
+    BoardFlags board;
 } Flags;
 
 static void flags_clear(Flags *flags)
@@ -31,6 +33,7 @@ static void flags_clear(Flags *flags)
     g_free(flags->state_seed);
     g_free(flags->edges_off);
     g_free(flags->engine);
+    board_flags_clear(&flags->board);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
@@ -46,6 +49,11 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Run only this function, with ARGS as its integer arguments", "SYMBOL"},
         {"flash", 0, 0, G_OPTION_ARG_FILENAME, &flags->flash,
          "Boot this raw image of the firmware, as from objcopy -O binary", "FILE"},
+        {"board", 0, 0, G_OPTION_ARG_FILENAME, &flags->board.name,
+         "Run the circuits on this board, which `program` has loaded", "NAME"},
+        {"port", 0, 0, G_OPTION_ARG_FILENAME, &flags->board.port, "The board's serial port", "TTY"},
+        {"reconfigure", 0, 0, G_OPTION_ARG_FILENAME, &flags->board.reconfigure,
+         "Switch the board's token edges by register (the default) or by bitstream", "HOW"},
         {"no-compare", 0, 0, G_OPTION_ARG_NONE, &flags->no_compare,
          "Do not time the original program after a bundle", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no summary", NULL},
@@ -83,7 +91,8 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
     options->verilator = (VerilatorOptions){.wave = flags->wave, .state_seed = state_seed};
     options->stall_seed = stall_seed;
     options->edges_off = edges_off;
-    return true;
+    bool simulated = flags->wave || flags->netlist || flags->engine || stall_seed || state_seed;
+    return board_flags_check(&flags->board, simulated, error);
 }
 
 static bool has_circuits(const Program *program)
@@ -172,6 +181,8 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
             original_cycles = time_original(program, *options, &result.machine);
         if (!flags->quiet)
             print_summary(program, &result, original_cycles);
+        if (!flags->quiet && flags->board.name)
+            terminal_print(stderr, "hardware cycles are the board's, without waits for the link\n");
         if (!flags->quiet && flags->check)
             print_verdict(&result);
     } else {
@@ -208,6 +219,8 @@ int command_run(int argc, char **argv)
     }
 
     g_autoptr(GBytes) flash = flags.flash ? image_read_file(flags.flash, &error) : NULL;
+    if (!error && flags.board.name)
+        run_options.engine = board_flags_connect(&flags.board, program, &error);
     if (error)
         return terminal_error(EXIT_REFUSED, error);
 
@@ -220,7 +233,7 @@ int command_run(int argc, char **argv)
     run_options.machine.recording = recording;
     run_options.machine.call = flags.call;
     run_options.machine.flash = flash;
-    if (has_circuits(program))
+    if (has_circuits(program) && !flags.board.name)
         terminal_progress("compiling the circuits");
     g_autoptr(Run) run =
         run_new(program->original, program->bundle, &program->platform, &run_options, &error);

@@ -4,9 +4,11 @@ LINTERS := lint-tidy lint-format lint-verilog lint-shell lint-python
 
 HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/fuzz,*.c)
 FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli runtime tests examples,*.[ch]) \
-	$(call files,sim,*.cpp)
-VERILOG_PACKAGES := $(BUILD)/$(REGISTER_PACKAGE) $(call files,rtl,*_pkg.sv)
-VERILOG_MODULES := $(filter-out %_pkg.sv,$(call files,rtl,*.sv))
+	$(call files,sim tests,*.cpp)
+VERILOG_PACKAGES := $(BUILD)/$(REGISTER_PACKAGE) $(BUILD)/$(LINK_PACKAGE) $(call files,rtl,*_pkg.sv)
+# These need a bundle's accelerator, so tests/cli/board.bats and export.bats lint them.
+VERILOG_TOPS := %/board.sv %/cached_accelerator.sv %/axi_accelerator.sv
+VERILOG_MODULES := $(filter-out %_pkg.sv $(VERILOG_TOPS),$(call files,rtl,*.sv))
 SHELL_SCRIPTS := $(call files,tests,*.bats) $(call files,tests,*.bash) \
 	$(shell grep -rlI '^.!/usr/bin/env bash' .ci scripts tests examples)
 PYTHON := $(call files,scripts tests,*.py)

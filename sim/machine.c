@@ -288,6 +288,11 @@ bool machine_store(Machine *machine, uint32_t address, unsigned bytes, uint32_t 
     return core_store(machine->core, address, bytes, value, true);
 }
 
+bool machine_may_store(const Machine *machine, uint32_t address, unsigned bytes)
+{
+    return memory_allows(&machine->memory, address, bytes, PAGE_WRITE);
+}
+
 bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t size)
 {
     return memory_get(&machine->memory, address, buffer, size);

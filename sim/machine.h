@@ -92,6 +92,7 @@ uint64_t machine_cycles(const Machine *machine);
  * bytes at any alignment, and refuse unmapped, device and, for a store, read-only addresses. */
 bool machine_load(const Machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
 bool machine_store(Machine *machine, uint32_t address, unsigned bytes, uint32_t value);
+bool machine_may_store(const Machine *machine, uint32_t address, unsigned bytes);
 
 /* Copies any number of bytes that machine_load() would give. */
 bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t size);

@@ -30,6 +30,11 @@ static bool store(void *machine, uint32_t address, unsigned bytes, uint32_t valu
     return machine_store(machine, address, bytes, value);
 }
 
+static bool may_store(void *machine, uint32_t address, unsigned bytes)
+{
+    return machine_may_store(machine, address, bytes);
+}
+
 static uint32_t cache_access(void *machine, uint32_t address, unsigned bytes, bool write)
 {
     return machine_cache_access(machine, address, bytes, write);
@@ -50,7 +55,7 @@ static void force_edges_off(AcceleratorDevice *device)
 static void connect_machine(AcceleratorDevice *device, Machine *machine)
 {
     const Platform *platform = machine_platform(machine);
-    PortMemory memory = {load, store, cache_access, machine};
+    PortMemory memory = {load, store, cache_access, machine, may_store};
     device->machine = machine;
     device->clock_divider = platform->fabric.clock_divider;
     device->engine->ports = ports_new(&memory, platform, device->stall_seed);

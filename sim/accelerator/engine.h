@@ -41,6 +41,11 @@ typedef uint32_t RegionFunction(void *context, Ports *ports, unsigned region, ui
 Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *context,
                             GDestroyNotify free_context);
 
+/* For regions that take time. The RegionFunction then only starts one, and `wait` answers each read
+ * of the status until it is final. It moves the engine's clock and counters on. */
+typedef uint32_t RegionWait(void *context);
+void engine_function_set_wait(Engine *engine, RegionWait *wait);
+
 /* Whether offset is one of the registers from `first` on, of which each region has one. */
 static inline bool engine_register_of_region(uint32_t offset, uint32_t first, unsigned *region)
 {

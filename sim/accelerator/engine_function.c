@@ -1,4 +1,4 @@
-/* The registers of rtl/shell/shell_control.sv, for a region that ends within its doorbell. */
+/* The registers of rtl/shell/shell_control.sv, with functions in the place of the regions. */
 #include "runtime/accelerator.h"
 #include "sim/accelerator/engine.h"
 
@@ -6,9 +6,10 @@ typedef struct {
     Engine engine;
     uint32_t identity;
     RegionFunction *run;
+    RegionWait *wait;
     void *context;
     GDestroyNotify free_context;
-    enum { FREE, CLAIMED, ENDED } state;
+    enum { FREE, CLAIMED, STARTED } state;
     uint32_t status;
     uint32_t edges[ACCELERATOR_MAX_REGIONS];
 } FunctionEngine;
@@ -19,9 +20,11 @@ static uint32_t read_register(FunctionEngine *self, uint32_t offset)
         self->state = CLAIMED;
         return self->identity;
     }
-    if (offset == ACCELERATOR_STATUS && self->state == ENDED) {
-        self->state = FREE;
-        return self->status;
+    if (offset == ACCELERATOR_STATUS && self->state == STARTED) {
+        uint32_t status = self->wait ? self->wait(self->context) : self->status;
+        if (status != 0)
+            self->state = FREE;
+        return status;
     }
     return 0;
 }
@@ -38,7 +41,7 @@ static void write_register(FunctionEngine *self, uint32_t offset, uint32_t value
     } else if (engine_register_of_region(offset, ACCELERATOR_START, &region)) {
         self->status = ACCELERATOR_STATUS_DONE | self->run(self->context, self->engine.ports,
                                                            region, value, self->edges[region]);
-        self->state = ENDED;
+        self->state = STARTED;
     }
 }
 
@@ -79,4 +82,9 @@ Engine *engine_function_new(uint32_t identity, RegionFunction *run, void *contex
     for (unsigned region = 0; region < ACCELERATOR_MAX_REGIONS; region++)
         self->edges[region] = UINT32_MAX;
     return &self->engine;
+}
+
+void engine_function_set_wait(Engine *engine, RegionWait *wait)
+{
+    ((FunctionEngine *)engine)->wait = wait;
 }

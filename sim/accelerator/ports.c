@@ -66,6 +66,11 @@ bool ports_store(Ports *ports, uint32_t address, unsigned bytes, uint32_t value)
     return ports->memory.store(ports->memory.data, address, bytes, value & mask);
 }
 
+bool ports_may_store(Ports *ports, uint32_t address, unsigned bytes)
+{
+    return ports->memory.may_store(ports->memory.data, address, bytes);
+}
+
 static bool happens(Ports *ports, int percent)
 {
     return ports->random && g_rand_int_range(ports->random, 0, 100) < percent;

@@ -9,12 +9,13 @@
 #include "common/platform.h"
 #include "sim/accelerator/bridge.h"
 
-/* These behave as machine_load(), machine_store() and machine_cache_access(). */
+/* These behave as the functions of sim/machine.h with the same names. */
 typedef struct {
     bool (*load)(void *data, uint32_t address, unsigned bytes, uint32_t *value);
     bool (*store)(void *data, uint32_t address, unsigned bytes, uint32_t value);
     uint32_t (*cache_access)(void *data, uint32_t address, unsigned bytes, bool write);
     void *data;
+    bool (*may_store)(void *data, uint32_t address, unsigned bytes); /* only a board asks */
 } PortMemory;
 
 typedef struct Ports Ports;
@@ -26,6 +27,7 @@ void ports_free(Ports *ports);
 /* An access of 1, 2 or 4 bytes that takes no time. False if memory refuses it. */
 bool ports_load(Ports *ports, uint32_t address, unsigned bytes, uint32_t *value);
 bool ports_store(Ports *ports, uint32_t address, unsigned bytes, uint32_t value);
+bool ports_may_store(Ports *ports, uint32_t address, unsigned bytes);
 
 /* Sets memory's pins for a cycle. No cycle may be skipped while an answer is owed. */
 void ports_answer(Ports *ports, uint64_t cycle, Pins *pins);

@@ -12,8 +12,16 @@ refuted() {
 @test "every unit has a proof" {
     for unit in "$BATS_TEST_DIRNAME"/../../rtl/*/*.sv; do
         name=$(basename "$unit" .sv)
+        case $name in
+        *_pkg) ;;
         # The clock gate exists only in simulation, which shell_test.c compares with the netlist.
-        [[ $name == *_pkg || $name == shell_clock ]] || grep -q "^    proved $name\$" "$BATS_TEST_FILENAME"
+        shell_clock) ;;
+        # These only wire units together. board.bats and export.bats run them.
+        board | cache | cached_accelerator | axi_accelerator) ;;
+        # A CRC only makes an error unlikely, so board.bats tries this on a bad line.
+        link_frames) ;;
+        *) grep -q "^    proved $name\$" "$BATS_TEST_FILENAME" ;;
+        esac
     done
 }
 
@@ -80,4 +88,34 @@ refuted() {
     proved token_edge
     refuted token_edge 's/(taken_d) </(taken_q) </'
     refuted token_edge "s/clear_i ? '0 : taken_d/taken_d/"
+}
+
+@test "the cache takes a cycle's loads before its stores" {
+    proved cache_queue
+    refuted cache_queue 's/write_o ? waiting_q : loads/waiting_q/'
+}
+
+@test "an access of any alignment is made whole or not at all" {
+    proved cache_words
+    refuted cache_words "s/asks_only ? '0 : //"
+}
+
+@test "the cache loses no store, and writes back nothing else" {
+    proved cache_lines
+    refuted cache_lines 's/newest_q <= entry_q.older/newest_q <= 0/'
+    refuted cache_lines "s/{1'b0, beat_data_i/{1'b1, beat_data_i/"
+}
+
+@test "the UART sends and receives each byte once" {
+    proved uart_transmitter
+    refuted uart_transmitter "s/{4'd10, 1'b0}/{4'd9, 1'b0}/"
+    proved uart_receiver
+    refuted uart_receiver "s/(CLOCKS_PER_BIT - 1)/(CLOCKS_PER_BIT - 2)/"
+}
+
+@test "each command on the link makes one access" {
+    proved link_commands
+    refuted link_commands 's/if (shifts && bytes_q/if (bytes_q/'
+    proved link_registers
+    refuted link_registers 's/ && !own && !ready_o/ \&\& !own/'
 }

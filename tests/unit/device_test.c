@@ -107,7 +107,7 @@ static char *answer_cycles(char *setting, const uint32_t addresses[PORT_COUNT])
     Platform platform;
     assert_true(platform_load(&platform, NULL, GUEST_LIST(setting), NULL));
     Ports *ports =
-        ports_new(&(PortMemory){load_zero, NULL, miss_once, &(unsigned){1}}, &platform, 0);
+        ports_new(&(PortMemory){load_zero, NULL, miss_once, &(unsigned){1}, NULL}, &platform, 0);
     unsigned cycles[PORT_COUNT][2] = {0};
     for (unsigned cycle = 0; cycle < 200; cycle++) {
         Pins pins = {.out = {.request = cycle < 2 ? 0xf : 0, .sizes = 0xaa}};

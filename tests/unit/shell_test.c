@@ -61,7 +61,8 @@ static Rig *rig_around(Engine *engine, uint32_t identity, uint32_t stall_seed)
     assert_true(platform_load(&platform, NULL, NULL, NULL));
     rig->identity = identity;
     rig->engine = engine;
-    engine->ports = ports_new(&(PortMemory){load, store, cache_access, rig}, &platform, stall_seed);
+    engine->ports =
+        ports_new(&(PortMemory){load, store, cache_access, rig, NULL}, &platform, stall_seed);
     for (unsigned i = 0; i < MEMORY_BYTES; i++)
         rig->bytes[i] = 1 + (i * 2654435761U >> 13) % 255;
     memset(rig->cached, true, sizeof rig->cached);

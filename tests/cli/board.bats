@@ -1,0 +1,103 @@
+#!/usr/bin/env bats
+# run --board, against the board design in Verilator on a pseudo-terminal.
+load common
+
+# The cache has only eight lines, so that it evicts some during a run. The build is also the lint.
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    compile_for bare.thumb2 -O2 "$PROGRAMS/board/loops.c" -o loops.elf
+    translate_regions loops.elf add mix_records tally scatter find wander --always-offload
+    binhls run -q loops.elf >expected.txt
+    "$ROOT/tests/board/build-server" serve -Wall -Wno-DECLFILENAME --top-module board \
+        -GCLOCK_HZ=4 -GBAUD=1 -GCACHE_BYTES=256 \
+        -GSWITCHES="$(jq '[.regions[].edges[]] | length' loops.binhls/manifest.json)" \
+        loops.binhls/rtl/*/*_pkg.sv "$ROOT/build/rtl/board/link_pkg.sv" \
+        -f <(find "$PWD/loops.binhls" "$ROOT"/rtl/{cache,board} -name '*.sv' ! -name '*_pkg.sv')
+    on_board -- --stats clean.json >clean.txt
+}
+
+setup() {
+    enter_test_folder
+    ln -s "$BATS_FILE_TMPDIR"/{loops.elf,loops.binhls,serve,expected.txt,clean.json} .
+}
+
+# on_board [SERVER_SETTING...] -- [OPTION...]
+on_board() {
+    local settings=()
+    while [[ $1 != -- ]]; do
+        settings+=("$1")
+        shift
+    done
+    ./serve "${settings[@]}" -- \
+        binhls run loops.binhls -q --check --no-compare --max-cycles 100000 \
+        --board ulx3s-45f --port tty "${@:2}"
+}
+
+@test "regions on the board match the original code" {
+    diff expected.txt "$BATS_FILE_TMPDIR/clean.txt"
+    cp clean.json stats.json
+    offloaded add mix_records tally find
+    stats_hold '.checked_entries == 7'
+}
+
+@test "the board counts the steps that the simulator counts" {
+    binhls run loops.binhls -q --no-compare --stats stats.json
+    # shellcheck disable=SC2016 # jq expands it.
+    stats_hold 'def steps: [.regions[] | .hardware_cycles - .stall_cycles];
+        steps == ($board[0] | steps) and (steps | add) > 200' --slurpfile board clean.json
+}
+
+@test "a bad line changes neither the result nor a cycle" {
+    on_board errors=20 -- --stats stats.json | diff expected.txt -
+    (($(<errors) > 20))
+    cmp clean.json stats.json
+}
+
+@test "an edge that is held off shows in the check" {
+    run -125 on_board -- --edges-off 1
+    [[ $output == *add* ]]
+}
+
+@test "refused accesses fault as in the original" {
+    for how in load store straddle; do
+        run -139 binhls run loops.elf -- "$how"
+        run -139 on_board -- --stats stats.json -- "$how"
+        stats_hold '.checked_entries == 1 and any(.regions[]; .offloads == 1)'
+    done
+}
+
+@test "an endless region stops at the cycle limit, and the next run starts afresh" {
+    board='binhls run loops.binhls -q --no-compare --board ulx3s-45f --port tty'
+    ./serve -- sh -c "$board --max-cycles 30000 -- never; [ \$? = 152 ] && $board" | diff expected.txt -
+}
+
+@test "a board that falls silent, is reset or is unplugged ends the run" {
+    run -125 on_board silent=500 --
+    [[ $output == *'tty: the board has sent nothing for 10 seconds; check its cable' ]]
+    run -125 on_board reset=500 --
+    [[ $output == *'tty: the board was reset'* ]]
+    run -125 on_board unplug=500 --
+    [[ $output == *'tty: the port is gone'* ]]
+}
+
+@test "a board with other circuits is refused" {
+    rm loops.binhls
+    translate_regions loops.elf wander
+    run -1 on_board --
+    [[ $output == *'another bundle'*'binhls program'* ]]
+}
+
+@test "a port that is missing, is no port or is in use is refused" {
+    board=(binhls run loops.binhls --board ulx3s-45f --port)
+    refused '*cannot open missing*plug the board in*' "${board[@]}" missing
+    refused '*expected.txt is not a serial port*' "${board[@]}" expected.txt
+    run -1 ./serve -- flock tty "${board[@]}" tty
+    [[ $output == *'another program is using tty'* ]]
+}
+
+@test "options that do not go together are refused" {
+    run -2 binhls run loops.binhls --board ulx3s-45f
+    run -2 binhls run loops.binhls --reconfigure bitstream
+    run -2 binhls run loops.binhls --board ulx3s-45f --port tty --wave wave.vcd
+    refused '*no circuit for a board*' binhls run loops.elf --board ulx3s-45f --port tty
+}
