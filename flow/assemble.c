@@ -63,7 +63,8 @@ static Rewritten *rewrite(Code *code, const GPtrArray *circuits, const RewriteOp
         const Circuit *circuit = circuits->pdata[i];
         APPEND(offloads, Offload,
                {entry_of(circuit), circuit->context, circuit->exits, circuit->ordering->edges->len,
-                circuit->dependence_test, circuit->remembered, circuit->paying_steps});
+                circuit->dependence_test, circuit->remembered, circuit->paying_steps,
+                payoff_patience(circuit->payoff, circuit->paying_steps)});
     }
     return rewrite_program(code, offloads, options, error);
 }

@@ -31,7 +31,7 @@
 #define EXIT(number) (ACCELERATOR_STATUS_DONE | (number))
 
 typedef struct {
-    unsigned number, edge_count, paying_cycles;
+    unsigned number, edge_count, paying_cycles, patience;
 } Region;
 
 typedef volatile uint32_t *Window;
@@ -130,22 +130,27 @@ INLINE void configure(Window window, Region region, uint32_t edges)
     }
 }
 
-/* Short offloads use up what the last long one gained. After that each of them doubles the number
- * of entries to skip. The longest period is prime, so that it cannot lock onto a pattern. */
+/* Short offloads use up what the last long one gained, and then the region's patience. After that
+ * each of them doubles the number of entries to skip. The longest period is prime, so that it
+ * cannot lock onto a pattern. */
 INLINE void account(Region region, int32_t cycles)
 {
-    enum { MAX_SKIPS = 508 };
+    enum { MAX_SKIPS = 508, USED_UP = -1 };
     volatile RegionState *state = &runtime_state.regions[region.number];
     int32_t gain = cycles - (int32_t)region.paying_cycles;
     if (LIKELY(gain >= 0)) {
-        state->credit = gain;
+        state->credit = gain + (int32_t)region.patience;
         return;
     }
     int32_t credit = state->credit;
+    if (credit == 0)
+        credit = (int32_t)region.patience;
     if (credit > 0) {
-        state->credit = credit + gain > 0 ? credit + gain : 0;
+        state->credit = credit + gain > 0 ? credit + gain : USED_UP;
         return;
     }
+    if (credit == USED_UP)
+        credit = 0;
     int32_t skips = credit > -MAX_SKIPS / 2 ? 2 - 2 * credit : MAX_SKIPS;
     state->credit = -skips;
     state->skips = skips;

@@ -6,7 +6,7 @@
 
 typedef struct {
     int32_t skips;  /* entries still to be declined unseen */
-    int32_t credit; /* cycles that the last paying offload gained, or minus the last back-off */
+    int32_t credit; /* cycles that may still be lost, or minus the last back-off; 0 at first */
     uint32_t edges; /* the netlist cache: a key for the mask last written */
 } RegionState;
 

@@ -102,13 +102,16 @@ static void emit_clock(GString *out, uint32_t name, unsigned index)
 {
     g_string_append_printf(out,
                            "  logic clk_%x;\n"
-                           "  shell_clock clock_%x (\n"
+                           "  logic [31:0] enabled_%x;\n"
+                           "  shell_pkg::to_region_t to_%x;\n"
+                           "  shell_clock #(.WIDTH($bits(to_regions) + 32)) clock_%x (\n"
                            "    .clk_i,\n"
                            "    .wake_i(to_regions.rst || advance[%u]),\n"
-                           "    .busy_i(busy_o),\n"
-                           "    .clk_o(clk_%x)\n"
+                           "    .data_i({to_regions, edges_%x}),\n"
+                           "    .clk_o(clk_%x),\n"
+                           "    .data_o({to_%x, enabled_%x})\n"
                            "  );\n",
-                           name, name, index, name);
+                           name, name, name, name, index, name, name, name, name);
 }
 
 static void emit_region(GString *out, const AcceleratorRegion *regions, unsigned index)
@@ -123,10 +126,10 @@ static void emit_region(GString *out, const AcceleratorRegion *regions, unsigned
                            "    .clk_i(clk_%x),\n"
                            "    .advance_i(advance[%u]),\n"
                            "    .start_i(start[%u]),\n"
-                           "    .edges_i(edges_%x)",
+                           "    .edges_i(enabled_%x)",
                            name, name, name, index, index, name);
     for (unsigned i = 0; i < G_N_ELEMENTS(REGION_INPUTS); i++)
-        g_string_append_printf(out, ",\n    .%s_i(to_regions.%s)", REGION_INPUTS[i],
+        g_string_append_printf(out, ",\n    .%s_i(to_%x.%s)", REGION_INPUTS[i], name,
                                REGION_INPUTS[i]);
     for (unsigned i = 0; i < G_N_ELEMENTS(REGION_OUTPUTS); i++)
         g_string_append_printf(out, ",\n    .%s_o(from_%x.%s)", REGION_OUTPUTS[i], name,

@@ -23,3 +23,7 @@ static inline double payoff_saving(Payoff payoff)
  * test. Otherwise it is the constant 1, and *paying_steps tells the runtime when to back off. */
 NodeId payoff_check(const Analysis *analysis, const Timetable *timetable, Payoff payoff,
                     const Platform *platform, unsigned *paying_steps);
+
+/* As in Offload: a part of what an entry saves, so that to give up too soon and too late cost
+ * about the same. */
+unsigned payoff_patience(Payoff payoff, unsigned paying_steps);

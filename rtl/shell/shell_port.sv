@@ -58,8 +58,8 @@ module shell_port #(
   logic [31:0] stream_next;
   logic [ 1:0] stream_size;
 
-  assign streaming = STREAMS && stream_active && !flush_i;
   assign abandon = STREAMS && stream_active && flush_i && step_i;
+  assign streaming = STREAMS && stream_active && !abandon;
   assign prefetch = streaming && stream_eager && room && memory_ready_i && !forget_i;
 
   assign memory_request_o = prefetch || (asked && !(streaming && stream_ahead));

@@ -54,6 +54,8 @@ static Model *open_model(const char *wave, uint32_t state_seed)
     model->context.randSeed(static_cast<int>(state_seed % INT32_MAX) + 1);
     model->context.traceEverOn(wave != nullptr);
     model->top = std::make_unique<Vbench>(&model->context, "");
+    model->top->clk_i = false;
+    model->top->eval();
 #if VM_TRACE
     model->wave = std::make_unique<VerilatedVcdC>();
     model->top->trace(model->wave.get(), INT32_MAX);
@@ -103,8 +105,8 @@ static const char *run_cycle(Model *model, uint64_t cycle, Pins *pins)
     select_model(model);
     try {
         drive(*model->top, *pins);
-        set_clock(model, false, 10 * cycle);
         set_clock(model, true, 10 * cycle + 5);
+        set_clock(model, false, 10 * cycle + 10);
         sample(*model->top, *pins);
         if (!pins->in.reset && !model->context.assertOn())
             model->context.assertOn(true);

@@ -30,7 +30,8 @@ static const char *compiler_command(void)
 /* Lint is the business of `make lint`: a warning should not keep a user's bundle from running.
  * g++ takes far more than linear time over a long function, hence the splitting. */
 #define VERILATOR_FLAGS                                                                            \
-    "--cc -O3 --assert --no-timing --x-assign fast --x-initial unique -Wno-fatal -Wno-lint "       \
+    "--cc -O3 -DBINHLS_RUN --assert --no-timing --x-assign fast --x-initial unique -Wno-fatal "    \
+    "-Wno-lint "                                                                                   \
     "--output-split 0 --output-split-cfuncs 300 --output-split-ctrace 2000 --top-module bench "    \
     "--Mdir model"
 

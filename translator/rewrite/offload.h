@@ -27,4 +27,7 @@ typedef struct {
     /* For a region whose length the test cannot foresee: an offload that reports fewer cycles
      * than this did not pay, and the runtime backs off while that goes on. 0: never back off. */
     unsigned paying_cycles;
+    /* The cycles that short offloads may lose before that. An entry that is skipped stays in
+     * software to its end, which for a long-running region costs far more. */
+    unsigned patience;
 } Offload;

@@ -105,8 +105,9 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source)
                            offload->dependence_test);
     g_string_append_printf(source,
                            "STUB offload_%x(uint32_t block)\n{\n"
-                           "    const Region region = {%u, %u, %u};\n",
-                           name, stub->number, offload->edge_count, offload->paying_cycles);
+                           "    const Region region = {%u, %u, %u, %u};\n",
+                           name, stub->number, offload->edge_count, offload->paying_cycles,
+                           offload->patience);
     write_inputs(&offload->context, source);
     g_string_append(source, "    Window window;\n    uint32_t edges = 0;\n");
     if (offload->remembered)
