@@ -65,6 +65,7 @@ typedef struct {
 
 enum { GRAPH_CHUNK_NODES = 1024 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared. */
 #define FOR_EACH_NODE(id, graph) for (NodeId id = 1; id < (graph)->node_count; (id)++)
 
 Graph *graph_new(void);

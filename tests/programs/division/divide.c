@@ -1,0 +1,72 @@
+/* Loops that divide through the run-time library, and through routines that only look like it. */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { COUNT = 200 };
+
+#define LOOP __attribute__((noipa))
+
+static int32_t dividends[COUNT], divisors[COUNT];
+
+/* The library's own handler would raise a signal. */
+int __aeabi_idiv0(int result)
+{
+    (void)result;
+    return 77;
+}
+
+LOOP static uint32_t library(const int32_t *a, const int32_t *b, int count)
+{
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum = sum * 3 + (uint32_t)(a[i] / b[i]);
+        sum ^= (uint32_t)(a[i] % (b[i] | 0x100));
+        sum += (uint32_t)a[i] / (uint32_t)b[i];
+        sum += sum % ((uint32_t)b[i] | 2);
+    }
+    return sum;
+}
+
+/* A division, but for one pair of operands that no random test would hit. */
+LOOP static uint32_t nearly_divide(uint32_t dividend, uint32_t divisor)
+{
+    if (dividend == 123456789 && divisor == 4321)
+        return 5;
+    uint32_t quotient = 0;
+    for (int bit = 31; bit >= 0; bit--) {
+        if (dividend >> bit >= divisor) {
+            dividend -= divisor << bit;
+            quotient |= 1U << bit;
+        }
+    }
+    return quotient;
+}
+
+LOOP static uint32_t impostor(const int32_t *a, const int32_t *b, int count)
+{
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++)
+        sum = sum * 3 + nearly_divide((uint32_t)a[i], (uint32_t)b[i]);
+    return sum;
+}
+
+int main(void)
+{
+    static const int32_t edges[][2] = {{INT32_MIN, 1}, {INT32_MAX, -1},   {0, -5},
+                                       {-7, 2},        {7, INT32_MIN},    {INT32_MIN, INT32_MIN},
+                                       {9, 0},         {123456789, 4321}, {-1, -2}};
+    uint32_t state = 1;
+    for (int i = 0; i < COUNT; i++) {
+        state = state * 1664525 + 1013904223;
+        dividends[i] = (int32_t)state >> (i % 24);
+        divisors[i] = (int32_t)(state * state) >> (i * 7 % 30) | 4;
+    }
+    for (size_t i = 0; i < sizeof edges / sizeof *edges; i++) {
+        dividends[20 * i + 5] = edges[i][0];
+        divisors[20 * i + 5] = edges[i][1];
+    }
+    printf("%x\n", (unsigned)library(dividends, divisors, COUNT));
+    printf("%x\n", (unsigned)impostor(dividends, divisors, COUNT));
+    return 0;
+}
