@@ -2,14 +2,15 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,7 +25,7 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Finished:
     output: bytes
-    seconds: float
+    seconds: float  # of processor time, children included
     megabytes: float  # of the largest process, children included
 
 
@@ -32,6 +33,7 @@ class Finished:
 class Run:
     """One run's statistics, with those of its regions added up."""
 
+    finished: Finished
     cycles: int
     offloads: int
     hardware_cycles: int
@@ -46,19 +48,35 @@ class Bundle:
     translation: Finished
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """A program in software and as a bundle on each platform."""
+
+    software: Run
+    bundle: Bundle  # on the default platform
+    runs: dict[str, Run]
+
+    def speedup(self, platform: str) -> float:
+        return self.software.cycles / self.runs[platform].cycles
+
+
 def execute(*command: str | Path, status: int = 0) -> Finished:
     """Runs a command, and ends the benchmark with its message if it ends with another status."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        start = time.perf_counter()
         child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
         _, ending, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(ending)
         output.seek(0)
         errors.seek(0)
         if child.returncode != status:
             sys.exit(f"failed: {' '.join(map(str, command))}\n{errors.read().decode()}")
-        return Finished(output.read(), seconds, usage.ru_maxrss / 1024)
+        return Finished(output.read(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def strip(program: Path, folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    execute("arm-none-eabi-strip", program, "-o", folder / program.name)
+    return folder / program.name
 
 
 def translate(program: Path, platform: str, label: str, *options: str) -> Bundle:
@@ -69,20 +87,17 @@ def translate(program: Path, platform: str, label: str, *options: str) -> Bundle
     return Bundle(path, json.loads((path / "manifest.json").read_text()), finished)
 
 
-def run(program: Path, bundle: Bundle | None = None, arguments: Sequence[str] = ()) -> Run:
-    """Runs the bundle under --check, or without one the program as it is."""
-    path = bundle.path if bundle else program
+def simulate(path: Path, *options: str, status: int = 0) -> Run:
     with tempfile.NamedTemporaryFile() as file:
-        options = ("--check", "--no-compare", "--stats", file.name)
-        finished = execute(BINHLS, "run", path, *options, "--", *arguments)
+        options = ("--no-compare", "--stats", file.name, *options)
+        finished = execute(BINHLS, "run", path, *options, status=status)
         statistics = json.load(file)
-    if finished.output != execute("qemu-arm", program, *arguments).output:
-        sys.exit(f"{path} does not print what {program} prints under qemu-arm")
 
     def total(key: str) -> int:
         return sum(int(region[key]) for region in statistics["regions"])
 
     return Run(
+        finished,
         statistics["cycles"],
         total("offloads"),
         total("hardware_cycles"),
@@ -91,9 +106,32 @@ def run(program: Path, bundle: Bundle | None = None, arguments: Sequence[str] = 
     )
 
 
+def run_until(bundle: Bundle, cycles: int) -> Run:
+    return simulate(bundle.path, "--max-cycles", str(cycles), status=128 + signal.SIGXCPU)
+
+
+def run(program: Path, bundle: Bundle | None = None, arguments: Sequence[str] = ()) -> Run:
+    """Runs the bundle under --check, or without one the program as it is."""
+    path = bundle.path if bundle else program
+    result = simulate(path, "--check", "--", *arguments)
+    if result.finished.output != execute("qemu-arm", program, *arguments).output:
+        sys.exit(f"{path} does not print what {program} prints under qemu-arm")
+    return result
+
+
+def accelerate(program: Path, *options: str) -> Outcome:
+    bundles = {each: translate(program, each, "optimised", *options) for each in PLATFORMS}
+    runs = {each: run(program, bundle) for each, bundle in bundles.items()}
+    return Outcome(run(program), bundles["default"], runs)
+
+
 def in_parallel(measure: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return list(pool.map(measure, items))
+
+
+def mean_cell(ratios: Iterable[float]) -> str:
+    return f"**{geometric_mean(ratios):.2f}**"
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

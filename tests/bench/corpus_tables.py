@@ -1,0 +1,131 @@
+"""Tables of `translate --auto` on tests/corpus."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from measure import (
+    BINHLS,
+    ROOT,
+    WORK,
+    Bundle,
+    execute,
+    in_parallel,
+    mean_cell,
+    print_table,
+    run,
+    strip,
+    translate,
+)
+
+# The seed and the size, in percent, of the input that is not profiled.
+OTHER_INPUT = ("7", "70")
+
+
+@cache
+def choose_regions(program: Path, platform: str, label: str = "auto") -> Bundle:
+    return translate(program, platform, label, "--auto")
+
+
+def main_reason(bundle: Bundle) -> str:
+    """The kind of reason that keeps most cycles on the core, and its hottest candidate."""
+    kinds: dict[str, list[dict[str, Any]]] = {}
+    for candidate in bundle.manifest["left_out"]:
+        kind = candidate["reason"].partition("]")[0].lstrip("[")
+        kinds.setdefault(kind, []).append(candidate)
+    if not kinds:
+        return ""
+    kind = max(kinds, key=lambda kind: sum(each["share"] for each in kinds[kind]))
+    hottest = max(kinds[kind], key=lambda each: each["share"])
+    return f"`{kind}`, as in `{hottest['name'] or hottest['address']}` ({hottest['share']:.1%})"
+
+
+def estimated(bundle: Bundle, resource: str) -> int:
+    return sum(int(region[resource]) for region in bundle.manifest["regions"])
+
+
+def estimated_luts(bundle: Bundle) -> int:
+    """The manifest has the regions' share. The rest is what `--auto` sets aside for the shell."""
+    (shell,) = re.findall(r"SHELL_LUTS = (\d+)", (ROOT / "hls/circuit/area.c").read_text())
+    return estimated(bundle, "luts") + int(shell) if bundle.manifest["regions"] else 0
+
+
+def measure_program(program: Path) -> tuple[list[float], list[str]]:
+    """Returns the speedups, and the cells that follow them."""
+    stripped = strip(program, WORK / "stripped")
+    bundle = choose_regions(program, "default")
+    stripped_bundle = choose_regions(stripped, "default", "auto-stripped")
+    software, result = run(program), run(program, bundle)
+    run(stripped, stripped_bundle, OTHER_INPUT)
+    speedups = [
+        software.cycles / result.cycles,
+        run(program, None, OTHER_INPUT).cycles / run(program, bundle, OTHER_INPUT).cycles,
+        software.cycles / run(stripped, stripped_bundle).cycles,
+        software.cycles / run(program, choose_regions(program, "fast-core")).cycles,
+    ]
+    on_core = result.cycles - result.hardware_cycles - result.overhead_cycles
+    print(program.stem, *(f"{speedup:.2f}" for speedup in speedups), file=sys.stderr)
+    return speedups, [
+        f"{max(0, 1 - on_core / software.cycles):.0%}",
+        str(len(bundle.manifest["regions"])),
+        f"{estimated_luts(bundle):,}",
+        f"{bundle.translation.seconds:.0f}",
+        f"{bundle.translation.megabytes:.0f}",
+        main_reason(bundle),
+    ]
+
+
+def print_corpus(programs: Sequence[Path]) -> None:
+    measured = in_parallel(measure_program, programs)
+    rows = [
+        [f"`{program.stem}`", *(f"{ratio:.2f}" for ratio in ratios), *cells]
+        for program, (ratios, cells) in zip(programs, measured, strict=True)
+    ]
+    columns = zip(*(ratios for ratios, _ in measured), strict=True)
+    rows.append(["**geometric mean**", *map(mean_cell, columns), *[""] * 6])
+    headings = (
+        "Program",
+        ">Speedup",
+        ">On another input",
+        ">Stripped",
+        ">On `fast-core`",
+        ">Cycles moved",
+        ">Regions",
+        ">LUTs, estimated",
+        ">`--auto` seconds",
+        ">MB",
+        "Why the rest stayed",
+    )
+    print_table("Debian's prebuilt libraries, with `translate --auto`", headings, rows)
+
+
+def area_row(program: Path) -> list[str]:
+    bundle = choose_regions(program, "default")
+    if not bundle.manifest["regions"]:
+        return [f"`{program.stem}`", "0", "0", "", "0", "0"]
+    execute(BINHLS, "synth", bundle.path)
+    summary = json.loads((bundle.path / "netlists/summary.json").read_text())
+    return [
+        f"`{program.stem}`",
+        f"{estimated_luts(bundle):,}",
+        f"{summary['luts']:,}",
+        f"{estimated_luts(bundle) / summary['luts'] - 1:+.0%}",
+        str(estimated(bundle, "multipliers")),
+        str(summary["multipliers"]),
+    ]
+
+
+def print_area(programs: Sequence[Path]) -> None:
+    headings = (
+        "Program",
+        ">LUTs, estimated",
+        ">By Yosys",
+        ">Error",
+        ">Multipliers, estimated",
+        ">By Yosys",
+    )
+    print_table("The area estimate against Yosys", headings, in_parallel(area_row, programs))
