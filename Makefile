@@ -30,7 +30,7 @@ LINK_PACKAGE := rtl/board/link_pkg.sv
 UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
-.PHONY: all libraries install corpus demo unit-tests test bench clean
+.PHONY: all libraries install corpus demo unit-tests test test-long bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(BUILD)/binhls
@@ -98,6 +98,13 @@ test:
 	@$(MAKE) $(IN_PARALLEL) $(SANITIZE) unit-tests
 	@MAKEFLAGS= scripts/test $(call files,tests/cli,*.bats) $(LINTERS) \
 		$(UNIT_TESTS:%=build/sanitize/%)
+
+# These suites have more builds and seeds under LONG_TESTS.
+LONG_SUITES := kernels libraries memory_order circuits speculation rewriting
+test-long:
+	@scripts/setup
+	@$(MAKE) $(IN_PARALLEL) all corpus
+	@MAKEFLAGS= LONG_TESTS=1 scripts/test $(LONG_SUITES:%=tests/cli/%.bats)
 
 bench:
 	@scripts/setup >&2

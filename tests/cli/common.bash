@@ -7,6 +7,7 @@ ROOT=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 PROGRAMS=$ROOT/tests/programs
 CORPUS=$ROOT/build/corpus
 PATH=$ROOT/build:$PATH
+ALL_BUILDS=$(echo {bare,linux}.{a32,thumb2}.O{0,s,2})
 
 # Most models here run once, so their build takes longer than their run.
 export BINHLS_QUICK_MODEL=1
@@ -25,7 +26,13 @@ fail() {
     return 1
 }
 
-# compile_for TARGET GCC_ARGUMENTS...: the targets are those of tests/kernels/README.md.
+# by_length SHORT LONG: prints the first under `make test`, and the second under `make test-long`.
+by_length() {
+    if [[ ${LONG_TESTS:-} ]]; then echo "$2"; else echo "$1"; fi
+}
+
+# compile_for TARGET GCC_ARGUMENTS...: a target of tests/kernels/README.md, or a dynamically linked,
+# position-independent Linux program.
 compile_for() {
     local compiler
     case $1 in
@@ -33,9 +40,23 @@ compile_for() {
     bare.thumb2) compiler=(arm-none-eabi-gcc --specs=rdimon.specs -march=armv7-a -mthumb) ;;
     linux.a32) compiler=(arm-linux-gnueabi-gcc -static -marm) ;;
     linux.thumb2) compiler=(arm-linux-gnueabihf-gcc -static -mthumb) ;;
+    pie.thumb2) compiler=(arm-linux-gnueabihf-gcc -pie -fPIE -mthumb) ;;
     *) fail "there is no target $1" || return ;;
     esac
     "${compiler[@]}" -g -Wall -Wextra -Werror "${@:2}"
+}
+
+# kernel_program NAME: builds a program of tests/kernels/rules.mk, and prints its path.
+kernel_program() {
+    make -s -C "$ROOT" "BUILD=$BATS_FILE_TMPDIR" "$BATS_FILE_TMPDIR/kernels/$1.elf" >&2 &&
+        echo "$BATS_FILE_TMPDIR/kernels/$1.elf"
+}
+
+# translatable_loops ELF [FUNCTION...]: the addresses of their outermost loops, or of all.
+translatable_loops() {
+    binhls loops --json "$1" | jq -r '.loops[] | select(.translatable and .depth == 1) |
+        select($ARGS.positional == [] or (.name // "" | split("+")[0] | IN($ARGS.positional[]))) |
+        .address' --args "${@:2}"
 }
 
 # translate_regions NAME.elf WHERE... [--OPTION...]: writes NAME.binhls. All from the first option
@@ -65,9 +86,34 @@ run_checked() {
         stats_hold 'any(.regions[]; .offloads > 0) and .checked_entries > 0'
 }
 
-# emulate ELF [ARGS...]: runs it under qemu-arm, on a core without NEON, as the simulator's is.
+# emulate ELF [ARGS...]: runs it under qemu-arm, on a core without NEON, as the simulator's is, and
+# without the descriptors that bats holds open.
 emulate() {
-    env -i "$(command -v qemu-arm)" -cpu cortex-a15,neon=off "$@"
+    env -i "$(command -v qemu-arm)" -cpu cortex-a15,neon=off -L /usr/arm-linux-gnueabihf "$@" \
+        3>&- 4>&-
+}
+
+# runs_without_accelerator BUNDLE: under qemu-arm, both of its programs print the same.
+runs_without_accelerator() {
+    emulate "$1/original.elf" >expected.txt && emulate "$1/program.elf" >output.txt &&
+        diff expected.txt output.txt
+}
+
+passes_lint() {
+    local sources
+    mapfile -t sources < <(find "$1" -name '*_pkg.sv' | sort
+        find "$1" -name '*.sv' ! -name '*_pkg.sv')
+    verilator --lint-only -Wall -Wno-DECLFILENAME --top-module accelerator "${sources[@]}"
+}
+
+# for_each_bundle COMMAND [ARGUMENT...]: runs COMMAND BUNDLE ARGUMENT... for every bundle that
+# setup_file has left.
+for_each_bundle() {
+    local bundle
+    for bundle in "$BATS_FILE_TMPDIR"/*.binhls; do
+        echo "in ${bundle##*/}:"
+        "$1" "$bundle" "${@:2}"
+    done
 }
 
 # stats_hold FILTER [JQ_OPTIONS...]: the jq filter is true of stats.json.
@@ -77,8 +123,8 @@ stats_hold() {
 
 # total FUNCTION KEY: adds up a counter of stats.json over the function's regions.
 total() {
-    jq --arg name "$1" --arg key "$2" \
-        '[.regions[] | select(.name // "" | split("+")[0] == $name) | .[$key]] | add // 0' stats.json
+    jq --arg name "$1" --arg key "$2" '[.regions[] |
+        select(.name // "" | split("+")[0] == $name) | .[$key]] | add // 0' stats.json
 }
 
 # offloaded FUNCTION...: by stats.json, each of them ran in hardware.

@@ -10,7 +10,7 @@ compiler.bare.thumb2 := arm-none-eabi-gcc --specs=rdimon.specs -march=armv7-a -m
 compiler.linux.a32 := arm-linux-gnueabi-gcc -static -marm
 compiler.linux.thumb2 := arm-linux-gnueabihf-gcc -static -mthumb
 size.large := -DDATA_BYTES=168000 -DTHINNING=10
-size.quick := -DTHINNING=100
+size.quick := -DDATA_BYTES=2800 -DTHINNING=100
 
 part = $(word $(1),$(subst ., ,$*))
 chosen_kernels = $(or $(kernels.$(call part,1)),$(call part,1))

@@ -1,0 +1,59 @@
+#!/usr/bin/env bats
+# The kernels at full size keep the figures of docs/results.md. All are counts of simulated cycles.
+load common
+
+PAPER_KERNELS=(wvec fir fir2dim n_complex_update mult32 sobel idct)
+
+# Leaves each kernel's figures in NAME.json. The offloads after a run's first quarter are warm.
+setup_file() {
+    local name calls iterations recurrence accesses
+    cd "$BATS_FILE_TMPDIR" || return
+    while read -r -u 4 name calls iterations recurrence accesses; do
+        translate_regions "$(kernel_program "$name.bare.a32.O2")" "$name" -o "$name.binhls"
+        binhls run "$name.binhls" --stats stats.json
+        offloaded "$name"
+        run -152 binhls run "$name.binhls" --max-cycles $(($(jq .cycles stats.json) / 4)) \
+            --stats early.json
+        jq -s --arg name "$name" --argjson row "[$calls, $iterations, $recurrence, $accesses]" '
+            def total(key): [.regions[] | key] | add;
+            def warm(key): (.[0] | total(key)) - (.[1] | total(key));
+            {$name,
+             bound: ([$row[2], ($row[3] / 4 | ceil)] | max),
+             interval: (.[0] | total(.hardware_cycles - .stall_cycles) / $row[0] / $row[1]),
+             call_cycles: (.[0] | total(.hardware_cycles) / $row[0]),
+             warm_overhead: (warm(.overhead_cycles) / warm(.offloads)),
+             speedup: (.[0] | .original_cycles / .cycles)}' stats.json early.json >"$name.json"
+    done 4< <(grep -v '^#' "$ROOT/tests/kernels/bounds.tsv")
+}
+
+# figures_hold FILTER KERNEL...: the jq filter is true of the array of their figures.
+figures_hold() {
+    local names=("${@:2}")
+    cd "$BATS_FILE_TMPDIR" || return
+    jq -c . "${names[@]/%/.json}"
+    jq -se "$1" "${names[@]/%/.json}"
+}
+
+@test "each kernel's innermost loop is within 10% of its bound" {
+    figures_hold 'all(.interval <= 1.1 * .bound)' "${PAPER_KERNELS[@]}"
+}
+
+@test "a warm offload costs at most 150 cycles" {
+    figures_hold 'all(.warm_overhead <= 150)' "${PAPER_KERNELS[@]}"
+}
+
+@test "the geometric mean speedup is at least 6" {
+    figures_hold 'map(.speedup | log) | add / length | exp >= 6' "${PAPER_KERNELS[@]}"
+}
+
+@test "a histogram of 1,000 items takes at most 1,150 cycles" {
+    figures_hold 'all(.call_cycles <= 1150)' histogram
+}
+
+@test "a 30 x 30 x 30 matrix product takes at most 30,000 cycles" {
+    figures_hold 'all(.call_cycles <= 30000)' matrix_product
+}
+
+@test "a search with two exits, and a run-time distance of 16, take a cycle an iteration" {
+    figures_hold 'all(.interval <= 1.02)' search distance
+}
