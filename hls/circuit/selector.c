@@ -61,7 +61,8 @@ const char *selector_value(const Selector *selector, Signals *signals, const cha
         if (sum->len)
             g_string_append_printf(sum, "\n%s| ", indent);
         if (selector->bits > 1)
-            g_string_append_printf(sum, "(%s ? %s : '0)", input->select, input->value);
+            g_string_append_printf(sum, "({%u{%s}} & %s)", selector->bits, input->select,
+                                   input->value);
         else if (input->varying_bits)
             g_string_append_printf(sum, "((%s) && %s)", input->select, input->value);
         else

@@ -112,12 +112,13 @@ static void print_body(Printer *printer, Template *template, GString *out)
     const Timetable *timetable = control->timetable;
     unsigned count = timetable->graph->hyperblocks->len;
     g_autoptr(GString) logic = g_string_new(NULL);
-    g_autoptr(GString) updates = g_string_new(NULL);
+    g_autofree GString **updates = g_new(GString *, count);
     for (unsigned h = 0; h < count; h++) {
         print_heading(timetable, h, logic);
         print_wires(printer, h, logic);
         control_print(control, h, logic);
-        printer->area.luts += control_update_mus(control, h, updates);
+        updates[h] = g_string_new(NULL);
+        printer->area.luts += control_update_mus(control, h, updates[h]);
         printer->area.luts +=
             2 * timetable->passages[h].depth + timetable->passages[h].pace.interval;
         printer->area.flip_flops +=
@@ -133,13 +134,19 @@ static void print_body(Printer *printer, Template *template, GString *out)
     for (unsigned h = 0; h < count; h++) {
         control_declare(control, h, out);
         signals_declare_registers(control->signals, h, out);
-        signals_update_registers(control->signals, h, updates);
     }
     g_string_append_printf(
-        out,
-        "%s\n  // ---- Mus, and the registers that carry values to later steps ----\n"
-        "  always_ff @(posedge clk_i) if (advance_i) begin\n%s  end\n",
-        logic->str, updates->str);
+        out, "%s\n  // ---- Mus, and the registers that carry values to later steps ----\n",
+        logic->str);
+    for (unsigned h = 0; h < count; h++) {
+        signals_update_registers(control->signals, h, updates[h]);
+        if (updates[h]->len)
+            g_string_append_printf(
+                out,
+                "  always_ff @(posedge clk_i) if (advance_i) begin  // Hyperblock %u\n%s  end\n", h,
+                updates[h]->str);
+        g_string_free(updates[h], TRUE);
+    }
 }
 
 Template *template_print(const Timetable *timetable, const GArray *edges, Code *code,
