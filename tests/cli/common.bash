@@ -103,7 +103,7 @@ passes_lint() {
     local sources
     mapfile -t sources < <(find "$1" -name '*_pkg.sv' | sort
         find "$1" -name '*.sv' ! -name '*_pkg.sv')
-    verilator --lint-only -Wall -Wno-DECLFILENAME --top-module accelerator "${sources[@]}"
+    verilator --lint-only -Wall --top-module accelerator "${sources[@]}"
 }
 
 # for_each_bundle COMMAND [ARGUMENT...]: runs COMMAND BUNDLE ARGUMENT... for every bundle that

@@ -44,6 +44,14 @@ needs_its_edge() {
     for_each_bundle needs_its_edge
 }
 
+@test "a remembered dependence test is run again when any one input changes" {
+    for_each_bundle stays_in_hardware repeats words
+}
+
+@test "rows at a run-time pitch overlap each other" {
+    check_case rows rows
+}
+
 @test "accesses of mixed widths overlap" {
     for_each_bundle stays_in_hardware widths widen narrow byte_of_word
 }

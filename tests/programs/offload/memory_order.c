@@ -45,6 +45,41 @@ static void overlap_between_disjoint_calls(void)
     disjoint_calls();
 }
 
+/* Of the dependence test's inputs, one at a time changes after calls that repeat them all. */
+static void repeats(void)
+{
+    static const struct {
+        int to, from, count;
+    } calls[] = {{2, 0, 2},       {2, 0, COUNT},   {90, 0, COUNT}, {90, 89, COUNT},
+                 {90, 85, COUNT}, {90, 89, COUNT}, {90, 0, COUNT}, {1, 0, COUNT}};
+    for (int i = 0; i < LENGTH(calls); i++)
+        for (int again = 0; again < 3; again++)
+            loop_words(MIDDLE + calls[i].to, MIDDLE + calls[i].from, calls[i].count);
+}
+
+APART void loop_rows(uint32_t *to, const uint32_t *from, int pitch, int count)
+{
+    for (int i = 0; i < count; i++) {
+        uint32_t a = from[i], b = from[i + pitch], c = from[i + 2 * pitch], d = from[i + 3 * pitch];
+        to[i] = a * b + 1;
+        to[i + pitch] = b + c;
+        to[i + 2 * pitch] = c * d + 1;
+        to[i + 3 * pitch] = d - a;
+    }
+}
+
+static void rows(void)
+{
+    static const int pitches[] = {0, 1, -1, 3, NEAR - 1, NEAR, -NEAR, 2 * NEAR};
+    for (int i = 0; i < LENGTH(pitches); i++) {
+        int far = 3 * pitches[i];
+        const int distances[] = {150, 0, 1, -1, pitches[i] + 1, far + 1, 1 - far, far + NEAR - 1};
+        for (int j = 0; j < LENGTH(distances); j++)
+            loop_rows(MIDDLE + distances[j], MIDDLE, pitches[i], NEAR);
+        note_arena();
+    }
+}
+
 APART void loop_widen(uint32_t *to, const int8_t *from, int count)
 {
     for (int i = 0; i < count; i++)
@@ -340,6 +375,8 @@ const Case cases[] = {
     {"disjoint", disjoint_calls},
     {"touching", touching_calls},
     {"overlap-between", overlap_between_disjoint_calls},
+    {"repeats", repeats},
+    {"rows", rows},
     {"widths", widths},
     {"strides", strides},
     {"overtaking", overtaking},
