@@ -217,13 +217,14 @@ static bool assign(Platform *platform, const char *prefix, const char *text, GEr
 }
 
 /* Messages quote the text, so only printable characters may remain in it. */
-static char *clean_line(char *line)
+static char *clean_line(const char *text)
 {
+    char *line = text_trimmed(text);
     line[strcspn(line, "#;")] = '\0';
     for (char *c = line; *c; c++)
         if (!g_ascii_isprint(*c))
-            *c = g_ascii_isspace(*c) ? ' ' : '?';
-    return g_strstrip(line);
+            *c = '?';
+    return g_strchomp(line);
 }
 
 static bool read_text(Platform *platform, const char *text, const char *origin, GError **error)
@@ -231,7 +232,7 @@ static bool read_text(Platform *platform, const char *text, const char *origin, 
     g_auto(GStrv) lines = text_file_lines(text);
     g_autofree char *prefix = NULL;
     for (unsigned i = 0; lines[i]; i++) {
-        char *line = clean_line(lines[i]);
+        g_autofree char *line = clean_line(lines[i]);
         if (!*line)
             continue;
         if (*line == '[' && g_str_has_suffix(line, "]")) {
@@ -313,8 +314,8 @@ bool platform_parse(Platform *platform, const char *text, const char *origin, ch
         return false;
 
     for (char *const *setting = settings; setting && *setting; setting++) {
-        g_autofree char *copy = g_strdup(*setting);
-        if (!assign(platform, "", clean_line(copy), error)) {
+        g_autofree char *copy = clean_line(*setting);
+        if (!assign(platform, "", copy, error)) {
             g_prefix_error(error, "--set %s: ", copy);
             return false;
         }

@@ -39,3 +39,15 @@ char **text_file_lines(const char *text)
 {
     return g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
 }
+
+char *text_trimmed(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *plain = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        bool is_blank = g_unichar_isspace(letter) || g_unichar_type(letter) == G_UNICODE_FORMAT;
+        g_string_append_unichar(plain, is_blank ? ' ' : letter);
+    }
+    return g_strstrip(g_string_free(plain, FALSE));
+}

@@ -10,3 +10,7 @@ char *text_file_read(const char *path, GError **error);
 
 /* Splits at the line ends of any system. */
 char **text_file_lines(const char *text);
+
+/* A copy without space at its ends, in which what editors leave unseen has become a plain space:
+ * no-break and zero-width spaces, and byte order marks. */
+char *text_trimmed(const char *text);

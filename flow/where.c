@@ -268,19 +268,11 @@ static bool resolve(const Query *query, GError **error)
                 query->text);
 }
 
-/* Also drops what editors leave unseen: no-break and zero-width spaces, and byte order marks. */
-static char *trimmed(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GRegex) blank = g_regex_new("[\\p{Z}\\p{Cf}]", 0, 0, NULL);
-    return g_strstrip(g_regex_replace_literal(blank, valid, -1, 0, " ", 0, NULL));
-}
-
 static bool resolve_typed(Query query, GError **error)
 {
     if (strlen(query.text) > MAX_WHERE_BYTES)
         return fail(error, "a region's name is longer than %d bytes", MAX_WHERE_BYTES);
-    g_autofree char *clean = trimmed(query.text);
+    g_autofree char *clean = text_trimmed(query.text);
     query.text = clean;
     return resolve(&query, error);
 }
@@ -311,7 +303,7 @@ bool where_resolve_file(Code *code, const char *path, GArray *places, GError **e
     bool names_any = false;
     for (unsigned i = 0; lines[i]; i++) {
         lines[i][strcspn(lines[i], "#")] = '\0';
-        g_autofree char *line = trimmed(lines[i]);
+        g_autofree char *line = text_trimmed(lines[i]);
         if (!*line)
             continue;
         names_any = true;

@@ -58,7 +58,7 @@ static void test_sizes(void **state G_GNUC_UNUSED)
 static void test_files_as_people_save_them(void **state G_GNUC_UNUSED)
 {
     static const char untidy[] = "\xef\xbb\xbf; caf\xc3\xa9\r\n\r\n [ DCache ] # ours\r\n\tSize\t= "
-                                 " 8k ; half\r\n[core]\rLoad-Latency=3";
+                                 "\xc2\xa0 8k ; half\r\n[core]\rLoad-Latency=3";
     g_autofree char *clean = describe_file("[dcache]\nsize=8192\n[core]\nload_latency=3\n", -1);
     assert_contains(clean, "[dcache]\nsize = 8192\nways = 4\n");
     g_autofree char *saved = describe_file(untidy, -1);
