@@ -3,14 +3,10 @@
 #include "translator/ir/interpret.h"
 #include "translator/ir/text.h"
 
-/* Nothing can interrupt an engine that takes no time, so an endless loop needs a limit of its own.
- */
-#define MAX_ITERATIONS (1U << 28)
-
 typedef struct {
     Engine *engine;
-    const Manifest *manifest;
     GPtrArray *graphs, *interpreters; /* by region */
+    Interpreter *started;
 } Interpreted;
 
 static bool load(void *data, uint32_t address, unsigned bytes, uint32_t *value)
@@ -23,26 +19,37 @@ static bool store(void *data, uint32_t address, unsigned bytes, uint32_t value)
     return ports_store(((Interpreted *)data)->engine->ports, address, bytes, value);
 }
 
-static uint32_t run_region(void *context, G_GNUC_UNUSED Ports *ports, unsigned region, uint32_t sp,
-                           G_GNUC_UNUSED uint32_t edges)
+static uint32_t start_region(void *context, G_GNUC_UNUSED Ports *ports, unsigned region,
+                             uint32_t sp, G_GNUC_UNUSED uint32_t edges)
 {
     Interpreted *self = context;
-    if (region >= self->interpreters->len)
-        return ACCELERATOR_STATUS_FAULT;
-    Interpreter *interpreter = self->interpreters->pdata[region];
-    InterpreterState state = INTERPRETER_RUNNING;
-    interpreter_start(interpreter, sp);
-    for (uint32_t count = 0; state == INTERPRETER_RUNNING && count < MAX_ITERATIONS; count++)
-        state = interpreter_iterate(interpreter);
+    self->started = region < self->interpreters->len ? self->interpreters->pdata[region] : NULL;
+    if (self->started)
+        interpreter_start(self->started, sp);
+    return 0;
+}
+
+/* As with a circuit, the core gets its turn in between: for interrupts, --max-cycles and Ctrl-C. */
+static uint32_t wait_for_region(void *context)
+{
+    Interpreted *self = context;
+    Engine *engine = self->engine;
+    InterpreterState state = self->started ? INTERPRETER_RUNNING : INTERPRETER_FAULTED;
+    unsigned count = 0;
+    for (; state == INTERPRETER_RUNNING && count < ACCELERATOR_STATUS_WAIT; count++)
+        state = interpreter_iterate(self->started);
+    engine->cycle += count;
+    engine->busy_cycles += count;
+    engine->steps += count;
+    if (state == INTERPRETER_RUNNING)
+        return 0;
     if (state == INTERPRETER_FAULTED)
-        return ACCELERATOR_STATUS_FAULT;
-    if (state != INTERPRETER_FINISHED)
-        self->engine->failure = g_strdup_printf(
-            "the graph of region 0x%x %s",
-            address_of_bytes(AT(self->manifest->regions, ManifestRegion, region)->entry),
-            state == INTERPRETER_STUCK ? "has no single branch to take" : "does not end");
+        return ACCELERATOR_STATUS_DONE | ACCELERATOR_STATUS_FAULT;
+    if (state == INTERPRETER_STUCK)
+        engine->failure = g_strdup("its graph has no single branch to take");
     /* The longest time that the status can report, so that the runtime never backs off. */
-    return (interpreter_exit(interpreter) & ACCELERATOR_STATUS_EXIT_MASK) |
+    return ACCELERATOR_STATUS_DONE |
+           (interpreter_exit(self->started) & ACCELERATOR_STATUS_EXIT_MASK) |
            UINT32_MAX << ACCELERATOR_STATUS_CYCLES_SHIFT;
 }
 
@@ -73,10 +80,10 @@ Engine *interpreted_engine_new(const Bundle *bundle, GError **error)
 {
     Interpreted *self = g_new(Interpreted, 1);
     g_autoptr(Engine) engine =
-        engine_function_new(bundle->manifest->identity, run_region, self, interpreted_free);
-    *self = (Interpreted){engine, bundle->manifest,
-                          g_ptr_array_new_with_free_func((GDestroyNotify)graph_free),
-                          g_ptr_array_new_with_free_func((GDestroyNotify)interpreter_free)};
+        engine_function_new(bundle->manifest->identity, start_region, self, interpreted_free);
+    engine_function_set_wait(engine, wait_for_region);
+    *self = (Interpreted){engine, g_ptr_array_new_with_free_func((GDestroyNotify)graph_free),
+                          g_ptr_array_new_with_free_func((GDestroyNotify)interpreter_free), NULL};
     FOR_EACH (ManifestRegion, region, bundle->manifest->regions) {
         Graph *graph = read_graph(bundle, region, error);
         if (!graph)
