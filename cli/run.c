@@ -10,6 +10,7 @@
 #include "flow/program.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { EXIT_SIMULATION_FAILED = 125 };
@@ -95,6 +96,13 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
     return board_flags_check(&flags->board, simulated, error);
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    return path && stat(path, &first) == 0 && stat(other, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static bool has_circuits(const Program *program)
 {
     return program->bundle && program->bundle->manifest->regions->len > 0;
@@ -169,6 +177,7 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
         return complain_of_file(flags->stats);
 
     interrupt_catch();
+    signal(SIGPIPE, SIG_IGN); /* It is the program's, and the simulator passes it on. */
     RunResult result = {0};
     g_autoptr(GError) error = NULL;
     uint64_t original_cycles = 0;
@@ -218,6 +227,11 @@ int command_run(int argc, char **argv)
         return terminal_error(EXIT_REFUSED, error);
     }
 
+    if (is_same_file(flags.stats, program->original_path)) {
+        fail(&error, "--stats %s would overwrite the program itself; name another file",
+             flags.stats);
+        return terminal_error(EXIT_REFUSED, error);
+    }
     g_autoptr(GBytes) flash = flags.flash ? image_read_file(flags.flash, &error) : NULL;
     if (!error && flags.board.name)
         run_options.engine = board_flags_connect(&flags.board, program, &error);

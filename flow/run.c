@@ -173,6 +173,9 @@ static bool is_fault(const MachineResult *result)
 bool run_execute(Run *run, RunResult *result, GError **error)
 {
     bool succeeded = machine_run(run->machine, &result->machine, error);
+    const char *name = run->entered ? run->entered->region->name : NULL;
+    if (!succeeded && name)
+        g_prefix_error(error, "in %s: ", name);
     if (succeeded && run->check && run->entered && is_fault(&result->machine)) {
         succeeded = check_fault(run->check, error);
         run->checked_entries++;

@@ -165,8 +165,11 @@ gssize files_read(Files *files, int descriptor, void *buffer, size_t size)
 static gssize write_stream(Files *files, int host, Capture *capture, const void *buffer,
                            size_t size)
 {
-    if (!files->options->rehearsal)
-        return host_result(write(host, buffer, size));
+    if (!files->options->rehearsal) {
+        gssize count = host_result(write(host, buffer, size));
+        files->reader_left |= count == -EPIPE;
+        return count;
+    }
     g_checksum_update(capture->checksum, buffer, (gssize)size);
     g_byte_array_append(capture->start, buffer,
                         MIN(size, MAX_CAPTURED_BYTES - capture->start->len));

@@ -47,6 +47,7 @@ typedef struct {
     GRand *random;
     Capture output, error_output; /* of a rehearsal */
     uint64_t private_bytes;       /* that a rehearsal has added to files */
+    bool reader_left;             /* a standard stream has turned out to be a broken pipe */
 } Files;
 
 Files *files_new(const MachineOptions *options, GError **error);

@@ -147,6 +147,9 @@ void signals_deliver(Process *process)
         process->pending |= signal_bit(SIGALRM);
         process->alarm = process->alarm_interval ? now + process->alarm_interval : NEVER;
     }
+    if (process->files->reader_left)
+        process->pending |= signal_bit(SIGPIPE);
+    process->files->reader_left = false;
     for (int signal = 1; process->pending && signal <= SIGNAL_COUNT; signal++)
         if (process->pending & ~process->blocked & signal_bit(signal) && !process->machine->ended) {
             process->pending &= ~signal_bit(signal);

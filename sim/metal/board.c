@@ -121,7 +121,9 @@ static uint64_t resume(void *system, Stop stop)
     Machine *machine = board->machine;
     bool served = stop.kind == STOP_PAUSE || semihosting_serve(&board->semihosting, stop) ||
                   (is_cortex_m(board) && exceptions_handle(&board->exceptions, stop));
-    if (stop.kind == STOP_SLEEP)
+    if (machine->files->reader_left)
+        machine_kill(machine, SIGPIPE, "SIGPIPE: nothing reads its output");
+    else if (stop.kind == STOP_SLEEP)
         machine_sleep(machine, exceptions_next(&board->exceptions));
     else if (!served && stop.kind == STOP_SYSTEM_CALL)
         machine_kill(machine, SIGSYS, "SIGSYS: a supervisor call that is not semihosting");

@@ -53,8 +53,8 @@ static bool check_identity(const Image *image, GError **error)
                     image->name);
     if (!starts_with(image, ELFMAG))
         return fail(error,
-                    "%s: not an ELF file; give the linked program, not its source or a .bin or "
-                    ".hex image",
+                    "%s: not an ELF file; give the linked program, not its source or a .hex or "
+                    ".bin image (which `binhls run PROGRAM --flash` can boot)",
                     image->name);
     const uint8_t *header = image_file_range(image, 0, sizeof(Elf32_Ehdr));
     if (!header)
