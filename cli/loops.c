@@ -152,6 +152,8 @@ static void warn_about_run(const LoopReport *report)
     else if (report->exit_status != 0)
         terminal_print(stderr, "the profiled run exited with status %d; `binhls run` shows why\n",
                        report->exit_status);
+    if (report->library_warning)
+        terminal_print(stderr, "%s\n", report->library_warning);
 }
 
 static bool list_loops(const Options *options, bool profile, const char *call, bool json,

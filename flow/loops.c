@@ -70,6 +70,7 @@ LoopReport *loops_report(const Program *program, const MachineOptions *run, GErr
     if (run) {
         report->is_profiled = true;
         report->cycles = profiled->cycles;
+        report->library_warning = profiling_library_warning(program->original, profile);
         report->exit_status = profiled->exit_status;
         report->early_end = g_strdup(profiled->early_end);
     }
@@ -98,5 +99,6 @@ void loops_report_free(LoopReport *report)
     g_array_unref(report->functions);
     g_clear_pointer(&report->code, code_free);
     g_free(report->early_end);
+    g_free(report->library_warning);
     g_free(report);
 }

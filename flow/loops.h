@@ -27,7 +27,8 @@ typedef struct {
     bool is_profiled;
     uint64_t cycles;
     int exit_status;
-    char *early_end; /* why the profiled run ended, if it did not exit */
+    char *early_end;       /* why the profiled run ended, if it did not exit */
+    char *library_warning; /* or NULL */
 } LoopReport;
 
 /* With `run`, the program is profiled in a rehearsal. It must outlive the report. */

@@ -1,5 +1,7 @@
 #include "flow/profiling.h"
 
+#include "common/array.h"
+
 Profiled *profiling_run(const Program *program, const MachineOptions *run, GError **error)
 {
     if (!image_require_executable(program->original, error))
@@ -27,4 +29,18 @@ void profiled_free(Profiled *profiled)
     g_free(profiled->early_end);
     g_free(profiled->effects);
     g_free(profiled);
+}
+
+char *profiling_library_warning(const Image *image, const Profile *profile)
+{
+    uint64_t outside = 0;
+    for (unsigned i = 0; image_interpreter(image) && i < profile->contexts->len; i++)
+        FOR_EACH (ProfileSite, site, ((const ProfileContext *)profile->contexts->pdata[i])->sites)
+            if (!image_data_at(image, address_of_bytes(site->address), 1))
+                outside += site->cycles;
+    if (outside <= profile->cycles / 2)
+        return NULL;
+    return g_strdup_printf("%.0f%% of the cycles went to shared libraries, which are not "
+                           "translated; link the program with -static",
+                           100.0 * (double)outside / (double)profile->cycles);
 }

@@ -16,3 +16,6 @@ typedef struct {
 Profiled *profiling_run(const Program *program, const MachineOptions *run, GError **error);
 void profiled_free(Profiled *profiled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profiled, profiled_free)
+
+/* A new warning if the run spent most of its time in shared libraries, else NULL. */
+char *profiling_library_warning(const Image *image, const Profile *profile);

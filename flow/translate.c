@@ -130,7 +130,8 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
     return translation->bundle;
 }
 
-static void warn_of_run(const Profiled *profiled, const MachineOptions *run, GPtrArray *warnings)
+static void warn_of_run(const Image *image, const Profiled *profiled, const MachineOptions *run,
+                        GPtrArray *warnings)
 {
     if (profiled->early_end)
         g_ptr_array_add(warnings, g_strdup_printf("the profile is of a run that did not finish: %s",
@@ -141,6 +142,9 @@ static void warn_of_run(const Profiled *profiled, const MachineOptions *run, GPt
             g_strdup_printf("the profile is of a run that ended with status %d; the program's own "
                             "arguments go after --",
                             profiled->exit_status));
+    char *libraries = profiling_library_warning(image, profiled->profile);
+    if (libraries)
+        g_ptr_array_add(warnings, libraries);
 }
 
 bool translate_program(const Program *program, const TranslateOptions *options,
@@ -155,7 +159,7 @@ bool translate_program(const Program *program, const TranslateOptions *options,
         return false;
     const Profile *profile = profiled ? profiled->profile : NULL;
     if (profiled)
-        warn_of_run(profiled, options->run, translation->warnings);
+        warn_of_run(program->original, profiled, options->run, translation->warnings);
 
     g_autoptr(Code) code = code_discover(program->original, profile);
     g_autoptr(GArray) cuts = ARRAY_OF(Cut);
