@@ -35,7 +35,7 @@ UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c)
 .DELETE_ON_ERROR:
 all: $(BUILD)/binhls
 
-include scripts/lint.mk tests/kernels/rules.mk tests/fuzz/rules.mk
+include scripts/lint.mk tests/kernels/rules.mk tests/fuzz/rules.mk tests/fuzz/readers/rules.mk
 
 libraries:
 	@pkg-config --exists $(PACKAGES) || \
@@ -96,6 +96,7 @@ test:
 	@echo 'building binhls, the corpus, and the unit tests with sanitizers'
 	@$(MAKE) $(IN_PARALLEL) all corpus
 	@$(MAKE) $(IN_PARALLEL) $(SANITIZE) unit-tests
+	@$(MAKE) -s reader-targets
 	@MAKEFLAGS= scripts/test $(call files,tests/cli,*.bats) $(LINTERS) \
 		$(UNIT_TESTS:%=build/sanitize/%)
 
