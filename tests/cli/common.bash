@@ -127,6 +127,16 @@ total() {
         select(.name // "" | split("+")[0] == $name) | .[$key]] | add // 0' stats.json
 }
 
+# await COMMAND...: repeats the command until it succeeds. The limit is only against a hang.
+await() {
+    local tries
+    for ((tries = 0; tries < 6000; tries++)); do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "waited in vain for: $*"
+}
+
 # offloaded FUNCTION...: by stats.json, each of them ran in hardware.
 offloaded() {
     local name
