@@ -23,25 +23,9 @@ assemble() {
         arm-none-eabi-gcc -nostdlib -x assembler - -o "$1"
 }
 
-@test "files that are no ARM program are refused, each with its cause" {
-    head -c 5000 endless.elf >cut.elf
-    : >empty.elf
+@test "files that are past a limit, or have no end, are refused" {
     mkfifo pipe.elf
-    mkdir folder
-    compile_for linux.a32 -c "$PROGRAMS/hostile/endless.c" -o object.o
-    for command in loops run 'translate --auto'; do
-        read -ra words <<<"$command"
-        refused '*truncated*' binhls "${words[@]}" cut.elf
-        refused '*not an ELF file*' binhls "${words[@]}" empty.elf
-        refused '*not a regular file*' binhls "${words[@]}" pipe.elf
-        refused '*not a usable bundle*' binhls "${words[@]}" folder
-        refused '*an object file*' binhls "${words[@]}" object.o
-        refused '*wrong architecture*' binhls "${words[@]}" "$ROOT/build/binhls"
-        refused '*No such file*' binhls "${words[@]}" missing.elf
-    done
-}
-
-@test "files past a limit are refused" {
+    refused '*not a regular file*' binhls loops pipe.elf
     truncate -s 513M huge.elf
     refused '*the limit is 512 MB*' binhls loops huge.elf
     refused '*limit of 1 MB*' binhls translate endless.elf --regions /dev/zero

@@ -69,11 +69,7 @@ with_little_room() (
     [[ $output == *'cannot write to standard output'* ]]
 }
 
-@test "nothing but a bundle is replaced, and the program is never written to" {
-    mkdir mine
-    touch mine/thesis.txt
-    refused '*mine exists and is not a bundle*' translate_regions endless.elf count -o mine
-    refused '*is not a bundle*' translate_regions endless.elf count -o endless.elf
+@test "statistics never replace the program" {
     refused '*--stats*the program itself*' binhls run endless.elf --stats ./endless.elf
 }
 

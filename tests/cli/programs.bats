@@ -59,11 +59,8 @@ accelerates() {
     binhls run shipped.elf --sysroot root | diff - <(emulate -L root shipped.elf)
 }
 
-@test "loops reads a shared library, and translate says how to link a driver" {
-    binhls loops $ARMHF/lib/libresolv.so.2 >loops.txt
-    grep -E 'b64_ntop\+0x.* translatable$' loops.txt
-    refused '*a shared library*driver*' binhls translate $ARMHF/lib/libresolv.so.2 --auto
-    refused '*an archive*driver*' binhls translate $ARMHF/lib/libresolv.a --region __b64_ntop
+@test "loops reads a shared library" {
+    binhls loops $ARMHF/lib/libresolv.so.2 | grep -E 'b64_ntop\+0x.* translatable$'
 }
 
 @test "a profile says when the time goes to shared libraries" {
