@@ -7,8 +7,9 @@ from measure import BINHLS, ROOT, WORK, execute, print_table, strip
 
 FOLDER = WORK / "scaling"
 COMPILER = ("arm-none-eabi-gcc", "-march=armv7-a", "-mthumb", "-O2")
-COPIES = (5, 50)
-REPEATS = 3
+COPIES = (6, 60)
+REPEATS = 2
+REAL_CODE = Path("/usr/arm-linux-gnueabi/lib/libc.so.6")
 
 
 def build_copy() -> Path:
@@ -16,7 +17,7 @@ def build_copy() -> Path:
     FOLDER.mkdir(parents=True, exist_ok=True)
     copy = FOLDER / "copy.o"
     sources = sorted((ROOT / "tests/kernels").glob("*.c"))
-    libraries = ("-Wl,--start-group", "-lc", "-lrdimon", "-lgcc", "-Wl,--end-group")
+    libraries = ("-Wl,--start-group", "-lc", "-lrdimon", "-Wl,--end-group")
     execute(*COMPILER, "-r", "-Wl,-d,-S", "-DKERNELS=X(fir)", *sources, *libraries, "-o", copy)
     execute("arm-none-eabi-objcopy", "--keep-global-symbol=none", copy)
     return copy
@@ -24,18 +25,18 @@ def build_copy() -> Path:
 
 def link(copy: Path, count: int) -> Path:
     program = FOLDER / f"{count}.elf"
-    execute(*COMPILER, "-nostdlib", "-Wl,--entry=0x8001", *[copy] * count, "-o", program)
+    execute(*COMPILER, "-nostdlib", "-Wl,--entry=0x8001", *[copy] * count, "-lgcc", "-o", program)
     return program
 
 
-def row(program: Path, symbols: str) -> list[str]:
+def row(name: str, program: Path) -> list[str]:
     code = int(execute("arm-none-eabi-size", program).output.splitlines()[1].split()[0])
     runs = [execute(BINHLS, "loops", "--json", program) for _ in range(REPEATS)]
     best = min(runs, key=lambda finished: finished.seconds)
     yardstick = execute("arm-none-eabi-objdump", "-d", program).seconds
     return [
+        name,
         f"{code // 1024:,}",
-        symbols,
         f"{len(json.loads(best.output)['loops']):,}",
         f"{best.seconds:.2f}",
         f"{best.seconds / yardstick:.2f}",
@@ -45,8 +46,10 @@ def row(program: Path, symbols: str) -> list[str]:
 
 def print_scaling() -> None:
     copy = build_copy()
-    programs = [link(copy, count) for count in COPIES]
-    rows = [row(program, "yes") for program in programs]
-    rows += [row(strip(program, FOLDER / "stripped"), "no") for program in programs]
-    headings = (">KB of code", "Symbols", ">Loops", ">Seconds", ">Times `objdump -d`", ">MB")
+    programs = {f"{count} copies": link(copy, count) for count in COPIES}
+    stripped = {
+        f"{name}, stripped": strip(path, FOLDER / "stripped") for name, path in programs.items()
+    }
+    rows = [row(*item) for item in (programs | stripped | {"glibc for armel": REAL_CODE}).items()]
+    headings = ("Program", ">KB of code", ">Loops", ">Seconds", ">Times `objdump -d`", ">MB")
     print_table("`loops` on large programs", headings, rows)
