@@ -2,6 +2,7 @@
 // A token edge round a loop. It holds slack_i tokens; each iteration takes one as it starts, and
 // gives it back once its accesses can no longer be overtaken. ready_o says that an iteration may
 // start in the next step. While enable_i is low the edge is not there, and always ready.
+// A slack of 0 counts as 1: a board's switch can turn on an edge whose slack was never written.
 //
 // clear_i, when the loop ends, recalls the tokens of iterations that were thrown away. All inputs
 // count only when advance_i is high. ready_o depends combinationally on all but clear_i.
@@ -21,7 +22,7 @@ module token_edge #(
   logic [COUNT_BITS-1:0] taken_q, taken_d;
 
   assign taken_d = taken_q + COUNT_BITS'(take_i) - COUNT_BITS'(give_i);
-  assign ready_o = !enable_i || 32'(taken_d) < 32'(slack_i);
+  assign ready_o = !enable_i || taken_d == '0 || 32'(taken_d) < 32'(slack_i);
 
   always_ff @(posedge clk_i) begin
     if (advance_i) taken_q <= clear_i ? '0 : taken_d;

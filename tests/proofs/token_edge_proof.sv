@@ -12,9 +12,10 @@ module token_edge_proof (
   token_edge #(.COUNT_BITS(3)) unit (.ready_o(ready), .*);
 
   logic enable_q, allowed_q;
-  logic [7:0] slack_q;
+  logic [7:0] slack_q, slack;
   logic [3:0] out_q, out;
 
+  assign slack = slack_i == '0 ? 8'd1 : slack_i;
   assign out = out_q + take_i - give_i;
 
   always_ff @(posedge clk_i) begin
@@ -28,7 +29,7 @@ module token_edge_proof (
     else begin
       assume (enable_i == enable_q && slack_i == slack_q);
       assume (out <= 7 && (allowed_q || !take_i));
-      assert (ready == (!enable_i || out < slack_i));
-      if (enable_i) assert (out_q <= slack_i);
+      assert (ready == (!enable_i || out < slack));
+      if (enable_i) assert (out_q <= slack);
     end
 endmodule
