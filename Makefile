@@ -23,7 +23,7 @@ files = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
 LIBRARY_FOLDERS := common translator hls netlists sim flow
 LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
-ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips,*) \
+ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips flow/export,*) \
 	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
 LINK_PACKAGE := rtl/board/link_pkg.sv
@@ -71,6 +71,9 @@ $(BUILD)/assets.o: $(BUILD)/assets.c
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(UNIT_SUPPORT) $(BUILD)/assets.o \
 		$(BUILD)/libbinhls.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+$(BUILD)/tests/board/%: $(BUILD)/tests/board/%.o $(BUILD)/assets.o $(BUILD)/libbinhls.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/demo/kernel.elf: examples/demo/kernel.c examples/demo/build.sh
 	@mkdir -p $(@D)

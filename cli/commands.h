@@ -8,3 +8,4 @@ int command_translate(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_synth(int argc, char **argv);
 int command_program(int argc, char **argv);
+int command_export(int argc, char **argv);

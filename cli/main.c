@@ -20,6 +20,7 @@ static const Command commands[] = {
     {"run", command_run, "run a program or a bundle in the simulator"},
     {"synth", command_synth, "build a bundle's netlists, or its bitstreams for a board"},
     {"program", command_program, "load a bundle's bitstreams into a board"},
+    {"export", command_export, "write a bundle's accelerator as AXI IP, for a hard ARM core"},
     {NULL, NULL, NULL},
 };
 

@@ -2,7 +2,7 @@
 LINTERS := lint-tidy lint-format lint-verilog lint-shell lint-python
 .PHONY: lint format $(LINTERS)
 
-HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/fuzz,*.c)
+HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/board tests/fuzz,*.c)
 FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli runtime tests examples,*.[ch]) \
 	$(call files,sim tests,*.cpp)
 VERILOG_PACKAGES := $(BUILD)/$(REGISTER_PACKAGE) $(BUILD)/$(LINK_PACKAGE) $(call files,rtl,*_pkg.sv)

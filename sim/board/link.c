@@ -10,7 +10,9 @@ enum { CRC_BYTES = 4, MOST_READS = (LINK_FRAME_BYTES - 1 - CRC_BYTES) / 4 };
 
 /* In microseconds. A USB adapter may hold a reply back for 16 ms. */
 enum { LEAST_TIMEOUT = 40 * 1000, MOST_TIMEOUT = 2 * G_USEC_PER_SEC };
-enum { PATIENCE_SECONDS = 10 };
+
+/* The board is given up only when both have run out. */
+enum { PATIENCE_SECONDS = 10, PATIENCE_TRIES = 10 };
 
 typedef struct {
     uint8_t bytes[LINK_FRAME_BYTES];
@@ -149,11 +151,13 @@ static bool give_up(const Link *link, GError **error)
 static bool exchange(Link *link, GError **error)
 {
     link->heard = false;
-    for (int64_t waited = 0; waited < (int64_t)PATIENCE_SECONDS * G_USEC_PER_SEC;) {
+    int64_t waited = 0;
+    for (int tries = 0; tries < PATIENCE_TRIES || waited / G_USEC_PER_SEC < PATIENCE_SECONDS;
+         tries++) {
         int64_t start = g_get_monotonic_time();
         Outcome outcome = try_request(link, error);
         int64_t taken = g_get_monotonic_time() - start;
-        if (outcome == REPLIED && waited == 0)
+        if (outcome == REPLIED && tries == 0)
             link->timeout = MIN(LEAST_TIMEOUT + 4 * taken, MOST_TIMEOUT);
         if (outcome != NO_REPLY)
             return outcome == REPLIED;

@@ -2,13 +2,14 @@
 # run --board, against the board design in Verilator on a pseudo-terminal.
 load common
 
+# It is a Linux program because a bare-metal one's circuits avoid what memory would refuse.
 # The cache has only eight lines, so that it evicts some during a run. The build is also the lint.
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    compile_for bare.thumb2 -O2 "$PROGRAMS/board/loops.c" -o loops.elf
+    compile_for linux.thumb2 -O2 "$PROGRAMS/board/loops.c" -o loops.elf
     translate_regions loops.elf add mix_records tally scatter find wander --always-offload
     binhls run -q loops.elf >expected.txt
-    "$ROOT/tests/board/build-server" serve -Wall -Wno-DECLFILENAME --top-module board \
+    "$ROOT/tests/board/build-server" serve -Wall --top-module board \
         -GCLOCK_HZ=4 -GBAUD=1 -GCACHE_BYTES=256 \
         -GSWITCHES="$(jq '[.regions[].edges[]] | length' loops.binhls/manifest.json)" \
         loops.binhls/rtl/*/*_pkg.sv "$ROOT/build/rtl/board/link_pkg.sv" \
@@ -29,7 +30,7 @@ on_board() {
         shift
     done
     ./serve "${settings[@]}" -- \
-        binhls run loops.binhls -q --check --no-compare --max-cycles 100000 \
+        binhls run loops.binhls -q --check --no-compare --max-cycles 400000 \
         --board ulx3s-45f --port tty "${@:2}"
 }
 
@@ -58,17 +59,32 @@ on_board() {
     [[ $output == *add* ]]
 }
 
+@test "switches that were left on do no harm" {
+    echo 3 >switches
+    on_board -- | diff expected.txt -
+}
+
+@test "edges are switched by bitstream, and a load that does not take is an error" {
+    make -s -C "$ROOT" build/tests/board/run_by_bitstream
+    ./serve -- "$ROOT/build/tests/board/run_by_bitstream" switches 2>loads.txt | diff expected.txt -
+    # The second call of add overlaps, and the others do not.
+    [ "$(xargs <loads.txt)" = '1 0' ]
+    run -1 ./serve -- "$ROOT/build/tests/board/run_by_bitstream" elsewhere
+    [[ $output == *"switches are 0x0 and not 0x1"* ]]
+}
+
 @test "refused accesses fault as in the original" {
     for how in load store straddle; do
         run -139 binhls run loops.elf -- "$how"
         run -139 on_board -- --stats stats.json -- "$how"
+        [[ $output == *0xfffffffc* ]] # where the runtime raises a circuit's fault
         stats_hold '.checked_entries == 1 and any(.regions[]; .offloads == 1)'
     done
 }
 
 @test "an endless region stops at the cycle limit, and the next run starts afresh" {
     board='binhls run loops.binhls -q --no-compare --board ulx3s-45f --port tty'
-    ./serve -- sh -c "$board --max-cycles 30000 -- never; [ \$? = 152 ] && $board" | diff expected.txt -
+    ./serve -- sh -c "$board --max-cycles 60000 -- never; [ \$? = 152 ] && $board" | diff expected.txt -
 }
 
 @test "a board that falls silent, is reset or is unplugged ends the run" {
@@ -99,5 +115,9 @@ on_board() {
     run -2 binhls run loops.binhls --board ulx3s-45f
     run -2 binhls run loops.binhls --reconfigure bitstream
     run -2 binhls run loops.binhls --board ulx3s-45f --port tty --wave wave.vcd
+    run -2 binhls run loops.binhls --board ulx3s-45f --port tty --reconfigure magic
+    bitstream=(binhls run loops.binhls --port tty --reconfigure bitstream --board)
+    refused '*no partial bitstreams*' "${bitstream[@]}" ulx3s-85f
+    refused '*no bitstream*binhls synth*' "${bitstream[@]}" ulx3s-45f
     refused '*no circuit for a board*' binhls run loops.elf --board ulx3s-45f --port tty
 }

@@ -119,3 +119,10 @@ refuted() {
     proved link_registers
     refuted link_registers 's/ && !own && !ready_o/ \&\& !own/'
 }
+
+@test "the AXI slave answers each access once, and the master keeps its bursts in range" {
+    proved axi_registers
+    refuted axi_registers 's/reads_status && !settled_i/1 == 0/'
+    proved axi_lines
+    refuted axi_lines 's/m_axi_awvalid <= !second_half_q/m_axi_awvalid <= 1/'
+}

@@ -1,10 +1,15 @@
 /* Loops that give a cache something to get wrong. Without an argument all of them run; an argument
- * names a way to end badly. The addresses are those of the default platform. */
+ * names a way to end badly. The addresses are those of the default platform, and under Linux the
+ * program maps the same. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #define LOOP __attribute__((noipa))
+#define RAM ((char *)0x20000000)
 #define RAM_END ((char *)0x21000000)
 #define ROM ((uint32_t *)0x08000000)
 
@@ -60,7 +65,8 @@ LOOP uint32_t wander(uint32_t state)
     return state;
 }
 
-static uint32_t words[WORDS + 1], sums[WORDS];
+static uint32_t words[WORDS + 1];
+static uint32_t *const sums = (uint32_t *)0x20000fa4; /* across a page */
 static Record records[RECORDS];
 static uint8_t bins[1024];
 
@@ -86,6 +92,11 @@ static void end_badly(const char *how)
 
 int main(int argc, char **argv)
 {
+#ifdef __linux__
+    int fixed = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+    mmap(RAM, RAM_END - RAM, PROT_READ | PROT_WRITE, fixed, -1, 0);
+    mmap(ROM, 4096, PROT_READ, fixed, -1, 0);
+#endif
     if (argc > 1) {
         end_badly(argv[1]);
         return 1;
@@ -100,7 +111,7 @@ int main(int argc, char **argv)
     add(words, sums, 11, WORDS / 2);
     add(sums + WORDS / 2, ROM, 13, 8);
     show("add", words, sizeof words);
-    show("add", sums, sizeof sums);
+    show("add", sums, WORDS * sizeof *sums);
 
     mix_records(records, RECORDS);
     show("records", records, sizeof records);
