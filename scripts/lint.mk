@@ -6,8 +6,8 @@ HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/
 FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli runtime tests examples,*.[ch]) \
 	$(call files,sim tests,*.cpp)
 VERILOG_PACKAGES := $(BUILD)/$(REGISTER_PACKAGE) $(BUILD)/$(LINK_PACKAGE) $(call files,rtl,*_pkg.sv)
-# These need a bundle's accelerator, so tests/cli/board.bats and export.bats lint them.
-VERILOG_TOPS := %/board.sv %/cached_accelerator.sv %/axi_accelerator.sv
+# These are whole only with a bundle, so tests/cli/board.bats and export.bats lint them.
+VERILOG_TOPS := %/board.sv %/cached_accelerator.sv %/axi_accelerator.sv %/axi_registers.sv
 VERILOG_MODULES := $(filter-out %_pkg.sv $(VERILOG_TOPS),$(call files,rtl,*.sv))
 SHELL_SCRIPTS := $(call files,tests,*.bats) $(call files,tests,*.bash) \
 	$(shell grep -rlI '^.!/usr/bin/env bash' .ci scripts tests examples)
