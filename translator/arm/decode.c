@@ -66,11 +66,14 @@ static unsigned condition_of(const Instruction *instruction, ItState it_state, c
 }
 
 /* Of an instruction that no form describes, nothing is known but whether it exists. */
-static void assume_the_worst(Instruction *instruction, bool exists)
+static void assume_the_worst(Lifter *lifter, bool exists)
 {
+    Instruction *instruction = &lifter->instruction;
     instruction->lifted = false;
-    instruction->transfers = (TransferList){
-        .guard = constant(1), .location_count = LOC_TEMPORARY, .reads = LOCATIONS_EVERYTHING};
+    instruction->transfers = (TransferList){.items = lifter->items,
+                                            .guard = constant(1),
+                                            .location_count = LOC_TEMPORARY,
+                                            .reads = LOCATIONS_EVERYTHING};
     instruction->may_write = LOCATIONS_REGISTERS | LOCATIONS_FLAGS;
     if (!exists)
         instruction->flow = FLOW_TRAP;
@@ -83,7 +86,7 @@ const Instruction *decoder_peek(Decoder *decoder, const uint8_t *bytes, size_t a
     Instruction *instruction = &lifter->instruction;
     *instruction = (Instruction){.address = address, .condition = CONDITION_ALWAYS};
     if (!fetch(instruction, bytes, available)) {
-        assume_the_worst(instruction, false);
+        assume_the_worst(lifter, false);
         return instruction;
     }
 
@@ -96,7 +99,7 @@ const Instruction *decoder_peek(Decoder *decoder, const uint8_t *bytes, size_t a
     instruction->conditional = instruction->condition != CONDITION_ALWAYS;
     if (!form || !lifter_run(lifter, form, &fields)) {
         g_autofree char *text = disassembler_text(decoder->disassembler, instruction);
-        assume_the_worst(instruction, text != NULL);
+        assume_the_worst(lifter, text != NULL);
     }
     return instruction;
 }
@@ -106,8 +109,10 @@ Instruction *decoder_decode(Decoder *decoder, const uint8_t *bytes, size_t avail
 {
     const Instruction *peeked = decoder_peek(decoder, bytes, available, address, it_state);
     Instruction *instruction = g_memdup2(peeked, sizeof *peeked);
+    /* Even an empty list has items, since C does not define NULL + 0. */
+    unsigned count = peeked->transfers.count;
     instruction->transfers.items =
-        g_memdup2(peeked->transfers.items, peeked->transfers.count * sizeof(Transfer));
+        count ? g_memdup2(peeked->transfers.items, count * sizeof(Transfer)) : g_new0(Transfer, 1);
     if (available < instruction->size)
         instruction->text = g_strdup("(no code)");
     else

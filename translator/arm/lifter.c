@@ -243,8 +243,10 @@ bool lifter_run(Lifter *lifter, const Form *form, const Fields *fields)
         commit_assignments(lifter);
         instruction->may_write = list->writes;
     } else {
-        *list = (TransferList){
-            .guard = constant(1), .location_count = LOC_TEMPORARY, .reads = list->reads};
+        *list = (TransferList){.items = lifter->items,
+                               .guard = constant(1),
+                               .location_count = LOC_TEMPORARY,
+                               .reads = list->reads};
     }
     return true;
 }

@@ -32,6 +32,7 @@ static void check_instruction(const Instruction *instruction, size_t available)
     g_assert(instruction->size == 4 ||
              (instruction->size == 2 && address_is_thumb(instruction->address)));
     g_assert(instruction->size <= available || instruction->flow == FLOW_TRAP);
+    g_assert(list->items);
     g_assert(instruction->text && g_str_is_ascii(instruction->text));
     if (!instruction->lifted) {
         g_assert(list->count == 0);
@@ -62,8 +63,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             decoder_decode(decoder, data + at, size - at, address, state);
         check_instruction(instruction, size - at);
         const Instruction *peeked = decoder_peek(decoder, data + at, size - at, address, state);
-        g_assert(peeked->size == instruction->size && peeked->flow == instruction->flow &&
-                 peeked->lifted == instruction->lifted);
+        g_assert(peeked->transfers.items && peeked->size == instruction->size &&
+                 peeked->flow == instruction->flow && peeked->lifted == instruction->lifted);
         at += instruction->size;
         address += instruction->size;
         state = instruction->next_it_state;
