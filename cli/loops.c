@@ -178,6 +178,8 @@ static bool list_loops(const Options *options, bool profile, const char *call, b
         print_profile(report);
     else
         print_loops(report);
+    /* binhls is about to end, and freeing a large program's code would take a tenth of its time. */
+    report->code = NULL;
     return true;
 }
 

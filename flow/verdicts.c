@@ -1,10 +1,10 @@
 /* Only building its circuit tells for sure whether a loop is translatable, and that takes a few
  * milliseconds, in programs that have thousands of loops. So there are three steps:
  *
- *  1. Most loops have a plain way round, and are accepted on sight.
+ *  1. Most loops have a way round without a call or an obstacle, and are accepted on sight.
  *  2. The others are surveyed, which finds the instructions and calls that are in the way.
- *  3. What is left may still only poll, or only touch a device. Such loops are short, so the
- *     circuits of the shortest are built. */
+ *  3. An accepted loop may still only poll, or only touch a device. Such loops are short, so the
+ *     circuits of the shortest that leave a doubt are built. */
 #include "flow/verdicts.h"
 
 #include "hls/circuit/circuit.h"
@@ -20,7 +20,10 @@ typedef struct {
     CodeAddress address;
     LocationSet varying; /* what derives from an earlier iteration */
     bool advances;       /* a branch has depended on that */
+    bool is_suspect;     /* it moves sp, or makes a constant that may be a device's address */
 } Way;
+
+typedef enum { WAY_NONE, WAY_DOUBTFUL, WAY_SURE } Finding;
 
 static LocationSet written_in(Code *code, const CodeLoop *loop)
 {
@@ -30,7 +33,7 @@ static LocationSet written_in(Code *code, const CodeLoop *loop)
     return written;
 }
 
-/* False if the statement is not plain. On bare metal, any constant may be a device's address. */
+/* False at a call, a computed jump or an obstacle. */
 static bool pass_through(Way *way, const Statement *statement, bool has_devices)
 {
     const Instruction *last = statement_last(statement);
@@ -40,8 +43,7 @@ static bool pass_through(Way *way, const Statement *statement, bool has_devices)
         const TransferList *list = &statement->instructions[i]->transfers;
         bool makes_constant =
             list->writes & LOCATIONS_REGISTERS && !(list->reads & LOCATIONS_REGISTERS);
-        if (list->writes & LOCATION_BIT(LOC_SP) || (has_devices && makes_constant))
-            return false;
+        way->is_suspect |= list->writes & LOCATION_BIT(LOC_SP) || (has_devices && makes_constant);
         bool varies = list->reads & way->varying;
         way->varying = varies ? way->varying | list->writes : way->varying & ~list->writes;
         way->advances |= varies && list->writes & LOCATION_BIT(LOC_PC);
@@ -50,17 +52,18 @@ static bool pass_through(Way *way, const Statement *statement, bool has_devices)
 }
 
 /* Follows only the first way to each statement, so it may miss one. */
-static bool has_plain_way_round(Code *code, const CodeLoop *loop)
+static Finding find_way_round(Code *code, const CodeLoop *loop)
 {
+    Finding finding = WAY_NONE;
     bool has_devices = !image_is_linux(code_image(code));
     g_autofree bool *reached = g_new0(bool, loop->instructions->len);
     g_autoptr(GArray) ways = ARRAY_OF(Way);
-    APPEND(ways, Way, {loop->header, written_in(code, loop), false});
-    for (unsigned i = 0; i < ways->len; i++) {
+    APPEND(ways, Way, {.address = loop->header, .varying = written_in(code, loop)});
+    for (unsigned i = 0; i < ways->len && finding != WAY_SURE; i++) {
         Way way = *AT(ways, Way, i);
         unsigned index = 0;
-        if (way.address == loop->header && way.advances)
-            return true;
+        if (i > 0 && way.address == loop->header)
+            finding = way.advances && !way.is_suspect ? WAY_SURE : WAY_DOUBTFUL;
         if (!code_find(loop->instructions, way.address, &index) || reached[index])
             continue;
         reached[index] = true;
@@ -69,11 +72,12 @@ static bool has_plain_way_round(Code *code, const CodeLoop *loop)
         if (!pass_through(&way, &statement, has_devices))
             continue;
         if (last->flow == FLOW_JUMP)
-            APPEND(ways, Way, {last->target, way.varying, way.advances});
+            APPEND(ways, Way, {last->target, way.varying, way.advances, way.is_suspect});
         if (last->flow == FLOW_NEXT || last->conditional)
-            APPEND(ways, Way, {statement_next(&statement), way.varying, way.advances});
+            APPEND(ways, Way,
+                   {statement_next(&statement), way.varying, way.advances, way.is_suspect});
     }
-    return false;
+    return finding;
 }
 
 static char *refusal_of_circuit(Code *code, const CodeLoop *loop, const Platform *platform)
@@ -102,9 +106,11 @@ void verdicts_give(Code *code, const Platform *platform, GArray *rows)
 {
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
     FOR_EACH (LoopRow, row, rows) {
-        bool is_plain =
-            row->loop->instructions->len <= LONGEST_PLAIN && has_plain_way_round(code, row->loop);
-        if (!is_plain && region_survey(code, row->loop, &row->refusal))
+        Finding way = row->loop->instructions->len <= LONGEST_PLAIN
+                          ? find_way_round(code, row->loop)
+                          : WAY_NONE;
+        if (way == WAY_DOUBTFUL ||
+            (way == WAY_NONE && region_survey(code, row->loop, &row->refusal)))
             g_ptr_array_add(doubtful, row);
     }
     g_ptr_array_sort(doubtful, compare_doubtful);
