@@ -214,10 +214,25 @@ static bool resolve_label(const Query *query, uint32_t address, GError **error)
     return (is_entry ? resolve_function : resolve_address)(query, address, error);
 }
 
+/* GCC calls its specialised copies fir.constprop.0, fir.isra.0 and fir.part.0, and they often run
+ * in the place of fir. */
+static void add_copies(const Query *query, const char *name)
+{
+    size_t length = strlen(name);
+    FOR_EACH (ImageSymbol, symbol, image_symbols(query->image))
+        if (symbol->kind == SYMBOL_FUNCTION && strncmp(symbol->name, name, length) == 0 &&
+            g_regex_match_simple("^\\.(constprop|isra|part)\\.", symbol->name + length, G_REGEX_RAW,
+                                 0))
+            resolve_function(query, symbol->address, NULL);
+}
+
 static bool by_name(const Query *query, char **groups, GError **error)
 {
     const ImageSymbol *symbol = find_symbol(query, groups[0], error);
-    return symbol && resolve_label(query, symbol->address, error);
+    if (!symbol || !resolve_label(query, symbol->address, error))
+        return false;
+    add_copies(query, symbol->name);
+    return true;
 }
 
 static bool by_heading(const Query *query, char **groups, GError **error)

@@ -82,6 +82,13 @@ boots_three_times_faster() {
     jq -e '[.regions[].name | split("+")[0]] == ["filter"]' firmware.binhls/manifest.json
 }
 
+@test "a function's name also stands for the copies that the compiler made of it" {
+    compile -O3
+    translate --region filter
+    binhls run firmware.binhls --check --engine interpreter --stats stats.json
+    offloaded filter.constprop.0
+}
+
 @test "--exclude leaves a function as it is" {
     compile
     translate --auto --exclude filter --exclude main
