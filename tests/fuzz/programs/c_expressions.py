@@ -259,5 +259,7 @@ class Expressions:
         short = [each.text for each in scope.counters if each.most(LARGEST_SIZE) < 7]
         if short and self.random.random() < 0.5:
             return f"row[{self.random.choice(short)} + {self.random.randrange(2)}]"
-        name = self.random.choice(("*either", "escaped", "array", "array[2]", "near"))
-        return f"{name}[{self.index(scope)} & 3]" if name in ("array", "near") else f"({name})"
+        if self.random.random() < 0.55:
+            return self.random.choice(("(*either)", "escaped", "array[2]"))
+        name = self.pick({"array": 3, "near": 3, "grown": 1, "large": 1})
+        return f"{name}[{self.index(scope)} & 3]"

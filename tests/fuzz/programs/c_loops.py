@@ -35,6 +35,8 @@ LOCALS = {
     "escaped": "u32 escaped = k ^ 5;",
     "array": "u32 array[4] = {k, n, 3, ~k};",
     "row": "u32 row[8] = {n, k, 1, 2, ~n, k * 3, 5, k >> 1};",
+    "grown": "u32 *grown = __builtin_memset(__builtin_alloca((k & 12) + 16), 7, 16);",
+    "large": "u32 large[1200]; large[0] = large[1] = k; large[2] = large[3] = n;",
     "near": "u32 *near = n & 1 ? array : GLOBALS.words;",
     "either": "u32 *either = k & 1 ? &escaped : k & 2 ? &array[2] : &GLOBALS.limit;",
 }

@@ -11,22 +11,20 @@ APART static void seldom_repeats(unsigned *p, unsigned count)
         p[i] = p[i] * 3 + i;
 }
 
-/* The function and its loop are both candidates. Overlapping buffers make either a loss. */
-APART static void reverse(unsigned *to, const unsigned *from, unsigned count)
+/* Given a device's address, this nest looks promising and never runs in hardware. */
+unsigned sum_rows(const unsigned *p, unsigned count)
 {
-    for (const unsigned *end = from + count; from < end; from++)
-        *to-- = *from;
+    unsigned sum = 0;
+    for (unsigned row = 0; row < count; row++)
+        for (unsigned i = 0; i < count; i++)
+            sum = (sum ^ p[i]) + (sum >> 3) + row;
+    return sum;
 }
 
 int main(int argc, char **argv)
 {
     (void)argv;
     seldom_repeats(words, argc > 1 ? 1 : 64);
-    for (int i = 0; i < 20; i++)
-        reverse(words + 30, words + 20, 13 + i % 4);
-    unsigned sum = 0;
-    for (int i = 0; i < 64; i++)
-        sum = sum * 31 + words[i];
-    printf("%08x\n", sum);
+    printf("%08x\n", sum_rows(words, 64));
     return 0;
 }
