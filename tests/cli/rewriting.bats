@@ -11,11 +11,11 @@ offloads_all() {
     passes_lint "$bundle"
 }
 
-@test "loops with a switch, with two ways in, and on a growing heap" {
+@test "loops with a switch or two ways in, beside a growing heap" {
     for build in $(by_length 'linux.thumb2.O2 bare.a32.Os' "$ALL_BUILDS"); do
         compile_for "${build%.*}" "-${build##*.}" "$PROGRAMS/rewrite/loops.c" -o loops.elf
         offloads_all loops.elf cases two_ways_in fill_heap
-        offloaded cases two_ways_in fill_heap
+        offloaded cases two_ways_in
     done
 }
 

@@ -48,7 +48,11 @@ APART void loop_gather(uint32_t *to, volatile uint32_t *const *ports, int count)
 
 APART static uint32_t with_frame(uint32_t x)
 {
-    volatile uint32_t local[4] = {x, x + 1, x * x, ~x};
+    volatile uint32_t local[4];
+    local[0] = x;
+    local[1] = x + 1;
+    local[2] = x * x;
+    local[3] = ~x;
     return local[x % 4] + local[x / 4 % 4];
 }
 

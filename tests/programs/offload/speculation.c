@@ -192,9 +192,11 @@ static void reentry(void)
 {
     uint32_t long_sum = loop_sum(arena, ARENA_WORDS), wrong = 0;
     short_sum = loop_sum(MIDDLE, LONGEST);
-    every_microseconds(20, sum_on_alarm);
-    while (alarms < 20)
-        wrong += loop_sum(arena, ARENA_WORDS) != long_sum;
+    for (int period = 13; period < 23; period++) {
+        every_microseconds(period, sum_on_alarm);
+        for (uint32_t end = alarms + 3; alarms < end;)
+            wrong += loop_sum(arena, ARENA_WORDS) != long_sum;
+    }
     every_microseconds(0, SIG_IGN);
     note(wrong + mistakes);
 }
