@@ -2,7 +2,7 @@
 
 r0 to r3 hold data and r7 counts. r4 walks through buffer a, r5 stays on buffer b, and r6 is an
 index into it. Thumb-1 keeps -1 in r8 and data in r9 and r10; the others keep data in all three.
-No address ever reaches a data register, since addresses differ between simulators.
+No address reaches a data register or a flag, since addresses differ between simulators.
 """
 
 import re
@@ -37,7 +37,7 @@ THUMB_1 = (
     "movs r6, #28; ands r6, R; {ldr|str|ldrh|strh|ldrsh|ldrb|strb|ldrsb} R, [r5, r6]",
     "movs r6, #28; ands r6, R; add r6, sp; {ldr|str|ldrb|strh} R, [r6]",
     "{ldmia|stmia} r4!, LIST",
-    "{adds|subs} r4, #<4:16:4>",
+    "{adds|subs} r4, #<4:16:4>; cmp R, R",
     "push [r0, r2]; pop [r1, r3]",
     "ldr R, =<0:4000000000:7>",
 )
