@@ -109,6 +109,7 @@ test-long:
 	@scripts/setup
 	@$(MAKE) $(IN_PARALLEL) all corpus
 	@MAKEFLAGS= LONG_TESTS=1 scripts/test $(LONG_SUITES:%=tests/cli/%.bats)
+	@MAKEFLAGS= tests/fuzz/faults.py
 
 bench:
 	@scripts/setup >&2

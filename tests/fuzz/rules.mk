@@ -3,7 +3,7 @@ SEEDS ?= 0-4999
 NETLIST_SEEDS ?= 0-9
 FUZZ_PROGRAMS := tests/fuzz/programs/fuzz.py --resume
 
-.PHONY: fuzz fuzz-programs fuzz-instructions deliberate-faults
+.PHONY: fuzz fuzz-programs fuzz-instructions
 
 fuzz:
 	@scripts/setup
@@ -16,8 +16,3 @@ fuzz-instructions: $(BUILD)/tests/unit/lift_random_test
 fuzz-programs: all
 	$(FUZZ_PROGRAMS) $(SEEDS) --min-offloaded 90
 	$(FUZZ_PROGRAMS) $(NETLIST_SEEDS) --engine netlist --min-offloaded 50
-
-test-long: deliberate-faults
-
-deliberate-faults: all
-	tests/fuzz/faults.py
