@@ -18,3 +18,8 @@ setup() {
     translate_regions findings.elf seldom_repeats --always-offload -- once
     run_checked findings.binhls --engine interpreter
 }
+
+@test "sp is known at an exit although it came from another hyperblock's value" {
+    translate_regions findings.elf lowers_sp --always-offload
+    run_checked findings.binhls --engine interpreter
+}

@@ -198,6 +198,9 @@ static NodeId run_steps(Builder *builder, const Block *block, Visit *visit)
 
         executor->has_stored = false;
         execute_step(executor, step);
+        /* The trace follows values through mus and slots, which folding cannot do yet. */
+        executor->state[LOC_SP] = execute_stack_address(
+            graph, GPOINTER_TO_INT(g_hash_table_lookup(builder->stack->sp_after, step)));
         if (executor->has_stored)
             visit->checkpoint = NULL;
     }

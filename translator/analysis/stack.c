@@ -18,6 +18,7 @@ void stack_free(Stack *stack)
 {
     g_free(stack->at_block);
     g_free(stack->sites);
+    g_hash_table_unref(stack->sp_after);
     g_array_unref(stack->slots);
     g_array_unref(stack->windows);
     g_free(stack);
@@ -216,7 +217,11 @@ Stack *stack_analyse(const Region *region, const GArray *objects, CodeAddress *c
 {
     g_autoptr(Stack) stack = g_new(Stack, 1);
     *stack = (Stack){g_new0(StackRegisters, region->blocks->len),
-                     g_new0(StackSite, region->site_count + 1), ARRAY_OF(Slot), ARRAY_OF(Slot), 0};
+                     g_new0(StackSite, region->site_count + 1),
+                     ARRAY_OF(Slot),
+                     ARRAY_OF(Slot),
+                     0,
+                     g_hash_table_new(NULL, NULL)};
     g_autoptr(GArray) escapes = frame_escapes(region->code, region->entry);
     g_autoptr(GArray) in_memory = ARRAY_OF(StackSpan);
     Promotion promotion = {region, stack, objects, escapes, in_memory};

@@ -39,6 +39,7 @@ typedef struct {
     GArray *slots;        /* Slot, by offset */
     GArray *windows;      /* Slot: runs of slots, with the gaps that nothing seems to point into */
     uint32_t frame_bytes; /* how far below its entry sp goes */
+    GHashTable *sp_after; /* const Step * -> offset of sp once it has run */
 } Stack;
 
 /* Where an object begins that is reached through pointers, and where it ends if that is known;

@@ -162,6 +162,8 @@ static bool trace_step(Tracer *tracer, State *state, const Step *step)
     }
     if (step->mode == STEP_PROBE)
         *state = before;
+    g_hash_table_insert(tracer->stack->sp_after, (void *)step,
+                        GINT_TO_POINTER(state->registers[LOC_SP].number));
     *tracer->culprit = statement_address(&step->statement);
     return state->registers[LOC_SP].kind == VALUE_STACK;
 }
