@@ -135,7 +135,10 @@ static NodeId highest_of(Ranges *ranges, const Linear *form, LoopBound *bound)
         fold_binary(graph, OP_ADD, low, fold_with(graph, OP_ADD, interval.extent, interval.spread));
     require(graph, &bound->holds, interval.holds);
     require(graph, &bound->holds, at_most(graph, low, high));
-    bound->is_sure &= interval.is_sure;
+    /* Known bits allow a count of 0, which a branch before the loop rules out. The lowest value
+     * then wraps round although no real one does. */
+    bool may_seem_to_wrap = interval.is_loose && (int32_t)interval.low.constant < 0;
+    bound->is_sure &= interval.is_sure && !may_seem_to_wrap;
     return high;
 }
 
