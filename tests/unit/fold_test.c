@@ -190,6 +190,20 @@ static void known_bits_hold_for_all_pairs_of_edge_values(G_GNUC_UNUSED void **st
                 check_result_bits(op, pairs[a], pairs[b]);
 }
 
+static void a_sum_of_narrow_values_cannot_overflow(G_GNUC_UNUSED void **state)
+{
+    for (uint32_t shift = 0; shift < 2; shift++) {
+        g_autoptr(Graph) graph = graph_new();
+        NodeId x = graph_add(graph, (Node){.op = OP_SLOT, .number = 0, .bytes = 4});
+        NodeId y = graph_add(graph, (Node){.op = OP_SLOT, .number = 4, .bytes = 4});
+        x = fold_with(graph, OP_SAR, x, 1);
+        y = fold_with(graph, OP_SAR, y, shift);
+        NodeId falls = fold_binary(graph, OP_SLT, fold_binary(graph, OP_ADD, x, y), x);
+        NodeId overflows = fold_binary(graph, OP_XOR, falls, fold_with(graph, OP_SLT, y, 0));
+        assert_int_equal(graph_is_constant(graph, overflows, 0), shift == 1);
+    }
+}
+
 static void an_access_keeps_its_address(G_GNUC_UNUSED void **state)
 {
     unsigned offsets = 0;
@@ -222,6 +236,7 @@ int main(void)
         cmocka_unit_test(folding_keeps_values_and_known_bits_hold),
         cmocka_unit_test(deductions_about_predicates_are_true),
         cmocka_unit_test(known_bits_hold_for_all_pairs_of_edge_values),
+        cmocka_unit_test(a_sum_of_narrow_values_cannot_overflow),
         cmocka_unit_test(an_access_keeps_its_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -146,12 +146,26 @@ static NodeId cancel(const Request *r, const Node *compound, NodeId other)
     return NO_NODE;
 }
 
+/* x + y < x, which is how an overflow is told, is just y < 0 if the sum cannot overflow. */
+static NodeId compare_with_addend(const Request *r)
+{
+    if (r->op != OP_SLT || r->left->op != OP_ADD || r->right->bits.sign_bits < 2)
+        return NO_NODE;
+    NodeId other = r->left->in[0] == r->b ? r->left->in[1] : NO_NODE;
+    other = r->left->in[1] == r->b ? r->left->in[0] : other;
+    return other && graph_node(r->graph, other)->bits.sign_bits >= 2
+               ? fold_with(r->graph, OP_SLT, other, 0)
+               : NO_NODE;
+}
+
 static NodeId arithmetic(const Request *r)
 {
     Graph *graph = r->graph;
     NodeId cancelled = cancel(r, r->left, r->b);
     if (!cancelled && op_has(r->op, OPF_COMMUTES))
         cancelled = cancel(r, r->right, r->a);
+    if (!cancelled)
+        cancelled = compare_with_addend(r);
     if (cancelled)
         return cancelled;
 
