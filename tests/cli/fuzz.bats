@@ -16,7 +16,7 @@ fuzz() {
 
 @test "programs keep their results under --auto" {
     fuzz 60-69 --min-offloaded 20 \
-        --rewrite '{binhls} translate {program} -o {bundle} --auto --exclude run_program -- train'
+        --rewrite '{binhls} translate {program} -o {bundle} --auto --exclude run_program -- train often'
 }
 
 @test "programs keep their results as netlists" {

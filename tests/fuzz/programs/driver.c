@@ -1,5 +1,6 @@
 /* Runs each program of a batch, and prints its seed and a checksum of all that it wrote.
- * With an argument, it makes only the first calls, on other data: that run is for profiling. */
+ * With an argument, it makes only the first calls, on other data: that run is for profiling.
+ * With two, it repeats each of those calls, so that --auto finds the kernels hot. */
 #include "driver.h"
 
 #include <stdbool.h>
@@ -48,9 +49,9 @@ static u32 digest(const u32 *words, u32 bytes, u32 sum)
 }
 
 /* Has a name of its own, for --exclude. */
-__attribute__((noinline, flatten)) u32 run_program(const Program *program, u32 *arena,
-                                                   bool is_training)
+__attribute__((noinline, flatten)) u32 run_program(const Program *program, u32 *arena, int argc)
 {
+    bool is_training = argc > 1;
     u32 *globals = (u32 *)program->globals;
     u32 sum = is_training;
     u32 count = is_training ? 1 + program->call_count / 6 : program->call_count;
@@ -62,7 +63,8 @@ __attribute__((noinline, flatten)) u32 run_program(const Program *program, u32 *
                               : (u8 *)globals + (call->places[i] - ARENA_BYTES);
         fill(arena, ARENA_BYTES, sum + 2 * program->seed + 1, call->data_mask);
         fill(globals, sizeof(Globals), ~sum, call->data_mask);
-        sum += program->kernel(pointers[0], pointers[1], pointers[2], call->n, call->k);
+        for (int repeats = argc > 2 ? 16 : 1; repeats > 0; repeats--)
+            sum += program->kernel(pointers[0], pointers[1], pointers[2], call->n, call->k);
         sum = digest(arena, ARENA_BYTES, digest(globals, sizeof(Globals), sum));
     }
     return sum;
@@ -75,6 +77,6 @@ int main(int argc, char **argv)
     _Alignas(8) u32 stack_arena[ARENA_BYTES / 4];
     for (const Program *program = PROGRAMS; program->kernel; program++)
         printf("%u %08x\n", program->seed,
-               run_program(program, program->arena_on_stack ? stack_arena : arena, argc > 1));
+               run_program(program, program->arena_on_stack ? stack_arena : arena, argc));
     return 0;
 }

@@ -11,8 +11,8 @@ CHOICES = {
     "{regions} --always-offload": 7,
     "{regions} --always-offload -- train": 10,
     "{regions} -- train": 1,
-    "--auto --exclude run_program -- train": 0.5,
-    "--auto --exclude run_program --always-offload -- train": 0.5,
+    "--auto --exclude run_program -- train often": 0.5,
+    "--auto --exclude run_program --always-offload -- train often": 0.5,
 }
 
 # The clock decides which operators share a step, and a small cache keeps the ports waiting.
