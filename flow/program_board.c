@@ -123,7 +123,7 @@ bool loader_load_base(const Loader *loader, GError **error)
     g_autofree char *base = kept_path(loader, bitstreams_base_name(loader->board));
     if (tool != LOADER_OPENOCD || loader->board->family != FAMILY_ECP5)
         return load(loader, tool, base, error);
-    g_autoptr(Step) step = ecp5_pack_whole(loader->board, loader->layout, NULL, error);
+    g_autoptr(ToolStep) step = ecp5_pack_whole(loader->board, loader->layout, NULL, error);
     g_autofree char *svf = step ? step_path(step, ECP5_WHOLE_SVF) : NULL;
     return svf && load(loader, tool, svf, error);
 }
@@ -138,7 +138,7 @@ static bool load_partial(const Loader *loader, const char *setting, GError **err
                     loader->board->name);
     if (!*setting)
         return fail(error, "%s has no token edge to switch", loader->program->path);
-    g_autoptr(Step) step = ecp5_pack_partial(loader->layout, setting, NULL, error);
+    g_autoptr(ToolStep) step = ecp5_pack_partial(loader->layout, setting, NULL, error);
     if (!step)
         return false;
     g_autofree char *svf = step_path(step, ECP5_PARTIAL_SVF);
@@ -152,7 +152,7 @@ static bool load_partial(const Loader *loader, const char *setting, GError **err
 static bool load_image(const Loader *loader, const char *setting, GError **error)
 {
     g_autoptr(GPtrArray) images = ice40_pack_images(loader->layout, ARGV(setting), NULL, error);
-    g_autoptr(Step) step = images ? ice40_pack_flash(images, NULL, error) : NULL;
+    g_autoptr(ToolStep) step = images ? ice40_pack_flash(images, NULL, error) : NULL;
     g_autofree char *flash = step ? step_path(step, ICE40_BITSTREAM) : NULL;
     return flash && load(loader, choose_tool(loader, LOADER_OPENFPGALOADER), flash, error);
 }

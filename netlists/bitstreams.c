@@ -70,7 +70,7 @@ static void add_variant(const Packer *packer, const char *folder, const char *ch
 static bool add_partial(const Packer *packer, const char *choice, GError **error)
 {
     g_autofree char *setting = switches_from_names(packer->bundle->manifest, choice, error);
-    g_autoptr(Step) step =
+    g_autoptr(ToolStep) step =
         setting ? ecp5_pack_partial(packer->layout, setting, packer->progress, error) : NULL;
     g_autoptr(GBytes) svf = step ? step_read(step, ECP5_PARTIAL_SVF, error) : NULL;
     g_autoptr(GBytes) payload = svf ? step_read(step, ECP5_PARTIAL_PAYLOAD, error) : NULL;
@@ -84,7 +84,8 @@ static bool add_partial(const Packer *packer, const char *choice, GError **error
 static bool add_ecp5(const Packer *packer, GError **error)
 {
     const Manifest *manifest = packer->bundle->manifest;
-    g_autoptr(Step) step = ecp5_pack_whole(packer->board, packer->layout, packer->progress, error);
+    g_autoptr(ToolStep) step =
+        ecp5_pack_whole(packer->board, packer->layout, packer->progress, error);
     g_autoptr(GBytes) base = step ? step_read(step, ECP5_BITSTREAM, error) : NULL;
     if (!add_base(packer, base))
         return false;
@@ -115,7 +116,7 @@ static bool add_ice40(const Packer *packer, GError **error)
         return add_base(packer, images->pdata[0]);
     for (unsigned i = 0; i < images->len; i++)
         add_variant(packer, "images", choices[i], ".bin", images->pdata[i]);
-    g_autoptr(Step) step = ice40_pack_flash(images, packer->progress, error);
+    g_autoptr(ToolStep) step = ice40_pack_flash(images, packer->progress, error);
     g_autoptr(GBytes) flash = step ? step_read(step, ICE40_BITSTREAM, error) : NULL;
     return add_base(packer, flash);
 }

@@ -102,9 +102,10 @@ static uint32_t user_code(const char *layout)
     return (uint32_t)g_ascii_strtoull(hash, NULL, 16) | 1U << 28;
 }
 
-Step *ecp5_pack_whole(const Board *board, const char *layout, Progress *progress, GError **error)
+ToolStep *ecp5_pack_whole(const Board *board, const char *layout, Progress *progress,
+                          GError **error)
 {
-    g_autoptr(Step) step = step_new("packing", progress);
+    g_autoptr(ToolStep) step = step_new("packing", progress);
     g_autofree char *code = g_strdup_printf("%u", user_code(layout));
     const char *background = board->reconfiguration == RECONFIGURE_PARTIAL ? "--background" : NULL;
     step_add_text(step, LAYOUT, layout);
@@ -127,7 +128,7 @@ static char *find_table(char *layout, Site site)
 }
 
 /* Adds the layout in which the switches marked `on` in the setting are on. */
-static bool add_variant(Step *step, const char *name, const char *layout, const char *setting,
+static bool add_variant(ToolStep *step, const char *name, const char *layout, const char *setting,
                         char on, GError **error)
 {
     g_autofree char *variant = g_strdup(layout);
@@ -143,7 +144,7 @@ static bool add_variant(Step *step, const char *name, const char *layout, const 
 }
 
 /* Written over another layout, a partial would join wires that do not belong together. */
-static bool write_guarded(const Step *step, const char *layout, GError **error)
+static bool write_guarded(const ToolStep *step, const char *layout, GError **error)
 {
     static const char FIRST_COMMAND[] = "SIR\t8\tTDI  (79);";
     g_autofree char *packed_path = step_path(step, PACKED_SVF);
@@ -168,9 +169,10 @@ static bool write_guarded(const Step *step, const char *layout, GError **error)
 
 /* A delta holds the frames that differ, so one from the opposite setting holds them all. With
  * --background, ecppack would put the whole chip into the SVF. */
-Step *ecp5_pack_partial(const char *layout, const char *setting, Progress *progress, GError **error)
+ToolStep *ecp5_pack_partial(const char *layout, const char *setting, Progress *progress,
+                            GError **error)
 {
-    g_autoptr(Step) step = step_new("packing", progress);
+    g_autoptr(ToolStep) step = step_new("packing", progress);
     bool is_packed = add_variant(step, LAYOUT, layout, setting, '1', error) &&
                      add_variant(step, BEFORE, layout, setting, '0', error) &&
                      step_run(step,

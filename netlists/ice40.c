@@ -82,7 +82,7 @@ static GBytes *pack_image(const char *layout, const char *setting, unsigned next
             fail(error, "the routed design lacks switch %u; run `binhls synth` again", i);
             return NULL;
         }
-    g_autoptr(Step) step = step_new("packing", progress);
+    g_autoptr(ToolStep) step = step_new("packing", progress);
     step_add_text(step, LAYOUT, variant);
     return step_run(step, ARGV(ICE40_FLOW.packer, LAYOUT, ICE40_BITSTREAM), error)
                ? step_read(step, ICE40_BITSTREAM, error)
@@ -103,12 +103,12 @@ GPtrArray *ice40_pack_images(const char *layout, const char *const *settings, Pr
     return g_steal_pointer(&images);
 }
 
-Step *ice40_pack_flash(const GPtrArray *images, Progress *progress, GError **error)
+ToolStep *ice40_pack_flash(const GPtrArray *images, Progress *progress, GError **error)
 {
     static const char *const NAMES[ICE40_MAX_IMAGES] = {"0.bin", "1.bin", "2.bin", "3.bin"};
     const char *argv[4 + ICE40_MAX_IMAGES + 1] = {"icemulti", "-p0", "-o", ICE40_BITSTREAM};
     g_assert(images->len <= ICE40_MAX_IMAGES);
-    g_autoptr(Step) step = step_new("packing", progress);
+    g_autoptr(ToolStep) step = step_new("packing", progress);
     for (unsigned i = 0; i < images->len; i++) {
         step_add(step, NAMES[i], images->pdata[i]);
         argv[4 + i] = NAMES[i];

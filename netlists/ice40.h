@@ -17,4 +17,4 @@ GPtrArray *ice40_pack_images(const char *layout, const char *const *settings, Pr
 
 /* The step's ICE40_BITSTREAM is for the flash: it holds the images (GBytes), and boots the first.
  */
-Step *ice40_pack_flash(const GPtrArray *images, Progress *progress, GError **error);
+ToolStep *ice40_pack_flash(const GPtrArray *images, Progress *progress, GError **error);

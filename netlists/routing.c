@@ -14,7 +14,7 @@ static const char *const RESOURCES[][2] = {
 };
 
 /* Source positions are a third of a netlist, and the critical path is traced by names. */
-static Step *synthesize(const Chip *chip, Progress *progress, GError **error)
+static ToolStep *synthesize(const Chip *chip, Progress *progress, GError **error)
 {
     g_autofree char *files = design_file_list(chip->design, " ");
     g_autofree char *script = g_strdup_printf(SYNTHESIS_PROLOGUE "read_verilog -sv %s\n"
@@ -28,7 +28,7 @@ static Step *synthesize(const Chip *chip, Progress *progress, GError **error)
     return synthesis_step(chip->design, script, progress, error);
 }
 
-static bool route(Step *step, const Chip *chip, unsigned seed, GError **error)
+static bool route(ToolStep *step, const Chip *chip, unsigned seed, GError **error)
 {
     const Board *board = chip->board;
     const FamilyFlow *family = chip->family;
@@ -63,8 +63,8 @@ static Shortage find_shortage(const char *log)
     return (Shortage){0};
 }
 
-static bool read_results(Routing *routing, const Step *step, const json_t *module, const Chip *chip,
-                         GError **error)
+static bool read_results(Routing *routing, const ToolStep *step, const json_t *module,
+                         const Chip *chip, GError **error)
 {
     json_auto_t *report = step_read_json(step, REPORT, error);
     g_autofree char *layout = step_path(step, LAYOUT);
@@ -86,14 +86,14 @@ Routing *routing_run(const Chip *chip, unsigned seed, Progress *progress, GError
 {
     if (!step_require(chip->family->router, error) || !step_require(chip->family->packer, error))
         return NULL;
-    g_autoptr(Step) synthesis = synthesize(chip, progress, error);
+    g_autoptr(ToolStep) synthesis = synthesize(chip, progress, error);
     json_auto_t *module =
         synthesis ? synthesis_read_module(synthesis, NETLIST, CHIP_TOP_MODULE, error) : NULL;
     g_autoptr(GBytes) netlist = module ? step_read(synthesis, NETLIST, error) : NULL;
     if (!netlist)
         return NULL;
 
-    g_autoptr(Step) step = step_new("routing", progress);
+    g_autoptr(ToolStep) step = step_new("routing", progress);
     g_autoptr(GError) failure = NULL;
     step_add(step, NETLIST, netlist);
     bool is_routed = route(step, chip, seed, &failure);

@@ -28,7 +28,7 @@ typedef struct {
     GBytes *content;
 } Input;
 
-struct Step {
+struct ToolStep {
     const char *activity;
     Progress *progress;
     GArray *inputs;
@@ -36,16 +36,16 @@ struct Step {
     char *entry, *log;
 };
 
-Step *step_new(const char *activity, Progress *progress)
+ToolStep *step_new(const char *activity, Progress *progress)
 {
-    Step *step = g_new(Step, 1);
-    *step = (Step){.activity = activity, .progress = progress, .inputs = ARRAY_OF(Input)};
+    ToolStep *step = g_new(ToolStep, 1);
+    *step = (ToolStep){.activity = activity, .progress = progress, .inputs = ARRAY_OF(Input)};
     for (unsigned i = 0; i < G_N_ELEMENTS(STAGES); i++)
         step->stages[i] = g_regex_new(STAGES[i].pattern, G_REGEX_RAW, 0, NULL);
     return step;
 }
 
-void step_free(Step *step)
+void step_free(ToolStep *step)
 {
     FOR_EACH (Input, input, step->inputs) {
         g_free(input->name);
@@ -59,17 +59,17 @@ void step_free(Step *step)
     g_free(step);
 }
 
-void step_add(Step *step, const char *name, GBytes *content)
+void step_add(ToolStep *step, const char *name, GBytes *content)
 {
     APPEND(step->inputs, Input, {g_strdup(name), g_bytes_ref(content)});
 }
 
-void step_add_text(Step *step, const char *name, const char *text)
+void step_add_text(ToolStep *step, const char *name, const char *text)
 {
     APPEND(step->inputs, Input, {g_strdup(name), g_bytes_new(text, strlen(text))});
 }
 
-void step_add_design(Step *step, const Design *design)
+void step_add_design(ToolStep *step, const Design *design)
 {
     FOR_EACH (DesignFile, file, design->files)
         step_add_text(step, file->path, file->text);
@@ -100,7 +100,7 @@ bool step_require(const char *tool, GError **error)
 }
 
 /* A tool's file stands for its version, which takes a wheel a second to print. */
-static char *hash_of(const Step *step, char *const *argv)
+static char *hash_of(const ToolStep *step, char *const *argv)
 {
     GStatBuf tool = {0};
     g_stat(argv[0], &tool);
@@ -117,7 +117,7 @@ static char *hash_of(const Step *step, char *const *argv)
 
 static void show_stage(void *data, const char *line)
 {
-    const Step *step = data;
+    const ToolStep *step = data;
     for (unsigned i = 0; i < G_N_ELEMENTS(STAGES); i++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(step->stages[i], line, 0, &match))
@@ -128,7 +128,7 @@ static void show_stage(void *data, const char *line)
     }
 }
 
-static void keep_failure(const Step *step, const GString *printed, GError **error)
+static void keep_failure(const ToolStep *step, const GString *printed, GError **error)
 {
     g_autofree char *name = g_strdup_printf("failed-%s.log", step->activity);
     g_autofree char *path = user_cache_path(name);
@@ -139,7 +139,7 @@ static void keep_failure(const Step *step, const GString *printed, GError **erro
 }
 
 /* The wheel's sandbox has a /tmp of its own, so all names are relative to the work folder. */
-static bool run_tool(Step *step, char *const *argv, GError **error)
+static bool run_tool(ToolStep *step, char *const *argv, GError **error)
 {
     g_autofree char *cache = user_cache_path("");
     g_autoptr(Scratch) scratch = scratch_new(cache, error);
@@ -172,7 +172,7 @@ static bool run_tool(Step *step, char *const *argv, GError **error)
            user_cache_publish(scratch, WORK_FOLDER, step->entry, error);
 }
 
-bool step_run(Step *step, const char *const *argv, GError **error)
+bool step_run(ToolStep *step, const char *const *argv, GError **error)
 {
     char *tool = find_tool(argv[0], error);
     if (!tool)
@@ -193,22 +193,22 @@ bool step_run(Step *step, const char *const *argv, GError **error)
     return user_cache_make_room(folder, ENTRIES_KEPT, error) && run_tool(step, command, error);
 }
 
-const char *step_log(const Step *step)
+const char *step_log(const ToolStep *step)
 {
     return step->log ? step->log : "";
 }
 
-char *step_path(const Step *step, const char *name)
+char *step_path(const ToolStep *step, const char *name)
 {
     return g_build_filename(step->entry, name, NULL);
 }
 
-GBytes *step_read(const Step *step, const char *name, GError **error)
+GBytes *step_read(const ToolStep *step, const char *name, GError **error)
 {
     return scratch_read(&(Scratch){.path = step->entry}, name, error);
 }
 
-json_t *step_read_json(const Step *step, const char *name, GError **error)
+json_t *step_read_json(const ToolStep *step, const char *name, GError **error)
 {
     g_autofree char *path = step_path(step, name);
     json_error_t problem;

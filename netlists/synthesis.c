@@ -61,16 +61,18 @@ static char *script_for(const Design *design, const GArray *netlists)
     return g_string_free(script, FALSE);
 }
 
-Step *synthesis_step(const Design *design, const char *script, Progress *progress, GError **error)
+ToolStep *synthesis_step(const Design *design, const char *script, Progress *progress,
+                         GError **error)
 {
-    g_autoptr(Step) step = step_new("synthesizing", progress);
+    g_autoptr(ToolStep) step = step_new("synthesizing", progress);
     step_add_design(step, design);
     step_add_text(step, SCRIPT_PATH, script);
     return step_run(step, ARGV("yosys", "-T", "-s", SCRIPT_PATH), error) ? g_steal_pointer(&step)
                                                                          : NULL;
 }
 
-json_t *synthesis_read_module(const Step *step, const char *path, const char *name, GError **error)
+json_t *synthesis_read_module(const ToolStep *step, const char *path, const char *name,
+                              GError **error)
 {
     json_auto_t *netlist = step_read_json(step, path, error);
     json_t *module = json_object_get(json_object_get(netlist, "modules"), name);
@@ -83,7 +85,7 @@ GArray *synthesis_run(const Design *design, Bundle *bundle, Progress *progress, 
 {
     g_autoptr(GArray) netlists = synthesis_list_netlists(design);
     g_autofree char *script = script_for(design, netlists);
-    g_autoptr(Step) step = synthesis_step(design, script, progress, error);
+    g_autoptr(ToolStep) step = synthesis_step(design, script, progress, error);
     if (!step)
         return NULL;
     bundle_add_text(bundle, SCRIPT_PATH, script);

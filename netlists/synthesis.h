@@ -26,7 +26,9 @@ GArray *synthesis_run(const Design *design, Bundle *bundle, Progress *progress, 
 Area synthesis_total_area(const GArray *netlists);
 
 /* Runs any Yosys script beside a design's files. */
-Step *synthesis_step(const Design *design, const char *script, Progress *progress, GError **error);
+ToolStep *synthesis_step(const Design *design, const char *script, Progress *progress,
+                         GError **error);
 
 /* A new reference to one module of a netlist that the script wrote. */
-json_t *synthesis_read_module(const Step *step, const char *path, const char *name, GError **error);
+json_t *synthesis_read_module(const ToolStep *step, const char *path, const char *name,
+                              GError **error);
