@@ -20,13 +20,15 @@ SANITIZE := BUILD=build/sanitize \
 IN_PARALLEL := -s -j$(shell nproc)
 
 files = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
-LIBRARY_FOLDERS := common translator hls netlists sim flow
+LIBRARY_FOLDERS := common runtime translator hls netlists sim flow
 LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
 ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips flow/export,*) \
 	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
 LINK_PACKAGE := rtl/board/link_pkg.sv
+VEAL_PACKAGE := rtl/veal/veal_pkg.sv
+PACKAGES_FROM_HEADERS := $(REGISTER_PACKAGE) $(LINK_PACKAGE) $(VEAL_PACKAGE)
 UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
@@ -54,14 +56,15 @@ $(BUILD)/%.o: %.c | libraries
 
 $(BUILD)/$(REGISTER_PACKAGE): runtime/accelerator.h
 $(BUILD)/$(LINK_PACKAGE): sim/board/protocol.h
+$(BUILD)/$(VEAL_PACKAGE): runtime/veal/control.h
 $(BUILD)/%_pkg.sv: %_pkg.sed
 	@mkdir -p $(@D)
 	sed -nE -f $< $(filter %.h,$^) >$@
 
-$(BUILD)/assets.c: $(ASSETS) $(BUILD)/$(REGISTER_PACKAGE) $(BUILD)/$(LINK_PACKAGE) | libraries
+$(BUILD)/assets.c: $(ASSETS) $(PACKAGES_FROM_HEADERS:%=$(BUILD)/%) | libraries
 	@mkdir -p $(@D)
 	printf '<gresources><gresource prefix="/binhls">%s</gresource></gresources>' \
-		'$(patsubst %,<file>%</file>,$(ASSETS) $(REGISTER_PACKAGE) $(LINK_PACKAGE))' >$(BUILD)/assets.xml
+		'$(patsubst %,<file>%</file>,$(ASSETS) $(PACKAGES_FROM_HEADERS))' >$(BUILD)/assets.xml
 	glib-compile-resources --sourcedir=. --sourcedir=$(BUILD) --generate-source \
 		--target=$@ $(BUILD)/assets.xml
 
@@ -104,7 +107,7 @@ test:
 		$(UNIT_TESTS:%=build/sanitize/%)
 
 # These suites have more builds and seeds under LONG_TESTS.
-LONG_SUITES := kernels libraries memory_order circuits speculation rewriting
+LONG_SUITES := kernels libraries memory_order circuits speculation rewriting veal
 test-long:
 	@scripts/setup
 	@$(MAKE) $(IN_PARALLEL) all corpus

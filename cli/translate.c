@@ -12,7 +12,7 @@ enum { CANDIDATES_SHOWN = 5 };
 
 typedef struct {
     char **regions, **excluded;
-    char *regions_file, *target, *board, *output, *call, *place, *place_data;
+    char *regions_file, *target, *hints, *board, *output, *call, *place, *place_data;
     gboolean automatic, profile, ordered, always_offload, quiet;
 } Flags;
 
@@ -22,6 +22,7 @@ static void flags_clear(Flags *flags)
     g_strfreev(flags->excluded);
     g_free(flags->regions_file);
     g_free(flags->target);
+    g_free(flags->hints);
     g_free(flags->board);
     g_free(flags->output);
     g_free(flags->call);
@@ -41,7 +42,10 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"auto", 0, 0, G_OPTION_ARG_NONE, &flags->automatic,
          "Profile the program, and choose the regions that pay", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags->output, "The folder to write", "BUNDLE"},
-        {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags->target, "What to build: circuit", "NAME"},
+        {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags->target,
+         "circuit, or veal for the loop accelerator", "NAME"},
+        {"hints", 0, 0, G_OPTION_ARG_FILENAME, &flags->hints,
+         "For veal: static, or none or height to leave more to the ARM", "KIND"},
         {"board", 0, 0, G_OPTION_ARG_FILENAME, &flags->board,
          "With --auto: choose what fits this board", "NAME"},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &flags->profile,
@@ -76,6 +80,18 @@ static bool read_place(const char *option, const char *text, RewritePlace *place
     return true;
 }
 
+static bool read_hints(const char *text, TranslateOptions *options, GError **error)
+{
+    static const char *const names[] = {
+        [VEAL_HINTS_NONE] = "none", [VEAL_HINTS_HEIGHT] = "height", [VEAL_HINTS_STATIC] = "static"};
+    if (text && options->target != HARDWARE_VEAL)
+        return fail(error, "--hints needs --target veal");
+    for (options->hints = 0; options->hints < G_N_ELEMENTS(names); options->hints++)
+        if (strcmp(names[options->hints], text ? text : "static") == 0)
+            return true;
+    return fail(error, "there are no hints '%s'; take static, height or none", text);
+}
+
 static void show_progress(const char *text)
 {
     terminal_progress("%s", text);
@@ -91,31 +107,39 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
         return fail(
             error,
             "--board only guides --auto; `binhls synth --board` shows whether named regions fit");
-    if (flags->target && strcmp(flags->target, "circuit") != 0)
-        return fail(error, "there is no target '%s'; the one target is circuit", flags->target);
+    bool is_veal = g_strcmp0(flags->target, "veal") == 0;
+    if (flags->target && !is_veal && strcmp(flags->target, "circuit") != 0)
+        return fail(error, "there is no target '%s'; take circuit or veal", flags->target);
     *options = (TranslateOptions){.regions = flags->regions,
                                   .regions_file = flags->regions_file,
                                   .automatic = flags->automatic,
                                   .excluded = flags->excluded,
+                                  .target = is_veal ? HARDWARE_VEAL : HARDWARE_CIRCUIT,
                                   .ordered = flags->ordered,
                                   .always_offload = flags->always_offload,
                                   .progress = show_progress};
-    return read_place("--place", flags->place, &options->placement.code, error) &&
+    return read_hints(flags->hints, options, error) &&
+           read_place("--place", flags->place, &options->placement.code, error) &&
            read_place("--place-data", flags->place_data, &options->placement.data, error);
 }
 
-static void print_region(const ManifestRegion *region)
+static void print_region(const ManifestRegion *region, bool is_circuit)
 {
-    terminal_print(
-        stdout, "region 0x%x%s%s%s%s: %u exit%s, an estimated %s LUTs and %u multiplier%s\n",
-        address_of_bytes(region->entry), region->name ? " " : "", region->name ? region->name : "",
-        region->source ? " " : "", region->source ? region->source : "", region->exits->len,
-        region->exits->len == 1 ? "" : "s", GROUPED(region->luts), region->multipliers,
-        region->multipliers == 1 ? "" : "s");
+    terminal_print(stdout, "region 0x%x%s%s%s%s", address_of_bytes(region->entry),
+                   region->name ? " " : "", region->name ? region->name : "",
+                   region->source ? " " : "", region->source ? region->source : "");
+    if (is_circuit)
+        terminal_print(stdout, ": %u exit%s, an estimated %s LUTs and %u multiplier%s",
+                       region->exits->len, region->exits->len == 1 ? "" : "s",
+                       GROUPED(region->luts), region->multipliers,
+                       region->multipliers == 1 ? "" : "s");
+    terminal_print(stdout, "\n");
     FOR_EACH (ManifestLoop, loop, region->loops)
         terminal_print(
             stdout, "  loop 0x%x: initiation interval %u, limited by %s; %u steps deep\n",
             address_of_bytes(loop->header), loop->initiation_interval, loop->limit, loop->depth);
+    if (!is_circuit)
+        return;
     FOR_EACH (ManifestCluster, cluster, region->clusters)
         terminal_print(stdout, "  cluster %s: %s\n", cluster->name, cluster->description);
     terminal_print(stdout, "  token edges:%s", region->edges->len ? "" : " none");
@@ -143,7 +167,7 @@ static void print_report(const Translation *translation, const char *folder)
 {
     const Manifest *manifest = translation->bundle->manifest;
     FOR_EACH (ManifestRegion, region, manifest->regions)
-        print_region(region);
+        print_region(region, !manifest_is_veal(manifest));
     print_left_out(manifest, translation->original_cycles);
     if (manifest->regions->len == 0)
         terminal_print(stdout, "nothing is worth moving, so the program is unchanged\n");

@@ -49,6 +49,13 @@ void bundle_add_text(Bundle *bundle, const char *path, const char *text)
     g_tree_replace(bundle->files, g_strdup(path), g_bytes_new_take(g_strdup(text), strlen(text)));
 }
 
+void bundle_take_region_text(Bundle *bundle, CodeAddress entry, const char *name, char *text)
+{
+    g_autofree char *path = bundle_region_path(entry, name);
+    bundle_add_text(bundle, path, text);
+    g_free(text);
+}
+
 GBytes *bundle_get(const Bundle *bundle, const char *path)
 {
     return g_tree_lookup(bundle->files, path);

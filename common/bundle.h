@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 void bundle_add(Bundle *bundle, const char *path, GBytes *content);
 void bundle_add_text(Bundle *bundle, const char *path, const char *text);
 
+/* Adds a file to a region's folder, and frees the text. */
+void bundle_take_region_text(Bundle *bundle, CodeAddress entry, const char *name, char *text);
+
 GBytes *bundle_get(const Bundle *bundle, const char *path); /* borrowed, or NULL */
 
 /* The sorted paths that end in suffix. The strings are the bundle's. */

@@ -86,6 +86,9 @@ static const Record file_record = RECORD(ManifestFile,
 static const Record manifest_record = RECORD(Manifest,
     FIELD(Manifest, platform_name, TEXT),
     FIELD(Manifest, platform_text, TEXT),
+    FIELD(Manifest, target, TEXT),
+    FIELD(Manifest, mapping_start, WORD),
+    FIELD(Manifest, mapping_end, WORD),
     FIELD(Manifest, identity, WORD),
     LIST(Manifest, regions, region_record),
     LIST(Manifest, runtime_code, range_record),
@@ -293,6 +296,11 @@ bool manifest_is_recognised(const char *text, size_t size)
     return json_is_integer(json_object_get(root, "format")) &&
            json_is_array(json_object_get(root, "regions")) &&
            json_is_string(json_object_get(root, "platform_text"));
+}
+
+bool manifest_is_veal(const Manifest *manifest)
+{
+    return g_strcmp0(manifest->target, "veal") == 0;
 }
 
 bool manifest_ranges_contain(const GArray *ranges, uint32_t address)

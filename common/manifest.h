@@ -63,6 +63,9 @@ typedef struct {
 
 typedef struct {
     char *platform_name, *platform_text;
+    char *target; /* "circuit" or "veal" */
+    CodeAddress mapping_start,
+        mapping_end;      /* on the latter, the runtime passes these to map a loop */
     uint32_t identity;    /* what the accelerator answers when it is claimed */
     GArray *regions;      /* ManifestRegion, in the accelerator's order */
     GArray *runtime_code; /* ManifestRange: what was added to the program */
@@ -85,5 +88,7 @@ Manifest *manifest_parse(const char *text, size_t size, GError **error);
 
 /* Whether text is a manifest of any format, past or future. */
 bool manifest_is_recognised(const char *text, size_t size);
+
+bool manifest_is_veal(const Manifest *manifest);
 
 bool manifest_ranges_contain(const GArray *ranges, uint32_t address);

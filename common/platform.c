@@ -5,6 +5,7 @@
 #include "common/assets.h"
 #include "common/text_file.h"
 #include "runtime/accelerator.h"
+#include "runtime/veal/control.h"
 
 #include <string.h>
 
@@ -64,6 +65,15 @@ static const Key keys[] = {
     {MEMBER(fabric.luts), KEY_NUMBER, 0, 100000000},
     {MEMBER(fabric.multipliers), KEY_NUMBER, 0, 1000000},
     {MEMBER(fabric.block_rams), KEY_NUMBER, 0, 1000000},
+    {MEMBER(veal.ccas), KEY_NUMBER, 0, VEAL_MAX_CCAS},
+    {MEMBER(veal.integer_units), KEY_NUMBER, 1, VEAL_MAX_INTEGER_UNITS},
+    {MEMBER(veal.registers), KEY_NUMBER, 1, VEAL_MAX_REGISTERS},
+    {MEMBER(veal.max_interval), KEY_NUMBER, 1, VEAL_MAX_INTERVAL},
+    {MEMBER(veal.load_streams), KEY_NUMBER, 1, VEAL_MAX_GENERATORS *VEAL_MAX_SLOTS},
+    {MEMBER(veal.load_generators), KEY_NUMBER, 1, VEAL_MAX_GENERATORS},
+    {MEMBER(veal.store_streams), KEY_NUMBER, 1, VEAL_MAX_GENERATORS *VEAL_MAX_SLOTS},
+    {MEMBER(veal.store_generators), KEY_NUMBER, 1, VEAL_MAX_GENERATORS},
+    {MEMBER(veal.code_cache), KEY_NUMBER, 1, ACCELERATOR_MAX_REGIONS},
     {MEMBER(energy.core_pj), KEY_NUMBER, 0, 1000000},
     {MEMBER(energy.first_word_pj), KEY_NUMBER, 0, 1000000},
     {MEMBER(energy.next_word_pj), KEY_NUMBER, 0, 1000000},
@@ -265,6 +275,15 @@ static bool check_cache(const PlatformCache *cache, const char *name, GError **e
     return true;
 }
 
+static bool check_streams(uint32_t streams, uint32_t generators, const char *kind, GError **error)
+{
+    return streams <= generators * VEAL_MAX_SLOTS ||
+           fail(error,
+                "a generator serves at most %d streams; raise veal.%s_generators or lower "
+                "veal.%s_streams",
+                VEAL_MAX_SLOTS, kind, kind);
+}
+
 static const PlatformRange *find_overlap(const PlatformRanges *ranges, const PlatformRange *range)
 {
     for (const PlatformRange *other = ranges->items; other < ranges->items + ranges->count; other++)
@@ -321,7 +340,10 @@ bool platform_parse(Platform *platform, const char *text, const char *origin, ch
         }
     }
     if (check_cache(&platform->icache, "icache", error) &&
-        check_cache(&platform->dcache, "dcache", error) && check_map(platform, error))
+        check_cache(&platform->dcache, "dcache", error) && check_map(platform, error) &&
+        check_streams(platform->veal.load_streams, platform->veal.load_generators, "load", error) &&
+        check_streams(platform->veal.store_streams, platform->veal.store_generators, "store",
+                      error))
         return true;
     g_prefix_error(error, "platform %s: ", origin);
     return false;

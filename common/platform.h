@@ -74,6 +74,12 @@ typedef struct {
     } fabric;
 
     struct {
+        uint32_t ccas, integer_units, registers, max_interval;
+        uint32_t load_streams, load_generators, store_streams, store_generators;
+        uint32_t code_cache; /* the loops that stay mapped */
+    } veal;
+
+    struct {
         uint32_t core_pj, first_word_pj, next_word_pj, standby_mw;
     } energy;
 } Platform;

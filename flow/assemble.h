@@ -1,8 +1,9 @@
-/* Puts circuits, their stubs and the patched program together as a bundle, in memory. */
+/* Puts the regions' hardware, their stubs and the patched program together as a bundle, in memory.
+ */
 #pragma once
 
 #include "flow/program.h"
-#include "hls/circuit/circuit.h"
+#include "hls/hardware.h"
 #include "translator/rewrite/rewrite.h"
 
 typedef struct {
@@ -10,6 +11,6 @@ typedef struct {
     const GArray *excluded;  /* Cut: code that no patch may touch; or NULL */
 } Placement;
 
-/* `circuits` holds Circuit, and may be empty. */
-Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *circuits,
+/* `regions` holds Hardware, all of one target, and may be empty. */
+Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *regions,
                         Placement placement, GError **error);

@@ -62,7 +62,8 @@ static void find_candidates(const Search *search, RegionRequest request)
     for (unsigned f = 0; f < functions->len; f++) {
         const CodeFunction *function = functions->pdata[f];
         request.loop = NULL;
-        consider(search, spendings, function, request);
+        if (search->options->target == HARDWARE_CIRCUIT)
+            consider(search, spendings, function, request);
         for (unsigned l = 0; l < function->loops->len; l++) {
             request.loop = function->loops->pdata[l];
             consider(search, spendings, function, request);
@@ -74,8 +75,9 @@ static void find_candidates(const Search *search, RegionRequest request)
 static void build_candidates(const Search *search)
 {
     const TranslateOptions *options = search->options;
-    CircuitOptions circuit_options = {&search->program->platform, options->ordered,
-                                      options->always_offload, &search->room};
+    HardwareOptions hardware_options = {options->target,  &search->program->platform,
+                                        options->ordered, options->always_offload,
+                                        &search->room,    options->hints};
     for (unsigned c = 0; c < search->candidates->len; c++) {
         Candidate *candidate = AT(search->candidates, Candidate, c);
         g_autofree char *progress =
@@ -85,18 +87,17 @@ static void build_candidates(const Search *search)
         if (obstacle)
             candidate_refuse(candidate, "[cannot-patch] %s", obstacle);
         else
-            candidate_build(candidate, search->code, &circuit_options);
+            candidate_build(candidate, search->code, &hardware_options);
     }
 }
 
 static Bundle *assemble_chosen(const Search *search, GError **error)
 {
-    g_autoptr(GPtrArray) circuits = g_ptr_array_new();
+    g_autoptr(GPtrArray) built = g_ptr_array_new();
     FOR_EACH (Candidate, candidate, search->candidates)
         if (candidate->chosen)
-            g_ptr_array_add(circuits, (void *)candidate->chosen);
-    return assemble_bundle(search->program, search->code, circuits, search->options->placement,
-                           error);
+            g_ptr_array_add(built, (void *)candidate->chosen);
+    return assemble_bundle(search->program, search->code, built, search->options->placement, error);
 }
 
 /* The share of the foreseen work that a circuit really did. Its guards and its test may have kept
@@ -162,8 +163,10 @@ static bool try_chosen(const Search *search, Translation *translation, bool *is_
     translation->cycles = 0;
     if (!translation->bundle || translation->bundle->manifest->regions->len == 0)
         return translation->bundle;
-    for (int interpreted = true; *is_final && interpreted >= false; interpreted--) {
-        options->progress(interpreted ? "trying the stubs" : "compiling the circuits, to try them");
+    /* The loop accelerator has no graphs to interpret, and its model is compiled only once. */
+    for (int interpreted = options->target == HARDWARE_CIRCUIT; *is_final && interpreted >= false;
+         interpreted--) {
+        options->progress(interpreted ? "trying the stubs" : "compiling the hardware, to try them");
         g_auto(Trial) trial = {0};
         if (!trial_run(search->program, translation->bundle, options->run, search->profiled,
                        interpreted, &trial, error))

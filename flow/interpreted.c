@@ -78,6 +78,11 @@ static Graph *read_graph(const Bundle *bundle, const ManifestRegion *region, GEr
 
 Engine *interpreted_engine_new(const Bundle *bundle, GError **error)
 {
+    if (manifest_is_veal(bundle->manifest)) {
+        fail(error,
+             "a bundle for the loop accelerator has no graphs to interpret; leave out --engine");
+        return NULL;
+    }
     Interpreted *self = g_new(Interpreted, 1);
     g_autoptr(Engine) engine =
         engine_function_new(bundle->manifest->identity, start_region, self, interpreted_free);

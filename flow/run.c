@@ -5,6 +5,7 @@
 #include "common/array.h"
 #include "flow/check.h"
 #include "flow/interpreted.h"
+#include "hls/veal/geometry.h"
 #include "netlists/gates.h"
 
 #include <jansson.h>
@@ -28,6 +29,11 @@ struct Run {
      * forgotten: it goes unchecked, and its overhead uncounted. */
     RunRegion *entered;
     uint64_t entry_cycle;
+
+    /* The loop accelerator has one doorbell, so its counters go to the entry that is under way. */
+    bool is_veal;
+    RegionCounters before;
+    uint64_t mapping_cycle, mapping_instruction;
 };
 
 static void on_enter(void *data, Machine *machine, G_GNUC_UNUSED uint32_t address)
@@ -37,8 +43,34 @@ static void on_enter(void *data, Machine *machine, G_GNUC_UNUSED uint32_t addres
     run->entered = watch->region;
     run->entry_cycle = machine_cycles(machine);
     watch->region->entries++;
+    run->before = device_counters(run->device, 0);
     if (run->check)
         check_enter(run->check, watch->region->region, watch->region->entries);
+}
+
+static void charge_accelerator(const Run *run, bool has_offloaded, RegionCounters *counters)
+{
+    RegionCounters now = device_counters(run->device, 0);
+    counters->offloads += has_offloaded;
+    counters->hardware_cycles += now.hardware_cycles - run->before.hardware_cycles;
+    counters->stall_cycles += now.stall_cycles - run->before.stall_cycles;
+}
+
+static void on_mapping_start(void *data, Machine *machine, G_GNUC_UNUSED uint32_t address)
+{
+    Run *run = ((const Watch *)data)->run;
+    run->mapping_cycle = machine_cycles(machine);
+    run->mapping_instruction = machine_instructions(machine);
+}
+
+static void on_mapping_end(void *data, Machine *machine, G_GNUC_UNUSED uint32_t address)
+{
+    const Run *run = ((const Watch *)data)->run;
+    if (!run->entered)
+        return;
+    run->entered->mappings++;
+    run->entered->mapping_cycles += machine_cycles(machine) - run->mapping_cycle;
+    run->entered->mapping_instructions += machine_instructions(machine) - run->mapping_instruction;
 }
 
 static void on_leave(void *data, Machine *machine, G_GNUC_UNUSED uint32_t address)
@@ -48,6 +80,8 @@ static void on_leave(void *data, Machine *machine, G_GNUC_UNUSED uint32_t addres
     if (run->entered != watch->region)
         return; /* A later iteration of a loop that was kept in software. */
     run->entered = NULL;
+    if (run->is_veal)
+        charge_accelerator(run, watch->exit, &watch->region->counters);
     watch->region->overhead_cycles += machine_cycles(machine) - run->entry_cycle;
     if (run->check) {
         check_leave(run->check, watch->exit);
@@ -75,16 +109,23 @@ static void watch_regions(Run *run, const Manifest *manifest)
             if (exit->stub)
                 add_watch(exit->stub, on_leave, (Watch){run, counted, exit});
     }
+    run->is_veal = manifest_is_veal(manifest);
+    if (run->is_veal) {
+        add_watch(manifest->mapping_start, on_mapping_start, (Watch){.run = run});
+        add_watch(manifest->mapping_end, on_mapping_end, (Watch){.run = run});
+    }
 }
 
-static AcceleratorDevice *build_device(const Bundle *bundle, const RunOptions *options,
-                                       GError **error)
+static AcceleratorDevice *build_device(const Bundle *bundle, const Platform *platform,
+                                       const RunOptions *options, GError **error)
 {
     Engine *engine = options->engine;
     if (options->interpreted) {
         engine = interpreted_engine_new(bundle, error);
     } else if (!engine) {
         g_autoptr(Design) design = design_from_bundle(bundle, error);
+        if (design && manifest_is_veal(bundle->manifest) && !options->synthesized)
+            geometry_apply(design, platform);
         if (design && options->synthesized) {
             g_autoptr(Design) source = design;
             design = gates_design(source, options->synthesized, error);
@@ -121,7 +162,7 @@ static bool check_flash(const Run *run, const Manifest *manifest, GError **error
 static bool load_bundle(Run *run, const Image *original, const Bundle *bundle,
                         const Platform *platform, const RunOptions *options, GError **error)
 {
-    run->device = build_device(bundle, options, error);
+    run->device = build_device(bundle, platform, options, error);
     if (!run->device)
         return false;
     run->patched = image_from_bytes(BUNDLE_PROGRAM, bundle_get(bundle, BUNDLE_PROGRAM), error);
@@ -184,7 +225,8 @@ bool run_execute(Run *run, RunResult *result, GError **error)
         run->entered->overhead_cycles += result->machine.cycles - run->entry_cycle;
     for (unsigned i = 0; i < run->regions->len; i++) {
         RunRegion *region = AT(run->regions, RunRegion, i);
-        region->counters = device_counters(run->device, i);
+        if (!run->is_veal)
+            region->counters = device_counters(run->device, i);
         region->overhead_cycles -= MIN(region->overhead_cycles, region->counters.hardware_cycles);
     }
     result->regions = run->regions;
@@ -209,6 +251,11 @@ static json_t *region_statistics(const RunRegion *counted)
     set_count(object, "stall_cycles", counted->counters.stall_cycles);
     set_count(object, "overhead_cycles", counted->overhead_cycles);
     set_count(object, "reconfigurations", counted->counters.reconfigurations);
+    if (counted->mappings) {
+        set_count(object, "mappings", counted->mappings);
+        set_count(object, "mapping_cycles", counted->mapping_cycles);
+        set_count(object, "mapping_instructions", counted->mapping_instructions);
+    }
     return object;
 }
 

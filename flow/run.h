@@ -22,6 +22,7 @@ typedef struct {
     uint64_t entries;
     uint64_t overhead_cycles; /* in the stub, but for those in which the circuit ran */
     uint64_t instructions;    /* under the check: those of the original that offloads stood for */
+    uint64_t mappings, mapping_cycles, mapping_instructions; /* of the loop accelerator's mapper */
     RegionCounters counters;
 } RunRegion;
 

@@ -18,6 +18,28 @@ static bool resolve_all(Code *code, char *const *texts, GArray *places, GError *
     return true;
 }
 
+/* On the loop accelerator, a function names its innermost loops. */
+static void descend_to_innermost(GArray *places)
+{
+    for (unsigned i = 0; i < places->len;) {
+        Where outer = *AT(places, Where, i);
+        if (!outer.is_implied || outer.loop->children->len == 0) {
+            i++;
+            continue;
+        }
+        g_array_remove_index(places, i);
+        for (unsigned c = 0; c < outer.loop->children->len; c++) {
+            const CodeLoop *inner = outer.loop->children->pdata[c];
+            bool is_listed = false;
+            FOR_EACH (Where, place, places)
+                is_listed |= place->entry == inner->header;
+            if (!is_listed)
+                g_array_insert_vals(places, i, &(Where){inner->header, inner, outer.function, true},
+                                    1);
+        }
+    }
+}
+
 static bool find_excluded(Code *code, char *const *texts, GArray *cuts, GError **error)
 {
     g_autoptr(GArray) addresses = ARRAY_OF(CodeAddress);
@@ -36,8 +58,8 @@ static bool find_excluded(Code *code, char *const *texts, GArray *cuts, GError *
     return true;
 }
 
-static Circuit *translate_place(Code *code, const Where *place, RegionRequest request,
-                                const CircuitOptions *options, GError **error)
+static Hardware *translate_place(Code *code, const Where *place, RegionRequest request,
+                                 const HardwareOptions *options, GError **error)
 {
     const char *obstacle = rewrite_obstacle(code, place->entry);
     request.entry = place->entry;
@@ -47,9 +69,9 @@ static Circuit *translate_place(Code *code, const Where *place, RegionRequest re
         return NULL;
     }
     /* A run that never went round the loop is no reason to refuse it. */
-    Circuit *circuit = request.profile ? circuit_new(code, &request, options, NULL) : NULL;
+    Hardware *hardware = request.profile ? hardware_new(code, &request, options, NULL) : NULL;
     request.profile = NULL;
-    return circuit ? circuit : circuit_new(code, &request, options, error);
+    return hardware ? hardware : hardware_new(code, &request, options, error);
 }
 
 static bool refuse_place(const Image *image, const Where *place, const char *reason, GError **error)
@@ -82,11 +104,11 @@ static void note_refusals(const Image *image, const GArray *places, const GPtrAr
     }
 }
 
-static void warn_of_area(const GPtrArray *circuits, const Platform *platform, GPtrArray *warnings)
+static void warn_of_area(const GPtrArray *built, const Platform *platform, GPtrArray *warnings)
 {
     AreaEstimate area = {0};
-    for (unsigned i = 0; i < circuits->len; i++)
-        area_add(&area, ((const Circuit *)circuits->pdata[i])->template->area);
+    for (unsigned i = 0; i < built->len; i++)
+        area_add(&area, ((const Hardware *)built->pdata[i])->area);
     if (area.luts > platform->fabric.luts || area.multipliers > platform->fabric.multipliers)
         g_ptr_array_add(
             warnings,
@@ -105,26 +127,29 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
     if (!resolve_all(code, options->regions, places, error) ||
         (options->regions_file && !where_resolve_file(code, options->regions_file, places, error)))
         return false;
+    if (options->target == HARDWARE_VEAL)
+        descend_to_innermost(places);
     if (places->len > ACCELERATOR_MAX_REGIONS)
         return fail(error, "a bundle holds at most %d regions, and %u were named",
                     ACCELERATOR_MAX_REGIONS, places->len);
 
-    CircuitOptions circuit_options = {&program->platform, options->ordered, options->always_offload,
-                                      NULL};
-    g_autoptr(GPtrArray) circuits = g_ptr_array_new_with_free_func((GDestroyNotify)circuit_free);
+    HardwareOptions hardware_options = {
+        options->target, &program->platform, options->ordered, options->always_offload, NULL,
+        options->hints};
+    g_autoptr(GPtrArray) built = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);
     g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (Where, place, places) {
         g_autoptr(GError) cause = NULL;
-        Circuit *circuit = translate_place(code, place, *common, &circuit_options, &cause);
-        if (circuit)
-            g_ptr_array_add(circuits, circuit);
-        g_ptr_array_add(refusals, circuit ? NULL : g_strdup(cause->message));
+        Hardware *hardware = translate_place(code, place, *common, &hardware_options, &cause);
+        if (hardware)
+            g_ptr_array_add(built, hardware);
+        g_ptr_array_add(refusals, hardware ? NULL : g_strdup(cause->message));
     }
     for (unsigned i = 0; i < places->len; i++)
         if (refusals->pdata[i] && !can_do_without(AT(places, Where, i), places, refusals))
             return refuse_place(program->original, AT(places, Where, i), refusals->pdata[i], error);
-    warn_of_area(circuits, &program->platform, translation->warnings);
-    translation->bundle = assemble_bundle(program, code, circuits, options->placement, error);
+    warn_of_area(built, &program->platform, translation->warnings);
+    translation->bundle = assemble_bundle(program, code, built, options->placement, error);
     if (translation->bundle)
         note_refusals(program->original, places, refusals, translation->bundle->manifest);
     return translation->bundle;

@@ -10,6 +10,8 @@ typedef struct {
     bool automatic;
     char *const *excluded;     /* WHEREs of code that has to stay on the CPU, or NULL */
     const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
+    HardwareTarget target;
+    VealHints hints;
     bool ordered, always_offload;
     const AreaEstimate *room; /* for --auto to fill; NULL for the platform's fabric */
     Placement placement;

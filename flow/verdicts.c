@@ -7,7 +7,7 @@
  *     circuits of the shortest that leave a doubt are built. */
 #include "flow/verdicts.h"
 
-#include "hls/circuit/circuit.h"
+#include "hls/hardware.h"
 
 enum {
     LONGEST_PLAIN = 2000, /* instructions; with its callees, a longer loop may be too large */
@@ -87,8 +87,8 @@ static char *refusal_of_circuit(Code *code, const CodeLoop *loop, const Platform
     if (!region || region->instruction_count > LONGEST_BUILT)
         return NULL;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Circuit) circuit = circuit_new(
-        code, &request, &(CircuitOptions){.platform = platform, .always_offload = true}, &error);
+    g_autoptr(Hardware) circuit = hardware_new(
+        code, &request, &(HardwareOptions){.platform = platform, .always_offload = true}, &error);
     return circuit ? NULL : g_strdup(error->message);
 }
 

@@ -19,6 +19,10 @@
 /* Write. Frees the accelerator without running anything. */
 #define ACCELERATOR_RELEASE 0x008
 
+/* Read. The size of a loop accelerator, as runtime/veal/control.h lays it out. 0 for circuits. */
+#define ACCELERATOR_GEOMETRY 0x010
+#define ACCELERATOR_GEOMETRY_WORDS 3
+
 /* Write, one word for each region. The doorbell: takes sp at the region's entry. */
 #define ACCELERATOR_START 0x400
 

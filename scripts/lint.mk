@@ -3,9 +3,9 @@ LINTERS := lint-tidy lint-format lint-verilog lint-shell lint-python
 .PHONY: lint format $(LINTERS)
 
 HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/board tests/fuzz,*.c)
-FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli runtime tests examples,*.[ch]) \
+FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli tests examples,*.[ch]) \
 	$(call files,sim tests,*.cpp)
-VERILOG_PACKAGES := $(BUILD)/$(REGISTER_PACKAGE) $(BUILD)/$(LINK_PACKAGE) $(call files,rtl,*_pkg.sv)
+VERILOG_PACKAGES := $(PACKAGES_FROM_HEADERS:%=$(BUILD)/%) $(call files,rtl,*_pkg.sv)
 # These are whole only with a bundle, so tests/cli/board.bats and export.bats lint them.
 VERILOG_TOPS := %/board.sv %/cached_accelerator.sv %/axi_accelerator.sv %/axi_registers.sv
 VERILOG_MODULES := $(filter-out %_pkg.sv $(VERILOG_TOPS),$(call files,rtl,*.sv))

@@ -253,6 +253,11 @@ uint32_t machine_load_bias(const Machine *machine)
     return machine->bias;
 }
 
+uint64_t machine_instructions(const Machine *machine)
+{
+    return machine->core->instructions;
+}
+
 uint64_t machine_cycles(const Machine *machine)
 {
     return machine->core->pipeline.now;

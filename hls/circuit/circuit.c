@@ -16,7 +16,7 @@ static unsigned period_of(const Platform *platform)
 
 static EntryTest entry_test_of(const Circuit *circuit)
 {
-    const Analysis *analysis = circuit->analysis;
+    const Analysis *analysis = circuit->hardware.analysis;
     Graph *tests = ranges_graph(analysis->ranges);
     return (EntryTest){tests, analysis->region->entry, graph_constant(tests, 1),
                        analysis_entry_condition(analysis), circuit->ordering->edges};
@@ -27,37 +27,37 @@ static void unschedule(Circuit *circuit)
 {
     g_clear_pointer(&circuit->timetable, timetable_free);
     g_clear_pointer(&circuit->ordering, ordering_free);
-    g_clear_pointer(&circuit->exits, g_array_unref);
+    g_clear_pointer(&circuit->hardware.exits, g_array_unref);
     g_clear_pointer(&circuit->graph, graph_free);
 }
 
 /* `pays` is the cost check, whose inputs the context block has to hold as well. */
 static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
-                     const CircuitOptions *options)
+                     const HardwareOptions *options)
 {
-    const Analysis *analysis = circuit->analysis;
+    const Analysis *analysis = circuit->hardware.analysis;
     unsigned period = period_of(options->platform);
     g_autofree unsigned *groups = grouping_choose(analysis->region, GROUP_FOR_SPEED, flattened);
     unschedule(circuit);
-    Graph *graph = circuit->graph = dataflow_build(analysis, groups, &circuit->exits);
+    Graph *graph = circuit->graph = dataflow_build(analysis, groups, &circuit->hardware.exits);
     reuse_loads(graph, analysis);
     graph_place(graph);
     circuit->ordering = ordering_apply(graph, analysis, period, options->ordered);
 
     EntryTest test = entry_test_of(circuit);
     test.pays = pays ? pays : test.pays;
-    circuit->context = (Context){.slack_count = circuit->ordering->slack_count,
-                                 .frame_bytes = analysis->stack->frame_bytes};
-    entry_test_inputs(&test, &circuit->context);
-    lower_graph(graph, &circuit->context);
+    circuit->hardware.context = (Context){.slack_count = circuit->ordering->slack_count,
+                                          .frame_bytes = analysis->stack->frame_bytes};
+    entry_test_inputs(&test, &circuit->hardware.context);
+    lower_graph(graph, &circuit->hardware.context);
     graph_place(graph);
 
     GError *broken = NULL;
     if (!graph_verify(graph, &broken))
         g_error("region 0x%x: %s", address_of_bytes(analysis->region->entry), broken->message);
     circuit->timetable = timetable_new(graph, period);
-    circuit->payoff =
-        payoff_estimate(analysis, circuit->timetable, &test, &circuit->context, options->platform);
+    circuit->hardware.payoff = payoff_estimate(analysis, circuit->timetable, &test,
+                                               &circuit->hardware.context, options->platform);
 }
 
 /* Flattening saves only the filling and draining of the inner pipelines. */
@@ -65,38 +65,38 @@ static bool may_gain_by_flattening(const Circuit *circuit, unsigned header)
 {
     const double typical_drain = 10;
     const double noticeable = 0.02;
-    const Region *region = circuit->analysis->region;
+    const Region *region = circuit->hardware.analysis->region;
     return region_block(region, header)->weight * typical_drain >
            noticeable * timetable_steps(circuit->timetable);
 }
 
 /* Tries the nests from the inside out, and keeps those that get faster. */
-static void choose_flattening(Circuit *circuit, bool *flattened, const CircuitOptions *options)
+static void choose_flattening(Circuit *circuit, bool *flattened, const HardwareOptions *options)
 {
     const double clearly_faster = 0.98;
-    const Region *region = circuit->analysis->region;
-    double best = circuit->payoff.hardware;
+    const Region *region = circuit->hardware.analysis->region;
+    double best = circuit->hardware.payoff.hardware;
     for (unsigned header = region->blocks->len; header-- > 0;) {
         if (!grouping_can_flatten(region, header, flattened) ||
             !may_gain_by_flattening(circuit, header))
             continue;
         flattened[header] = true;
         schedule(circuit, flattened, NO_NODE, options);
-        flattened[header] = circuit->payoff.hardware < clearly_faster * best;
-        best = flattened[header] ? circuit->payoff.hardware : best;
+        flattened[header] = circuit->hardware.payoff.hardware < clearly_faster * best;
+        best = flattened[header] ? circuit->hardware.payoff.hardware : best;
     }
-    if (circuit->payoff.hardware != best)
+    if (circuit->hardware.payoff.hardware != best)
         schedule(circuit, flattened, NO_NODE, options);
 }
 
-static bool is_small_enough(const Circuit *circuit, const CircuitOptions *options, GError **error)
+static bool is_small_enough(const Circuit *circuit, const HardwareOptions *options, GError **error)
 {
-    if (circuit->exits->len > ACCELERATOR_STATUS_EXIT_MASK + 1)
+    if (circuit->hardware.exits->len > ACCELERATOR_STATUS_EXIT_MASK + 1)
         return fail(error, "[too-large] it has more than %d exits",
                     ACCELERATOR_STATUS_EXIT_MASK + 1);
     if (!options->room)
         return true;
-    const Region *region = circuit->analysis->region;
+    const Region *region = circuit->hardware.analysis->region;
     Template *template =
         template_print(circuit->timetable, circuit->ordering->edges, region->code, region->entry);
     AreaEstimate area = template->area;
@@ -116,50 +116,42 @@ static bool has_loop(const Graph *graph)
     return false;
 }
 
-Circuit *circuit_new(Code *code, const RegionRequest *request, const CircuitOptions *options,
-                     GError **error)
+bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **error)
 {
-    g_autoptr(Circuit) circuit = g_new0(Circuit, 1);
-    circuit->analysis = analysis_new(code, request, options->platform, error);
-    if (!circuit->analysis)
-        return NULL;
-    g_autofree bool *flattened = g_new0(bool, circuit->analysis->region->blocks->len);
+    const Region *region = circuit->hardware.analysis->region;
+    g_autofree bool *flattened = g_new0(bool, region->blocks->len);
     schedule(circuit, flattened, NO_NODE, options);
     if (!is_small_enough(circuit, options, error))
-        return NULL;
+        return false;
     choose_flattening(circuit, flattened, options);
     if (!is_small_enough(circuit, options, error))
-        return NULL;
-    if (request->loop && !has_loop(circuit->graph)) {
-        fail(
+        return false;
+    if (region->is_loop && !has_loop(circuit->graph))
+        return fail(
             error,
             "[device] every way round it touches a device, or an address where there is no memory");
-        return NULL;
-    }
 
     EntryTest test = entry_test_of(circuit);
     if (!options->always_offload) {
-        test.pays = payoff_check(circuit->analysis, circuit->timetable, circuit->payoff,
-                                 options->platform, &circuit->paying_steps);
-        Context needed = circuit->context;
+        test.pays =
+            payoff_check(circuit->hardware.analysis, circuit->timetable, circuit->hardware.payoff,
+                         options->platform, &circuit->hardware.paying_steps);
+        Context needed = circuit->hardware.context;
         entry_test_inputs(&test, &needed);
-        if (needed.inputs != circuit->context.inputs ||
-            needed.needs_bias != circuit->context.needs_bias)
+        if (needed.inputs != circuit->hardware.context.inputs ||
+            needed.needs_bias != circuit->hardware.context.needs_bias)
             schedule(circuit, flattened, test.pays, options);
         test.edges = circuit->ordering->edges;
     }
-    circuit->dependence_test = entry_test_print(&test, &circuit->context);
-    circuit->remembered = entry_test_remembered(&test, &circuit->context);
-    circuit->template = template_print(circuit->timetable, test.edges, code, request->entry);
-    return g_steal_pointer(&circuit);
+    circuit->hardware.dependence_test = entry_test_print(&test, &circuit->hardware.context);
+    circuit->hardware.remembered = entry_test_remembered(&test, &circuit->hardware.context);
+    circuit->template = template_print(circuit->timetable, test.edges, region->code, region->entry);
+    circuit->hardware.area = circuit->template->area;
+    return true;
 }
 
-void circuit_free(Circuit *circuit)
+void circuit_clear(Circuit *circuit)
 {
     g_clear_pointer(&circuit->template, template_free);
     unschedule(circuit);
-    g_clear_pointer(&circuit->analysis, analysis_free);
-    g_clear_pointer(&circuit->remembered, g_array_unref);
-    g_free(circuit->dependence_test);
-    g_free(circuit);
 }

@@ -83,10 +83,3 @@ NodeId payoff_check(const Analysis *analysis, const Timetable *timetable, Payoff
     return fold_not(tests,
                     fold_with(tests, OP_ULT, repeats, (uint32_t)MIN(MAX(needed, 1) - 1, 1e6)));
 }
-
-unsigned payoff_patience(Payoff payoff, unsigned paying_steps)
-{
-    const double most = 1 << 28;
-    double saving = payoff_saving(payoff) / payoff.entries;
-    return saving > 0 ? (unsigned)MIN(MAX(saving / 4, 2.0 * paying_steps), most) : 0;
-}

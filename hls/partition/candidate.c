@@ -30,20 +30,21 @@ void candidate_refuse(Candidate *candidate, const char *format, ...)
     candidate->chosen = NULL;
 }
 
-static bool is_hopeful(const Region *region, AreaEstimate room, GError **error)
+static bool is_hopeful(const Region *region, const HardwareOptions *options, GError **error)
 {
     double cycles = region_cycles(region) / region_block(region, 0)->weight;
     if (cycles < LEAST_ENTRY_CYCLES)
         return fail(error, "[short] it runs for %.0f cycles at a time, less than an offload costs",
                     cycles);
-    return region->instruction_count * LEAST_LUTS_PER_INSTRUCTION <= room.luts ||
+    return options->target == HARDWARE_VEAL ||
+           region->instruction_count * LEAST_LUTS_PER_INSTRUCTION <= options->room->luts ||
            fail(error, "[too-large] its %u instructions would not fit the fabric",
                 region->instruction_count);
 }
 
-static bool pays(const Circuit *circuit, GError **error)
+static bool pays(const Hardware *hardware, GError **error)
 {
-    Payoff payoff = circuit->payoff;
+    Payoff payoff = hardware->payoff;
     return payoff_saving(payoff) > 0 ||
            fail(error,
                 "[no-gain] an entry would take an estimated %.0f cycles in hardware and %.0f in "
@@ -53,31 +54,30 @@ static bool pays(const Circuit *circuit, GError **error)
 }
 
 /* `*largest` is the size below which a region differs enough from the last one to be tried. */
-static Circuit *build_variant(Code *code, const RegionRequest *request,
-                              const CircuitOptions *options, double *largest, GError **error)
+static Hardware *build_variant(Code *code, const RegionRequest *request,
+                               const HardwareOptions *options, double *largest, GError **error)
 {
     const double clearly_smaller = 0.9;
     g_autoptr(Region) region = region_build(code, request, error);
-    if (!region || region->instruction_count > *largest ||
-        !is_hopeful(region, *options->room, error))
+    if (!region || region->instruction_count > *largest || !is_hopeful(region, options, error))
         return NULL;
     *largest = clearly_smaller * region->instruction_count;
-    g_autoptr(Circuit) circuit = circuit_new(code, request, options, error);
-    return circuit && pays(circuit, error) ? g_steal_pointer(&circuit) : NULL;
+    g_autoptr(Hardware) hardware = hardware_new(code, request, options, error);
+    return hardware && pays(hardware, error) ? g_steal_pointer(&hardware) : NULL;
 }
 
-void candidate_build(Candidate *candidate, Code *code, const CircuitOptions *options)
+void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *options)
 {
-    g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func((GDestroyNotify)circuit_free);
+    g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);
     g_autoptr(GError) first_error = NULL;
     RegionRequest request = candidate->request;
     double largest = G_MAXDOUBLE;
     for (request.cold_below = 1; request.cold_below <= candidate->arrivals;
          request.cold_below *= COLD_FACTOR) {
-        Circuit *circuit =
+        Hardware *hardware =
             build_variant(code, &request, options, &largest, first_error ? NULL : &first_error);
-        if (circuit)
-            g_ptr_array_add(variants, circuit);
+        if (hardware)
+            g_ptr_array_add(variants, hardware);
     }
     if (variants->len)
         candidate->variants = g_steal_pointer(&variants);
@@ -96,9 +96,9 @@ char *candidate_reason(const Candidate *candidate)
         return g_strdup_printf(
             "[area] what it adds to region 0x%x, which lies in it, is not worth the area",
             address_of_bytes(candidate->around->analysis->region->entry));
-    const Circuit *smallest = candidate->variants->pdata[candidate->variants->len - 1];
+    const Hardware *smallest = candidate->variants->pdata[candidate->variants->len - 1];
     return g_strdup_printf("[area] other regions save more than its estimated %.0f cycles for %u "
                            "LUTs and %u multipliers",
                            candidate->outside * payoff_saving(smallest->payoff),
-                           smallest->template->area.luts, smallest->template->area.multipliers);
+                           smallest->area.luts, smallest->area.multipliers);
 }

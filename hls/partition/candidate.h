@@ -2,24 +2,24 @@
  * path may have run and still be in hardware: fewer paths take less area, and exit more often. */
 #pragma once
 
-#include "hls/circuit/circuit.h"
+#include "hls/hardware.h"
 
 typedef struct {
     RegionRequest request;
     uint64_t cycles;     /* in the profile, with those of its callees */
     uint64_t own_cycles; /* without those of its callees, or of loops that are candidates */
     uint64_t arrivals;   /* how often its first instruction ran */
-    GPtrArray *variants; /* Circuit: those that fit and would save cycles, the largest first */
+    GPtrArray *variants; /* Hardware: those that fit and would save cycles, the largest first */
     char *refusal;       /* why there are none */
 
-    const Circuit *chosen; /* or NULL */
-    double outside;        /* the share of its arrivals that no other chosen region takes in */
-    const Circuit *inside; /* the chosen region that takes in most of the others */
-    const Circuit *around; /* the hottest chosen region that it would take in */
+    const Hardware *chosen; /* or NULL */
+    double outside;         /* the share of its arrivals that no other chosen region takes in */
+    const Hardware *inside; /* the chosen region that takes in most of the others */
+    const Hardware *around; /* the hottest chosen region that it would take in */
 } Candidate;
 
 /* Fills in the variants, or the refusal. The options have to give the room. */
-void candidate_build(Candidate *candidate, Code *code, const CircuitOptions *options);
+void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *options);
 
 /* Takes a candidate out of the running. */
 void candidate_refuse(Candidate *candidate, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     unsigned candidate;
-    const Circuit *circuit;
+    const Hardware *hardware;
     double saving, size; /* cycles, and a share of the room */
     GArray *overlaps;
 } Item;
@@ -57,11 +57,10 @@ static GArray *list_items(const GArray *candidates, AreaEstimate room)
     for (unsigned c = candidates->len; c-- > 0;) {
         const GPtrArray *variants = AT(candidates, Candidate, c)->variants;
         for (unsigned v = 0; variants && v < variants->len; v++) {
-            const Circuit *circuit = variants->pdata[v];
+            const Hardware *hardware = variants->pdata[v];
             APPEND(items, Item,
-                   {c, circuit, payoff_saving(circuit->payoff),
-                    area_share(circuit->template->area, room),
-                    find_overlaps(candidates, c, circuit->analysis->region)});
+                   {c, hardware, payoff_saving(hardware->payoff), area_share(hardware->area, room),
+                    find_overlaps(candidates, c, hardware->analysis->region)});
         }
     }
     return items;
@@ -95,7 +94,7 @@ static bool fits(const Knapsack *knapsack, Choice choice)
     unsigned count = 0;
     for (unsigned c = 0; c < knapsack->candidates->len; c++) {
         if (choice[c])
-            area_add(&sum, choice[c]->circuit->template->area);
+            area_add(&sum, choice[c]->hardware->area);
         count += choice[c] != NULL;
     }
     return area_share(sum, knapsack->room) <= 1 && count <= ACCELERATOR_MAX_REGIONS;
@@ -104,7 +103,7 @@ static bool fits(const Knapsack *knapsack, Choice choice)
 /* A function that begins with a loop is two candidates, and has room for one patch. */
 static void put_in(const Knapsack *knapsack, Choice choice, const Item *item)
 {
-    CodeAddress entry = item->circuit->analysis->region->entry;
+    CodeAddress entry = item->hardware->analysis->region->entry;
     for (unsigned c = 0; c < knapsack->candidates->len; c++)
         if (AT(knapsack->candidates, Candidate, c)->request.entry == entry)
             choice[c] = NULL;
@@ -180,7 +179,7 @@ static void record(GArray *candidates, Choice choice)
         candidate->outside = 1;
     for (unsigned c = 0; c < candidates->len; c++) {
         Candidate *candidate = AT(candidates, Candidate, c);
-        candidate->chosen = choice[c] ? choice[c]->circuit : NULL;
+        candidate->chosen = choice[c] ? choice[c]->hardware : NULL;
         if (!choice[c])
             continue;
         FOR_EACH (Overlap, overlap, choice[c]->overlaps) {

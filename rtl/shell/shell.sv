@@ -3,6 +3,7 @@
 // which all of them are ready. README.md has the contracts with the regions and with memory.
 module shell #(
   parameter logic [31:0] IDENTITY     = 32'h1,
+  parameter logic [95:0] GEOMETRY     = '0,
   parameter int          REGIONS      = 1,
   parameter logic [3:0]  STREAM_PORTS = 4'b1111,  // which ports have a stream engine
   parameter bit          DIVIDES      = 1'b1
@@ -56,6 +57,7 @@ module shell #(
 
   shell_control #(
     .IDENTITY(IDENTITY),
+    .GEOMETRY(GEOMETRY),
     .REGIONS (REGIONS)
   ) control (
     .clk_i,

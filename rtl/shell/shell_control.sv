@@ -7,6 +7,7 @@
 // region's first step, and the status is final in the cycle of memory's last answer.
 module shell_control #(
   parameter logic [31:0] IDENTITY = 32'h1,
+  parameter logic [95:0] GEOMETRY = '0,
   parameter int          REGIONS  = 1
 ) (
   input  logic               clk_i,
@@ -80,14 +81,21 @@ module shell_control #(
   assign finished = ended_o && settled_i;
   assign busy_o = active || !settled_i;
 
-  logic [31:0] status;
+  logic [31:0] status, geometry;
+
+  always_comb begin
+    geometry = '0;
+    for (int word = 0; word < accelerator_pkg::GEOMETRY_WORDS; word++)
+      if (bus_valid_i && !bus_write_i && offset == accelerator_pkg::GEOMETRY + 4 * word)
+        geometry = GEOMETRY[32*word+:32];
+  end
 
   assign status = 32'(steps_q) << accelerator_pkg::STATUS_CYCLES_SHIFT
       | (fault_q || refused_i ? accelerator_pkg::STATUS_FAULT : 0)
       | accelerator_pkg::STATUS_DONE
       | (32'(exit_q) & accelerator_pkg::STATUS_EXIT_MASK);
   assign bus_data_o = reads_claim && state_q == FREE ? IDENTITY
-      : reads_status && finished ? status : '0;
+      : reads_status && finished ? status : geometry;
   assign bus_ready_o = starting ? ready_i : !(reads_status && busy_o) || waited_q == '1;
 
   always_ff @(posedge clk_i) begin

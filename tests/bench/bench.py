@@ -8,6 +8,7 @@ from corpus_tables import print_area, print_corpus
 from kernel_tables import print_host, print_pipelines, print_speedups
 from measure import ROOT
 from scaling_table import print_scaling
+from veal_tables import print_veal_corpus, print_veal_kernels
 
 
 def main() -> None:
@@ -18,6 +19,8 @@ def main() -> None:
         "pipelines": print_pipelines,
         "corpus": lambda: print_corpus(programs),
         "area": lambda: print_area(programs),
+        "veal": print_veal_kernels,
+        "veal-corpus": lambda: print_veal_corpus(programs),
         "host": print_host,
         "scaling": print_scaling,
     }

@@ -39,6 +39,8 @@ class Run:
     hardware_cycles: int
     stall_cycles: int
     overhead_cycles: int
+    mappings: int
+    mapping_instructions: int
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def simulate(path: Path, *options: str, status: int = 0) -> Run:
         statistics = json.load(file)
 
     def total(key: str) -> int:
-        return sum(int(region[key]) for region in statistics["regions"])
+        return sum(int(region.get(key, 0)) for region in statistics["regions"])
 
     return Run(
         finished,
@@ -103,6 +105,8 @@ def simulate(path: Path, *options: str, status: int = 0) -> Run:
         total("hardware_cycles"),
         total("stall_cycles"),
         total("overhead_cycles"),
+        total("mappings"),
+        total("mapping_instructions"),
     )
 
 

@@ -8,7 +8,7 @@ subjects() {
 }
 
 # prepare_cases NAME BUILD...: for setup_file. A build is TARGET.LEVEL, such as bare.a32.O2, or
-# TARGET.LEVEL.pie.
+# TARGET.LEVEL.pie. $HARDWARE is what --target takes.
 prepare_cases() {
     local name=$1 build system isa level pie regions
     cd "$BATS_FILE_TMPDIR" || return
@@ -17,7 +17,8 @@ prepare_cases() {
         compile_for "${pie:-$system}.$isa" "-$level" -fno-strict-aliasing -fwrapv -fno-builtin \
             "$PROGRAMS/offload/$name.c" "$PROGRAMS/offload/cases.c" -o "$build.elf"
         mapfile -t regions < <(subjects "$build.elf")
-        translate_regions "$build.elf" "${regions[@]}" --always-offload --quiet
+        translate_regions "$build.elf" "${regions[@]}" --always-offload --quiet \
+            --target "${HARDWARE:-circuit}"
     done
 }
 

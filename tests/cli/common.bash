@@ -154,7 +154,7 @@ refused() {
     # shellcheck disable=SC2053 # It is a pattern.
     [[ $stderr == $1 && ${#stderr_lines[@]} -eq 1 && -z $output ]] ||
         fail "expected one line like '$1', not: $output$stderr" || return
-    diff <(echo "$before") <(folder_state)
+    diff <(echo -n "$before") <(echo -n "$(folder_state)")
 }
 
 # bats keeps a command's standard error in the test's folder.

@@ -20,6 +20,10 @@ refuted() {
         board | cache | cached_accelerator | axi_accelerator) ;;
         # A CRC only makes an error unlikely, so board.bats tries this on a bad line.
         link_frames) ;;
+        # Only these two units of the loop accelerator count iterations or wait for memory. The rest
+        # do what their control words say, and veal.bats compares that with the ARM.
+        veal_kernel | veal_answer) grep -q "^    proved $name\$" "$BATS_TEST_FILENAME" ;;
+        accelerator | veal*) ;;
         *) grep -q "^    proved $name\$" "$BATS_TEST_FILENAME" ;;
         esac
     done
@@ -88,6 +92,14 @@ refuted() {
     proved token_edge
     refuted token_edge 's/(taken_d) </(taken_q) </'
     refuted token_edge "s/clear_i ? '0 : taken_d/taken_d/"
+}
+
+@test "the loop accelerator completes the iterations before the first that is dropped" {
+    proved veal_kernel
+    refuted veal_kernel 's/drops_i\[15:stage\]/drops_i[stage]/'
+    refuted veal_kernel 's/ && !stopped_q && !drops;/ \&\& !drops;/'
+    proved veal_answer
+    refuted veal_answer 's/valid_q\[2\] && poison_i/poison_i/'
 }
 
 @test "the cache takes a cycle's loads before its stores" {

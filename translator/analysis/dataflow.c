@@ -33,6 +33,7 @@ typedef struct {
     const Stack *stack;
     const GArray *assumptions;
     const unsigned *group_of;
+    bool leaves_at_header;
     Graph *graph;
     Exits *exits;
     Executor executor;
@@ -160,6 +161,8 @@ static void leave(Builder *builder, unsigned from, unsigned way, Path path)
     const Block *block = region_block(builder->region, from);
     unsigned to = block->next[way];
     if (region_block(builder->region, to)->end == BLOCK_EXIT) {
+        if (builder->leaves_at_header)
+            return;
         NodeId taken = fold_binary(builder->graph, OP_AND, merge_reached(builder->graph, path.from),
                                    path.taken);
         exits_add_branch(builder->exits, builder->group_of[from], taken, block->next_weight[way],
@@ -263,6 +266,17 @@ static void add_branch(Builder *builder, unsigned from, unsigned to)
     target->path_weight = 0;
 }
 
+/* The first checkpoint of a loop has the state at its header. */
+static void leave_at_header(Builder *builder, unsigned h)
+{
+    const Branch *back = graph_back_branch(builder->graph, h);
+    if (!back)
+        return;
+    const Checkpoint *header = *AT(builder->checkpoints, Checkpoint *, 0);
+    exits_add_branch(builder->exits, h, fold_not(builder->graph, back->predicate),
+                     region_block(builder->region, 0)->weight, header->address, header->state);
+}
+
 static void build_hyperblock(Builder *builder, unsigned h)
 {
     Graph *graph = builder->graph;
@@ -277,14 +291,17 @@ static void build_hyperblock(Builder *builder, unsigned h)
     for (unsigned to = 0; to < builder->groups->len; to++)
         if (AT(builder->groups, Group, to)->paths->len)
             add_branch(builder, h, to);
+    if (builder->leaves_at_header)
+        leave_at_header(builder, h);
     FOR_EACH (Checkpoint *, checkpoint, builder->checkpoints)
-        if (!graph_is_constant(graph, (*checkpoint)->failed, 0))
+        if (!builder->leaves_at_header && !graph_is_constant(graph, (*checkpoint)->failed, 0))
             exits_add_branch(builder->exits, h, (*checkpoint)->failed, 0, (*checkpoint)->address,
                              (*checkpoint)->state);
     g_array_set_size(builder->checkpoints, 0);
 }
 
-Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits)
+static Graph *build(const Analysis *analysis, const unsigned *groups, bool leaves_at_header,
+                    GArray **exits)
 {
     const Region *region = analysis->region;
     const Stack *stack = analysis->stack;
@@ -300,6 +317,7 @@ Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray *
         .stack = stack,
         .assumptions = analysis->assumptions,
         .group_of = groups,
+        .leaves_at_header = leaves_at_header,
         .graph = graph,
         .executor = {.graph = graph,
                      .image = code_image(region->code),
@@ -314,6 +332,8 @@ Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray *
     add_mus(&builder);
     g_autoptr(Exits) ways_out = exits_new(graph, region, stack);
     builder.exits = ways_out;
+    if (!leaves_at_header)
+        exits_number_by_weight(ways_out);
     for (unsigned h = 0; h < group_list->len; h++)
         build_hyperblock(&builder, h);
     graph_simplify(graph);
@@ -329,4 +349,14 @@ Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray *
         g_array_unref(visits[b].passed);
     }
     return graph;
+}
+
+Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits)
+{
+    return build(analysis, groups, false, exits);
+}
+
+Graph *dataflow_build_iterations(const Analysis *analysis, const unsigned *groups, GArray **exits)
+{
+    return build(analysis, groups, true, exits);
 }

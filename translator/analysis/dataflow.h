@@ -15,3 +15,8 @@
 /* `groups` is from grouping.h. An analysis that has no guards yet gives a graph that is only good
  * for analysing. If `exits` is not NULL, it receives a new array of RegionExit. */
 Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits);
+
+/* The same for a region that is one innermost loop, but with a single exit: an iteration that would
+ * not go round again is left to the CPU, from the header on. Its accesses are still in the graph.
+ */
+Graph *dataflow_build_iterations(const Analysis *analysis, const unsigned *groups, GArray **exits);

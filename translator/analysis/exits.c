@@ -23,7 +23,7 @@ static int heavier_first(const void *left, const void *right, void *region)
     return (a < b) - (a > b);
 }
 
-static void number_by_weight(Exits *exits)
+void exits_number_by_weight(Exits *exits)
 {
     const Region *region = exits->region;
     g_autoptr(GArray) blocks = ARRAY_OF(unsigned);
@@ -92,7 +92,6 @@ Exits *exits_new(Graph *graph, const Region *region, const Stack *stack)
                      graph_mu(graph, hyperblock, BITS_UNKNOWN),
                      g_new0(NodeId, variable_of_slot(stack->slots->len)),
                      ARRAY_OF(RegionExit)};
-    number_by_weight(exits);
     add_outputs(exits);
     add_write_backs(exits);
     graph_add(graph, (Node){.op = OP_FINISH,

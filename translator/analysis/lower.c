@@ -29,8 +29,7 @@ static unsigned last_hyperblock(const Graph *graph)
     return h;
 }
 
-/* Drops the outputs that turn out not to change, and makes one word of the flags. */
-static void settle_outputs(Graph *graph, Context *context)
+void lower_settle_outputs(Graph *graph, Context *context)
 {
     unsigned last = last_hyperblock(graph);
     GArray *effects = graph_hyperblock(graph, last)->effects;
@@ -102,7 +101,7 @@ static void store_outputs(Graph *graph, const Context *context)
 
 void lower_graph(Graph *graph, Context *context)
 {
-    settle_outputs(graph, context);
+    lower_settle_outputs(graph, context);
     FOR_EACH_NODE (id, graph)
         lower_note_input(graph_node(graph, id), context);
 

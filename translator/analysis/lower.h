@@ -11,6 +11,10 @@
 
 void lower_graph(Graph *graph, Context *context);
 
+/* Its first step. Drops the outputs that turn out not to change, makes one word of the flags, and
+ * notes the outputs in the context. */
+void lower_settle_outputs(Graph *graph, Context *context);
+
 /* Adds a node to the context's inputs, if it is one that has to be passed there. */
 void lower_note_input(const Node *node, Context *context);
 

@@ -227,9 +227,18 @@ static bool reuse_across(Graph *graph, const Analysis *analysis)
     return false;
 }
 
-void reuse_loads(Graph *graph, const Analysis *analysis)
+void reuse_loads_within_iterations(Graph *graph, const Analysis *analysis)
 {
     while (fold_constant_loads(graph, code_image(analysis->region->code)) ||
-           reuse_within(graph, analysis) || reuse_across(graph, analysis))
+           reuse_within(graph, analysis))
         graph_simplify(graph);
+}
+
+void reuse_loads(Graph *graph, const Analysis *analysis)
+{
+    reuse_loads_within_iterations(graph, analysis);
+    while (reuse_across(graph, analysis)) {
+        graph_simplify(graph);
+        reuse_loads_within_iterations(graph, analysis);
+    }
 }

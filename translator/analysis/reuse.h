@@ -10,3 +10,6 @@
 #include "translator/analysis/analysis.h"
 
 void reuse_loads(Graph *graph, const Analysis *analysis);
+
+/* Only what needs no value from the iteration before. */
+void reuse_loads_within_iterations(Graph *graph, const Analysis *analysis);

@@ -49,7 +49,7 @@ static bool while_below(Induction *induction, unsigned loop, const Linear *a, co
     return linear_add(&trips->distance, &first, UINT32_MAX);
 }
 
-static bool bound_by(Induction *induction, unsigned loop, NodeId condition, Trips *trips)
+bool trips_of_condition(Induction *induction, unsigned loop, NodeId condition, Trips *trips)
 {
     const Graph *graph = induction_graph(induction);
     NodeId negated = predicate_negated(graph, condition);
@@ -78,7 +78,7 @@ GArray *trips_find(Induction *induction, unsigned loop)
     g_autoptr(GArray) conditions = induction_back_conditions(induction, loop);
     FOR_EACH (NodeId, condition, conditions) {
         Trips trips;
-        if (bound_by(induction, loop, *condition, &trips))
+        if (trips_of_condition(induction, loop, *condition, &trips))
             g_array_append_val(found, trips);
     }
     return found;

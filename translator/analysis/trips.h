@@ -16,6 +16,9 @@ typedef struct {
     uint32_t highest_limit;
 } Trips;
 
+/* From one condition that holds whenever the loop goes round. Fails if it bounds nothing. */
+bool trips_of_condition(Induction *induction, unsigned loop, NodeId condition, Trips *trips);
+
 /* One for each comparison that bounds the loop. */
 GArray *trips_find(Induction *induction, unsigned loop);
 

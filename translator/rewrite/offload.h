@@ -24,6 +24,10 @@ typedef struct {
      * test is then skipped if they and sp are as when it last passed with every edge off. */
     const GArray *remembered;
 
+    /* For the loop accelerator, else NULL: C that defines `Launch launch_8400(void)`, as in
+     * runtime/veal/launch.h. */
+    const char *launch;
+
     /* For a region whose length the test cannot foresee: an offload that reports fewer cycles
      * than this did not pay, and the runtime backs off while that goes on. 0: never back off. */
     unsigned paying_cycles;

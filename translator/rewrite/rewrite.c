@@ -38,13 +38,27 @@ static uint32_t state_offset(unsigned region)
     return offsetof(RuntimeState, regions) + region * sizeof(RegionState);
 }
 
-/* Past the last region, this is the size of all the data. */
+/* Past the last region, this is where the loop accelerator's state begins. */
 static uint32_t memory_offset(const Rewriter *rewriter, unsigned region)
 {
     uint32_t offset = state_offset(rewriter->offloads->len);
     for (unsigned before = 0; before < region; before++)
         offset += stub_memory_bytes(AT(rewriter->offloads, Offload, before));
     return offset;
+}
+
+/* The part of the data that has to start as zeros. */
+static uint32_t cleared_bytes(const Rewriter *rewriter)
+{
+    unsigned regions = rewriter->offloads->len;
+    unsigned entries = rewriter->options->veal.entries;
+    return memory_offset(rewriter, regions) + (entries ? 4 + 8 * (regions + entries) : 0);
+}
+
+static uint32_t data_bytes(const Rewriter *rewriter)
+{
+    const VealSizes *veal = &rewriter->options->veal;
+    return cleared_bytes(rewriter) + 4 * (veal->entry_starts[veal->entries] + veal->scratch_words);
 }
 
 static Stub stub_of(const Rewriter *rewriter, unsigned region)
@@ -78,6 +92,24 @@ static bool plan_patches(Rewriter *rewriter, GError **error)
 
 /* ---- The runtime's code ---- */
 
+static void write_veal_sizes(const Rewriter *rewriter, GString *source)
+{
+    const VealSizes *veal = &rewriter->options->veal;
+    unsigned loops = rewriter->offloads->len;
+    uint32_t offset = memory_offset(rewriter, loops);
+    g_string_append(source, "#define VEAL_ENTRY_STARTS 0");
+    for (unsigned entry = 1; entry <= veal->entries; entry++)
+        g_string_append_printf(source, ", %u", veal->entry_starts[entry]);
+    g_string_append_printf(
+        source,
+        "\n#define VEAL_STATE_OFFSET %u\n#define VEAL_LOOPS %u\n#define VEAL_ENTRIES %u\n"
+        "#define VEAL_CODE_WORDS %u\n#define VEAL_SCRATCH_WORDS %u\n"
+        "#include \"runtime/veal/launch.h\"\n"
+        "_Static_assert(sizeof(VealState) == %u, \"the rewriter knows its size\");\n",
+        offset, loops, veal->entries, veal->entry_starts[veal->entries], veal->scratch_words,
+        data_bytes(rewriter) - offset);
+}
+
 static char *write_source(const Rewriter *rewriter)
 {
     GString *source = g_string_new("");
@@ -87,6 +119,8 @@ static char *write_source(const Rewriter *rewriter)
         g_string_append_printf(source, "#define WINDOW_ADDRESS 0x%xu\n",
                                rewriter->options->platform->accelerator.base);
     g_string_append(source, "#include \"runtime/offload.h\"\n");
+    if (rewriter->options->veal.entries)
+        write_veal_sizes(rewriter, source);
     for (unsigned i = 0; i < rewriter->offloads->len; i++) {
         Stub stub = stub_of(rewriter, i);
         stub_write_source(&stub, rewriter->image, source);
@@ -150,7 +184,7 @@ static void emit_copies(const Rewriter *rewriter, const Relocator *relocator, As
         }
         patch_emit_landing(patch, rewriter->code, assembly);
         if (i == rewriter->offloads->len && patches_startup(rewriter)) {
-            startup_emit(assembly, addition->data_address, addition->data_bytes);
+            startup_emit(assembly, addition->data_address, cleared_bytes(rewriter));
             assembly_jump(assembly, relocate_label(patch->address, patch->address), 0);
         }
         relocate_copy(relocator, assembly, patch->address, patch->displaced);
@@ -158,7 +192,7 @@ static void emit_copies(const Rewriter *rewriter, const Relocator *relocator, As
     if (rewriter->clears_data && !patches_startup(rewriter)) {
         assembly_mode(assembly, true);
         assembly_place(assembly, start_label());
-        startup_emit(assembly, addition->data_address, addition->data_bytes);
+        startup_emit(assembly, addition->data_address, cleared_bytes(rewriter));
         assembly_jump(assembly, target_at(startup_address(rewriter->image)), LOCATION_BIT(4));
     }
 }
@@ -187,8 +221,9 @@ static bool build_runtime(Rewriter *rewriter, GError **error)
     }
 
     g_clear_pointer(&rewriter->runtime, image_free);
-    rewriter->runtime = toolchain_link(toolchain, assembly->text->str, addition->code_address,
-                                       addition->data_address, error);
+    rewriter->runtime =
+        toolchain_link(toolchain, assembly->text->str, addition->code_address,
+                       addition->data_address, rewriter->options->veal.entries, error);
     if (!rewriter->runtime)
         return false;
     const ImageSection *text = image_section_named(rewriter->runtime, ".text");
@@ -207,7 +242,7 @@ static bool build_for_linux(Rewriter *rewriter, GError **error)
     if (rewriter->options->code.given || rewriter->options->data.given)
         return fail(error, "%s: a Linux program needs no --place or --place-data; leave them out",
                     image_name(rewriter->image));
-    rewriter->addition.data_bytes = memory_offset(rewriter, rewriter->offloads->len);
+    rewriter->addition.data_bytes = data_bytes(rewriter);
     return segments_place(rewriter->image, &rewriter->addition, error) &&
            build_runtime(rewriter, error);
 }
@@ -217,10 +252,9 @@ static bool build_for_bare_metal(Rewriter *rewriter, GError **error)
 {
     Addition *addition = &rewriter->addition;
     FOR_EACH (Offload, offload, rewriter->offloads)
-        rewriter->clears_data |=
-            offload->edge_count > 0 || offload->paying_cycles > 0 || offload->remembered;
-    addition->data_bytes =
-        rewriter->clears_data ? memory_offset(rewriter, rewriter->offloads->len) : 0;
+        rewriter->clears_data |= offload->edge_count > 0 || offload->paying_cycles > 0 ||
+                                 offload->remembered || offload->launch;
+    addition->data_bytes = rewriter->clears_data ? data_bytes(rewriter) : 0;
     if (!placement_for_data(rewriter->code, rewriter->options, addition->data_bytes,
                             &rewriter->data, error))
         return false;
@@ -305,6 +339,10 @@ Rewritten *rewrite_program(Code *code, const GArray *offloads, const RewriteOpti
                              .code_bytes = rewriter.addition.code_bytes,
                              .data_address = rewriter.addition.data_address,
                              .data_bytes = rewriter.addition.data_bytes};
+    if (options->veal.entries) {
+        rewritten->mapping_start = address_of(&rewriter, target_named(false, "veal_mapping_start"));
+        rewritten->mapping_end = address_of(&rewriter, target_named(false, "veal_mapping_end"));
+    }
     FOR_EACH (Offload, offload, offloads)
         APPEND(rewritten->regions, RewrittenRegion, describe_region(&rewriter, offload));
     return rewritten;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/platform.h"
+#include "runtime/accelerator.h"
 #include "translator/analysis/code.h"
 #include "translator/rewrite/offload.h"
 
@@ -11,11 +12,18 @@ typedef struct {
     uint32_t address;
 } RewritePlace;
 
+/* The loop accelerator's share of the runtime's data, as in runtime/veal/launch.h. */
+typedef struct {
+    unsigned entries; /* of the code cache; 0 for circuits */
+    unsigned entry_starts[ACCELERATOR_MAX_REGIONS + 1], scratch_words;
+} VealSizes;
+
 typedef struct {
     uint32_t identity;        /* what ACCELERATOR_CLAIM answers */
     const Platform *platform; /* on bare metal: the accelerator's base, and where there is memory */
     RewritePlace code, data;  /* --place and --place-data, for bare metal */
     const GArray *excluded;   /* Cut: code that stays as it is; or NULL */
+    VealSizes veal;
 } RewriteOptions;
 
 /* Points in the runtime at which a checker can watch the program's own state. */
@@ -34,6 +42,7 @@ typedef struct {
     GArray *regions; /* RewrittenRegion, in the order of the offloads */
     uint32_t code_address, code_bytes;
     uint32_t data_address, data_bytes;
+    CodeAddress mapping_start, mapping_end; /* around each run of the mapper; or 0 */
 } Rewritten;
 
 /* offloads holds Offload, in the order of the accelerator's registers. With none, the file comes

@@ -103,6 +103,10 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source)
     g_string_append_printf(source, "\"\n#pragma GCC target(\"%s\")\n%s\n",
                            runs_in_thumb(image, offload->entry) ? "thumb" : "arm",
                            offload->dependence_test);
+    if (offload->launch)
+        g_string_append_printf(source,
+                               "%s\n#define entry_pays_%x(sp) veal_may_pay(%u, count_%x(sp))\n",
+                               offload->launch, name, stub->number, name);
     g_string_append_printf(source,
                            "STUB offload_%x(uint32_t block)\n{\n"
                            "    const Region region = {%u, %u, %u, %u};\n",
@@ -120,6 +124,13 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source)
             "        LEAVE(decline_%x);\n"
             "    configure(window, region, edges);\n",
             name, name, name);
+    if (offload->launch) {
+        g_string_append_printf(source,
+                               "    if (UNLIKELY(!veal_launch(window, region, sp, launch_%x())))\n"
+                               "        LEAVE(decline_%x);\n    LEAVE(exit_%x_0);\n}\n",
+                               name, name, name);
+        return;
+    }
     g_string_append(source, "    uint16_t status = offload(window, region, sp);\n"
                             "    switch (__builtin_expect(status, EXIT(0))) {\n");
     for (unsigned i = 0; i < offload->exits->len; i++)

@@ -4,6 +4,9 @@
 #include "translator/rewrite/assembly.h"
 
 #define COMPILER "arm-none-eabi-gcc"
+#define C_FLAGS                                                                                    \
+    "-std=gnu17", "-O2", "-ffreestanding", "-fno-strict-aliasing", "-fwrapv",                      \
+        "-fno-tree-loop-distribute-patterns", "-fno-jump-tables", "-I."
 
 struct Toolchain {
     const Image *program;
@@ -50,6 +53,11 @@ static const char *architecture_name(const Toolchain *toolchain)
     return architecture->version >= 5 && !architecture->has_thumb2 ? "armv5t" : architecture->name;
 }
 
+static const char *addressing(const Toolchain *toolchain)
+{
+    return image_is_position_independent(toolchain->program) ? "-fpie" : "-fno-pie";
+}
+
 static bool run(const Toolchain *toolchain, const char *const *const *parts, GError **error)
 {
     g_autofree char *march = g_strconcat("-march=", architecture_name(toolchain), NULL);
@@ -72,11 +80,9 @@ static char *read_text(const Toolchain *toolchain, const char *name, GError **er
 bool toolchain_compile(Toolchain *toolchain, const char *source, GError **error)
 {
     const char *const *parts[] = {
-        ARGV("-std=gnu17", "-O2", "-ffreestanding", "-fno-strict-aliasing", "-fwrapv",
-             "-fno-tree-loop-distribute-patterns", "-fno-jump-tables", "-masm-syntax-unified",
-             "-fno-shrink-wrap", "-fstack-usage", "-falign-functions=2", "-falign-labels=1",
-             "-falign-jumps=1", "-falign-loops=1", "-I.", "-S", "stubs.c", "-o", "stubs.s"),
-        ARGV(image_is_position_independent(toolchain->program) ? "-fpie" : "-fno-pie"),
+        ARGV(C_FLAGS, addressing(toolchain), "-masm-syntax-unified", "-fno-shrink-wrap",
+             "-fstack-usage", "-falign-functions=2", "-falign-labels=1", "-falign-jumps=1",
+             "-falign-loops=1", "-S", "stubs.c", "-o", "stubs.s"),
         /* These keep the compiler from saving registers for a caller that there is not, and from
          * using, on a seldom path, many that every entry would then have to save. */
         only_thumb_1(toolchain) ? ARGV("-fcall-used-r4", "-fcall-used-r5", "-fcall-used-r6",
@@ -139,16 +145,30 @@ void toolchain_prefix(Toolchain *toolchain, const char *function, const char *li
     g_string_insert(text, behind(text->str, "\n", function, ":\n") - text->str, line);
 }
 
+/* As one file, it compiles sooner and inlines across its passes. */
+static bool write_mapper(const Toolchain *toolchain, GError **error)
+{
+    g_autoptr(GPtrArray) paths = asset_list("runtime/veal");
+    g_autoptr(GString) unit = g_string_new(NULL);
+    for (unsigned i = 0; i < paths->len; i++)
+        if (g_str_has_suffix(paths->pdata[i], ".c"))
+            g_string_append_printf(unit, "#include \"%s\"\n", (const char *)paths->pdata[i]);
+    return scratch_write(toolchain->scratch, "mapper.c", unit->str, -1, error);
+}
+
 Image *toolchain_link(Toolchain *toolchain, const char *assembly, uint32_t origin, uint32_t state,
-                      GError **error)
+                      bool with_mapper, GError **error)
 {
     g_autofree char *text = g_strconcat(assembly, toolchain->compiled->str, NULL);
     g_autofree char *symbols = g_strdup_printf(
         "-Wl,--defsym=runtime_origin=0x%x,--defsym=runtime_state=0x%x", origin, state);
-    const char *const *parts[] = {ARGV("-nostdlib", symbols, "-T", "runtime/runtime.ld",
-                                       "runtime.s", "-lgcc", "-o", "runtime.elf"),
-                                  NULL};
-    if (!scratch_write(toolchain->scratch, "runtime.s", text, -1, error) ||
+    const char *const *parts[] = {
+        ARGV("-nostdlib", symbols, "-T", "runtime/runtime.ld", "runtime.s"),
+        with_mapper ? ARGV(C_FLAGS, addressing(toolchain), "-fvisibility=hidden", "mapper.c")
+                    : ARGV(NULL),
+        ARGV("-lgcc", "-o", "runtime.elf"), NULL};
+    if ((with_mapper && !write_mapper(toolchain, error)) ||
+        !scratch_write(toolchain->scratch, "runtime.s", text, -1, error) ||
         !run(toolchain, parts, error))
         return NULL;
     g_autoptr(GBytes) linked = scratch_read(toolchain->scratch, "runtime.elf", error);

@@ -25,6 +25,6 @@ bool toolchain_compile(Toolchain *toolchain, const char *source, GError **error)
 CompiledFunction toolchain_inspect(const Toolchain *toolchain, const char *function);
 void toolchain_prefix(Toolchain *toolchain, const char *function, const char *line);
 
-/* Links the assembly text and, behind it, the compiled code. */
+/* Links the assembly text and, behind it, the compiled code and perhaps runtime/veal's mapper. */
 Image *toolchain_link(Toolchain *toolchain, const char *assembly, uint32_t origin, uint32_t state,
-                      GError **error);
+                      bool with_mapper, GError **error);

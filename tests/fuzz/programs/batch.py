@@ -14,7 +14,7 @@ import c_loops
 import csmith
 import instructions
 from program import Program, batch_source, prefix_of
-from recipes import choose_loops, random_recipe
+from recipes import choose_innermost, choose_loops, random_recipe
 from targets import random_target
 
 HERE = Path(__file__).resolve().parent
@@ -33,6 +33,7 @@ GENERATORS = ("loops", "instructions", "csmith", *("loops",) * 8, "instructions"
 class Settings:
     binhls: Path
     work: Path
+    hardware: str  # as --target takes it
     rewrite: str | None
     engines: Sequence[str]
     narrows: bool  # a failure down to one program
@@ -66,7 +67,7 @@ class Batch:
         self.target = random_target(random)
         if self.generator == "instructions":
             self.target = replace(self.target, compiler="gcc")
-        self.rewrite = settings.rewrite or random_recipe(random)
+        self.rewrite = settings.rewrite or random_recipe(random, settings.hardware)
         self.folder = settings.work / f"{seeds[0]}-{seeds[-1]}"
         self.program, self.bundle = self.folder / "batch.elf", self.folder / "batch.binhls"
         self.refusals: list[tuple[int, str]] = []
@@ -118,7 +119,9 @@ class Batch:
         for seed in self.seeds:
             entry = prefix_of(seed) + ("func_1" if self.generator == "csmith" else "kernel")
             own = [loop for loop in loops if (loop["name"] or "").startswith(prefix_of(seed))]
-            places = [loop["address"] for loop in choose_loops(Random(seed), entry, own)]
+            is_veal = self.settings.hardware == "veal"
+            chosen = choose_innermost(own) if is_veal else choose_loops(Random(seed), entry, own)
+            places = [loop["address"] for loop in chosen]
             regions.update(dict.fromkeys(places if own else [entry], seed))
         return regions
 

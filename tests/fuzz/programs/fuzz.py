@@ -32,6 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     option(
         "--rewrite", metavar="COMMAND", help=f"makes the bundle, as in '{TRANSLATE} {{regions}}'"
     )
+    option("--target", choices=("circuit", "veal"), default="circuit")
     option("--engine", choices=(*ENGINES, "netlist"), help="runs only this one")
     option("--min-offloaded", type=int, default=0, metavar="PERCENT", help="fails below this")
     option("--resume", action="store_true", help="skips batches that the same binhls has passed")
@@ -70,6 +71,7 @@ def test_once(settings: Settings, seeds: range, journal: Path) -> Outcome:
 
 def print_failure(arguments: argparse.Namespace, first: int, last: int, reason: str) -> None:
     command = [sys.argv[0], str(first) if first == last else f"{first}-{last}"]
+    command += ["--target", arguments.target] if arguments.target != "circuit" else []
     command += ["--rewrite", arguments.rewrite] if arguments.rewrite else []
     command += ["--engine", arguments.engine] if arguments.engine else []
     print(f"FAIL {reason}\n  files: {arguments.work}/{first}-{last}")
@@ -78,10 +80,13 @@ def print_failure(arguments: argparse.Namespace, first: int, last: int, reason: 
 
 def main() -> int:
     arguments = parse_arguments()
-    engines = (arguments.engine,) if arguments.engine else ENGINES
+    # The interpreter runs graphs, which the loop accelerator does not have.
+    usable = ENGINES if arguments.target == "circuit" else ("verilator",)
+    engines = (arguments.engine,) if arguments.engine else usable
     settings = Settings(
         arguments.binhls,
         arguments.work.resolve(),
+        arguments.target,
         arguments.rewrite,
         engines,
         not arguments.first_failure,

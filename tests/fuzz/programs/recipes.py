@@ -24,14 +24,32 @@ VARIATIONS = {
     "--set dcache.size=512": 2,
 }
 
+# Fewer streams and shorter intervals make loops split; without a CCA, groups run one by one.
+GEOMETRIES = {
+    "": 6,
+    "--ordered": 1,
+    "--hints none": 1,
+    "--hints height": 1,
+    "--set veal.ccas=0 --set veal.load_streams=4 --set veal.store_streams=2": 2,
+    "--set veal.ccas=2 --set veal.integer_units=4 --set veal.registers=32 "
+    "--set veal.max_interval=32 --set veal.code_cache=2": 4,
+}
+
 Loop = dict[str, Any]  # as `binhls loops --json` prints it
 
 
-def random_recipe(random: Random) -> str:
-    parts = [
-        random.choices(list(table), list(table.values()))[0] for table in (VARIATIONS, CHOICES)
-    ]
-    return " ".join(part for part in (TRANSLATE, *parts) if part)
+def random_recipe(random: Random, target: str) -> str:
+    tables = (GEOMETRIES if target == "veal" else VARIATIONS, CHOICES)
+    parts = [random.choices(list(table), list(table.values()))[0] for table in tables]
+    return " ".join(part for part in (TRANSLATE, f"--target {target}", *parts) if part)
+
+
+def choose_innermost(loops: Sequence[Loop]) -> list[Loop]:
+    """The loop accelerator takes no nests."""
+    usable = [loop for loop in loops if loop["translatable"] and loop["entries"]]
+    outer = {loop["parent"] for loop in loops}
+    inner = [loop for loop in usable if loop["address"] not in outer]
+    return sorted(inner, key=lambda loop: (-loop["iterations"], loop["address"]))[:3]
 
 
 def choose_loops(random: Random, entry: str, loops: Sequence[Loop]) -> list[Loop]:

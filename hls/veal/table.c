@@ -1,0 +1,193 @@
+#include "hls/veal/table.h"
+
+#include "runtime/veal/mapper.h"
+
+#include <string.h>
+
+enum { MAX_ORDERS = 1024, MAX_WORD = 255 };
+
+static unsigned word_for(GArray *arguments, Argument wanted)
+{
+    unsigned index = 0;
+    for (; index < arguments->len; index++) {
+        const Argument *known = AT(arguments, Argument, index);
+        if (known->mu == wanted.mu && known->is_scratch == wanted.is_scratch &&
+            memcmp(&known->value, &wanted.value, sizeof wanted.value) == 0)
+            break;
+    }
+    if (index == arguments->len)
+        g_array_append_val(arguments, wanted);
+    return VEAL_BLOCK_ARGUMENTS + index;
+}
+
+unsigned table_word_of(const GArray *arguments, NodeId mu)
+{
+    for (unsigned index = 0; index < arguments->len; index++)
+        if (AT(arguments, Argument, index)->mu == mu)
+            return VEAL_BLOCK_ARGUMENTS + index;
+    return 0;
+}
+
+static void encode_stream(const Graph *graph, const BodyOp *access, GArray *arguments, VealOp *op)
+{
+    Progression stream = access->value;
+    const Node *step = graph_node(graph, stream.step);
+    if (step->op == OP_CONST)
+        op->stride = step->number;
+    else
+        op->stride_argument =
+            (uint8_t)word_for(arguments, (Argument){.value = {.first = stream.step}});
+    if (!stream.first)
+        op->argument = (uint8_t)word_for(arguments, (Argument){.is_scratch = true});
+    else if (!graph_is_constant(graph, stream.first, 0) ||
+             !graph_is_constant(graph, stream.step, 0))
+        op->argument = (uint8_t)word_for(arguments, (Argument){.value = stream});
+}
+
+static VealOp encode_op(const Body *body, const BodyOp *source, const unsigned *places,
+                        GArray *arguments)
+{
+    VealOp op = {.code = (uint8_t)source->code,
+                 .is_result = source->is_result,
+                 .detail = source->detail,
+                 .number = source->number};
+    for (unsigned i = 0; i < VEAL_OPERANDS; i++) {
+        op.in[i] = (uint8_t)(source->in[i].op == NO_OP ? VEAL_NONE : places[source->in[i].op]);
+        op.carried |= source->in[i].is_carried << i;
+    }
+    if (body_op_accesses(source))
+        encode_stream(body->graph, source, arguments, &op);
+    else if (source->value.first)
+        op.argument = (uint8_t)word_for(arguments, (Argument){source->value, source->mu, false});
+    return op;
+}
+
+/* Runs the same passes as the ARM would without them. */
+static void add_hints(GByteArray *table, unsigned start)
+{
+    g_autofree VealPhase *plain = g_memdup2(table->data + start, table->len - start);
+    g_autofree void *workspace = g_malloc(veal_workspace_bytes(plain));
+    Mapper mapper;
+    mapper_init(&mapper, plain, workspace);
+    g_byte_array_append(table, (const uint8_t *)mapper.groups,
+                        mapper.group_count * sizeof(VealGroup));
+    g_byte_array_append(table, mapper.group_of, plain->op_count);
+    g_byte_array_append(table, mapper.priority, plain->op_count + 1U);
+    while (table->len % 4)
+        g_byte_array_append(table, (uint8_t[]){0}, 1);
+    VealPhase *phase = (VealPhase *)(table->data + start);
+    phase->hints = VEAL_HINTS_STATIC;
+    phase->group_count = (uint8_t)mapper.group_count;
+}
+
+bool table_add_phase(GByteArray *table, GArray *arguments, const Body *body, VealHints hints,
+                     bool must_finish)
+{
+    unsigned count = body->ops->len;
+    g_autofree unsigned *places = g_new(unsigned, count + 1);
+    unsigned op_count = 0;
+    FOR_EACH (BodyOp, op, body->ops)
+        op_count += !body_op_is_leaf(op);
+    if (op_count > VEAL_MAX_OPS || count > VEAL_MAX_VALUES || body->orders->len > MAX_ORDERS)
+        return false;
+    for (unsigned index = 0, next_op = 0, next_leaf = op_count; index < count; index++)
+        places[index] = body_op_is_leaf(body_op(body, index)) ? next_leaf++ : next_op++;
+
+    unsigned start = table->len;
+    VealPhase phase = {.order_count = (uint16_t)body->orders->len,
+                       .op_count = (uint8_t)op_count,
+                       .value_count = (uint8_t)count,
+                       .hints = hints == VEAL_HINTS_STATIC ? VEAL_HINTS_NONE : hints,
+                       .must_finish = must_finish};
+    VealOp ops[VEAL_MAX_VALUES];
+    for (unsigned index = 0; index < count; index++)
+        ops[places[index]] = encode_op(body, body_op(body, index), places, arguments);
+    g_byte_array_append(table, (const uint8_t *)&phase, sizeof phase);
+    g_byte_array_append(table, (const uint8_t *)ops, count * sizeof *ops);
+    FOR_EACH (BodyOrder, order, body->orders) {
+        VealOrder encoded = {(uint8_t)places[order->earlier], (uint8_t)places[order->later],
+                             (uint8_t)MIN(order->distance, VEAL_MAX_STAGES), 0};
+        g_byte_array_append(table, (const uint8_t *)&encoded, sizeof encoded);
+    }
+    if (hints == VEAL_HINTS_STATIC)
+        add_hints(table, start);
+    ((VealPhase *)(table->data + start))->bytes = (uint16_t)(table->len - start);
+    return VEAL_BLOCK_ARGUMENTS + arguments->len <= MAX_WORD + 1;
+}
+
+VealMapping table_try(const Body *body, VealHints hints, const VealGeometry *geometry)
+{
+    g_autoptr(GByteArray) table = g_byte_array_new();
+    g_autoptr(GArray) arguments = ARRAY_OF(Argument);
+    if (!table_add_phase(table, arguments, body, hints, false))
+        return (VealMapping){.verdict = VEAL_TOO_MANY_OPS};
+    const VealPhase *phase = (const VealPhase *)table->data;
+    g_autofree void *workspace = g_malloc(veal_workspace_bytes(phase));
+    g_autofree uint32_t *records =
+        g_new(uint32_t, (size_t)veal_most_records(phase, workspace) * VEAL_RECORD_WORDS);
+    return veal_map_phase(phase, geometry, workspace, records);
+}
+
+static void print_op(const VealPhase *phase, unsigned index, GString *out)
+{
+    const VealOp *op = &veal_ops(phase)[index];
+    bool accesses = op->code == VEAL_LOAD || op->code == VEAL_STORE;
+    g_string_append_printf(out, "  %%%u = %s", index, body_code_name(op->code));
+    if (accesses)
+        g_string_append_printf(out, ".%u%s", 1U << (op->detail >> VEAL_DETAIL_SIZE & 3),
+                               op->detail >> VEAL_DETAIL_SIGNED & 1 ? "s" : "");
+    for (unsigned i = 0; i < VEAL_OPERANDS; i++)
+        if (op->in[i] != VEAL_NONE)
+            g_string_append_printf(out, " %s%%%u", op->carried >> i & 1 ? "previous " : "",
+                                   op->in[i]);
+    if (op->code == VEAL_CONSTANT)
+        g_string_append_printf(out, " 0x%x", op->number);
+    if (op->argument)
+        g_string_append_printf(out, ", %s word %u", op->is_result ? "from and to" : "from",
+                               op->argument);
+    if (accesses)
+        g_string_append_printf(out, ", offset %d, stride %s%d", (int32_t)op->number,
+                               op->stride_argument ? "word " : "",
+                               op->stride_argument ? op->stride_argument : (int32_t)op->stride);
+    if (op->detail >> VEAL_DETAIL_NEGATED & 1)
+        g_string_append(out, ", negated");
+    g_string_append_c(out, '\n');
+}
+
+static void print_hints(const VealPhase *phase, GString *out)
+{
+    g_autofree void *workspace = g_malloc(veal_workspace_bytes(phase));
+    Mapper mapper;
+    mapper_init(&mapper, phase, workspace);
+    for (unsigned group = 0; group < mapper.group_count; group++) {
+        g_string_append(out, "  group");
+        for (unsigned op = 0; op < mapper.gate; op++)
+            if (mapper.group_of[op] == group)
+                g_string_append_printf(out, " %%%u", op);
+        g_string_append_c(out, '\n');
+    }
+    g_string_append(out, "  priority");
+    for (unsigned next = 0; next <= mapper.gate; next++)
+        g_string_append_printf(out, mapper.priority[next] == mapper.gate ? " gate" : " %%%u",
+                               mapper.priority[next]);
+    g_string_append_c(out, '\n');
+}
+
+char *table_list(const GByteArray *table)
+{
+    const VealLoop *loop = (const VealLoop *)table->data;
+    GString *out = g_string_new(NULL);
+    const VealPhase *phase = (const VealPhase *)(loop + 1);
+    for (unsigned p = 0; p < loop->phase_count; p++, phase = veal_next_phase(phase)) {
+        g_string_append_printf(out, "phase %u\n", p + 1);
+        for (unsigned index = 0; index < phase->value_count; index++)
+            print_op(phase, index, out);
+        for (const VealOrder *order = veal_orders(phase);
+             order < veal_orders(phase) + phase->order_count; order++)
+            g_string_append_printf(out, "  order %%%u before %%%u at distance %u\n", order->earlier,
+                                   order->later, order->distance);
+        if (phase->hints == VEAL_HINTS_STATIC)
+            print_hints(phase, out);
+    }
+    return g_string_free(out, FALSE);
+}

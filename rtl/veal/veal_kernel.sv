@@ -1,0 +1,66 @@
+`default_nettype none
+// Runs the kernel of a modulo schedule. An iteration enters stage 0 in each interval until the
+// count is reached, and the stages that hold none do nothing, which makes prologue and epilogue.
+//
+// drops_i names stages whose iteration is not to be completed. From the next step on it and all
+// younger ones are gone, and no more start. finished_o is high for one step once the rest are done.
+module veal_kernel (
+  input  logic                    clk_i,
+  input  logic                    rst_i,
+  input  logic                    advance_i,
+  input  logic                    start_i,  // of a whole offload
+  input  veal_types_pkg::record_t record_i,
+  input  logic [15:0]             drops_i,
+  output veal_types_pkg::kernel_t kernel_o,
+  output logic                    running_o,
+  output logic                    finished_o,
+  output logic                    fault_o,
+  output logic [31:0]             completed_o
+);
+  logic [31:0] waiting_q;  // iterations that have yet to start
+  logic [15:0] live_q, stages_q, dropped, surviving, moved;
+  logic [4:0] cycle_q, last_cycle_q, next_cycle;
+  logic [1:0] iteration_q;
+  logic must_finish_q, stopped_q, runs, wraps, drops, launches, unused;
+
+  assign runs = record_i.valid && 32'(record_i.kind) == veal_pkg::RECORD_RUN;
+  assign wraps = cycle_q == last_cycle_q;
+  assign next_cycle = wraps ? '0 : cycle_q + 1'b1;
+  for (genvar stage = 0; stage < 16; stage++) begin : younger
+    assign dropped[stage] = drops_i[15:stage] != '0;
+  end
+  assign drops = dropped[0];
+  assign surviving = live_q & ~dropped;
+  assign launches = waiting_q != '0 && !stopped_q && !drops;
+  assign moved = {surviving[14:0], launches} & stages_q;
+  assign kernel_o = {start_i || finished_o, next_cycle, live_q, iteration_q};
+  assign fault_o = (running_o || finished_o) && must_finish_q && stopped_q;
+  assign unused = ^{record_i.unit, record_i.cycle, record_i.low, record_i.y};
+
+  always_ff @(posedge clk_i) begin
+    if (advance_i) begin
+      finished_o <= running_o && wraps && moved == '0;
+      if (running_o) begin
+        cycle_q <= next_cycle;
+        live_q <= wraps ? moved : surviving;
+        stopped_q <= stopped_q || drops;
+      end
+      if (running_o && wraps) begin
+        iteration_q <= iteration_q + 1'b1;
+        if (!stopped_q && waiting_q != '0) waiting_q <= waiting_q - 1'b1;
+        if ((surviving & ~(stages_q >> 1)) != '0) completed_o <= completed_o + 1'b1;
+        running_o <= moved != '0;
+      end
+      // A run opens with one step at the end of an empty interval, which fetches the first words.
+      if (runs) begin
+        waiting_q <= record_i.value;
+        last_cycle_q <= record_i.y[4:0] - 1'b1;
+        cycle_q <= record_i.y[4:0] - 1'b1;
+        stages_q <= ~(16'hffff << record_i.y[veal_pkg::RUN_STAGES+:5]);
+        must_finish_q <= record_i.y[veal_pkg::RUN_MUST_FINISH];
+        {running_o, stopped_q, completed_o, iteration_q} <= {1'b1, 35'd0};
+      end
+    end
+    if (rst_i) {running_o, finished_o, live_q} <= '0;
+  end
+endmodule

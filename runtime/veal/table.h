@@ -1,0 +1,92 @@
+/* The loop table: a loop as the static half leaves it in the program, for any geometry.
+ *
+ * A loop is one phase, or several that each run a strip of iterations in turn. The table has no
+ * pointers: a VealLoop is followed by its phases, and a VealPhase by its arrays. */
+#pragma once
+
+#include "runtime/veal/control.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { VEAL_MAX_OPS = 127, VEAL_MAX_VALUES = 250, VEAL_NONE = 255 };
+
+/* After the opcodes of control.h. The last two are values, but not operations. */
+enum { VEAL_LOAD = 32, VEAL_STORE, VEAL_DECIDE, VEAL_CONSTANT, VEAL_INVARIANT };
+
+/* A store's operands. A load has only the first, and a decision's is its predicate. */
+enum { VEAL_INDEX, VEAL_DATA, VEAL_PREDICATE, VEAL_OPERANDS };
+
+typedef struct {
+    uint8_t code;
+    uint8_t in[VEAL_OPERANDS]; /* values, or VEAL_NONE */
+    uint8_t carried;           /* bit n: operand n is the value of the iteration before */
+    /* A word of the block, or 0. It holds an invariant, a stream's first address, or what an
+     * operation counts as having given before the first iteration. */
+    uint8_t argument;
+    uint8_t stride_argument;
+    uint8_t is_result; /* its value in the last whole iteration goes back to the argument */
+    uint32_t detail;   /* of an access or a decision, as in a record */
+    uint32_t number;   /* a constant, or what to add to a stream's argument */
+    uint32_t stride;
+} VealOp;
+
+/* One access must not overtake another of so many iterations before. */
+typedef struct {
+    uint8_t earlier, later, distance, unused;
+} VealOrder;
+
+/* Operations that a CCA can do as one. Without a CCA they run one by one. */
+enum { VEAL_CCA_INPUTS = 4, VEAL_CCA_OUTPUTS = 2, VEAL_CCA_CELLS = 15 };
+typedef struct {
+    uint8_t in[VEAL_CCA_INPUTS], carried;
+    uint8_t out[VEAL_CCA_OUTPUTS];
+    uint8_t size;
+    uint8_t cells[VEAL_CCA_CELLS + 1];
+} VealGroup;
+
+typedef enum {
+    VEAL_HINTS_NONE,   /* the mapper finds the groups and the swing order */
+    VEAL_HINTS_HEIGHT, /* it finds the groups, and orders by height */
+    VEAL_HINTS_STATIC, /* both are in the table */
+} VealHints;
+
+/* Followed by VealOp[value_count], operations first, and VealOrder[order_count]. With static hints
+ * come VealGroup[group_count], the largest first; the group of each operation; and op_count + 1
+ * tasks in the order in which to schedule them. */
+typedef struct {
+    uint16_t bytes; /* with its arrays; a multiple of 4 */
+    uint16_t order_count;
+    uint8_t op_count, value_count, group_count;
+    uint8_t hints;
+    uint32_t must_finish; /* a load that memory refuses is a fault, and does not just end the run */
+} VealPhase;
+
+typedef struct {
+    uint16_t phase_count;
+    uint16_t software_cycles; /* of one iteration */
+    uint16_t entry_cycles;    /* that an offload costs the CPU */
+    uint16_t rolling;         /* iterations of the phase for each of the program's */
+    uint32_t code_words;      /* that its records can take, on any geometry */
+} VealLoop;
+
+/* The iterations that a loop of several phases runs at a time. */
+enum { VEAL_STRIP = 64 };
+
+/* A word of the block after those of control.h: the iterations that are done. */
+enum { VEAL_BLOCK_DONE = VEAL_BLOCK_COUNT + 1, VEAL_BLOCK_ARGUMENTS };
+
+static inline const VealOp *veal_ops(const VealPhase *phase)
+{
+    return (const VealOp *)(phase + 1);
+}
+
+static inline const VealOrder *veal_orders(const VealPhase *phase)
+{
+    return (const VealOrder *)(veal_ops(phase) + phase->value_count);
+}
+
+static inline const VealPhase *veal_next_phase(const VealPhase *phase)
+{
+    return (const VealPhase *)((const uint8_t *)phase + phase->bytes);
+}
