@@ -8,4 +8,5 @@ int command_translate(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_synth(int argc, char **argv);
 int command_program(int argc, char **argv);
+int command_explore(int argc, char **argv);
 int command_export(int argc, char **argv);

@@ -21,6 +21,7 @@ static const Command commands[] = {
     {"synth", command_synth, "build a bundle's netlists, or its bitstreams for a board"},
     {"program", command_program, "load a bundle's bitstreams into a board"},
     {"export", command_export, "write a bundle's accelerator as AXI IP, for a hard ARM core"},
+    {"explore", command_explore, "measure speedup and area for many sizes of the loop accelerator"},
     {NULL, NULL, NULL},
 };
 

@@ -74,12 +74,15 @@ static bool parse(Options *options, const Syntax *syntax, int argc, char **argv,
     if (ours < 2)
         return fail(error, "%s is missing", syntax->operand);
     bool runs = syntax->groups & OPTIONS_RUN;
-    if (ours > 2)
+    if (ours > 2 && !(syntax->groups & OPTIONS_MANY))
         return fail(error, "`%s` is one operand too many%s", argv[2],
                     runs ? " (the program's own arguments go after --)" : "");
     if (!runs && options->arguments[0])
         return fail(error, "this command runs no program, so it takes nothing after --");
-    options->program = g_strdup(argv[1]);
+    options->programs = g_new0(char *, ours);
+    for (int i = 1; i < ours; i++)
+        options->programs[i - 1] = g_strdup(argv[i]);
+    options->program = options->programs[0];
     return options_number("--max-cycles", max_cycles, 1, INT64_MAX, &options->max_cycles, error);
 }
 
@@ -96,7 +99,7 @@ bool options_parse(Options *options, const Syntax *syntax, int argc, char **argv
 
 void options_clear(Options *options)
 {
-    g_free(options->program);
+    g_strfreev(options->programs);
     g_free(options->platform);
     g_strfreev(options->settings);
     g_strfreev(options->folders);

@@ -6,6 +6,7 @@
 typedef enum {
     OPTIONS_PLATFORM = 1 << 0, /* --platform and --set */
     OPTIONS_RUN = 1 << 1,      /* --dir, --sysroot, --max-cycles and -- ARGS */
+    OPTIONS_MANY = 1 << 2,     /* more than one operand */
 } OptionGroups;
 
 typedef struct {
@@ -16,7 +17,8 @@ typedef struct {
 } Syntax;
 
 typedef struct {
-    char *program;
+    char **programs;
+    const char *program; /* the first */
     char *platform;
     char **settings;
     char **folders;
