@@ -8,6 +8,7 @@
 #include "cli/terminal.h"
 #include "common/array.h"
 #include "flow/program.h"
+#include "sim/host/paths.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -65,7 +66,7 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"state-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->state_seed,
          "For testing: start the circuits in a random state", "N"},
         {"engine", 0, 0, G_OPTION_ARG_FILENAME, &flags->engine,
-         "For testing: verilator, or interpreter for the dataflow graphs, untimed", "NAME"},
+         "For testing: verilator, or interpreter for the dataflow graphs", "NAME"},
         {"edges-off", 0, 0, G_OPTION_ARG_FILENAME, &flags->edges_off,
          "For testing: hold these token edges off, which gives wrong results", "MASK"},
         G_OPTION_ENTRY_NULL,
@@ -86,8 +87,8 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
     options->interpreted = g_strcmp0(flags->engine, "interpreter") == 0;
     if (flags->engine && !options->interpreted && g_strcmp0(flags->engine, "verilator") != 0)
         return fail(error, "there is no engine '%s'; take verilator or interpreter", flags->engine);
-    if (options->interpreted && (flags->wave || flags->netlist))
-        return fail(error, "--wave and --netlist need Verilator as the engine");
+    if (options->interpreted && (flags->wave || flags->netlist || edges_off))
+        return fail(error, "--wave, --netlist and --edges-off need Verilator as the engine");
     options->check = flags->check;
     options->verilator = (VerilatorOptions){.wave = flags->wave, .state_seed = state_seed};
     options->stall_seed = stall_seed;
@@ -99,8 +100,25 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
 static bool is_same_file(const char *path, const char *other)
 {
     struct stat first, second;
-    return path && stat(path, &first) == 0 && stat(other, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* An output, which may be NULL, must not land on the program, its image or its bundle. */
+static bool check_output(const char *option, const char *path, const Program *program,
+                         const Flags *flags, GError **error)
+{
+    if (!path)
+        return true;
+    if (is_same_file(path, program->original_path) ||
+        (flags->flash && is_same_file(path, flags->flash)))
+        return fail(error, "%s %s would overwrite the program itself; name another file", option,
+                    path);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *place = realpath(g_file_test(path, G_FILE_TEST_EXISTS) ? path : parent, NULL);
+    g_autofree char *bundle = realpath(program->path, NULL);
+    return !place || !bundle || !path_is_within(place, bundle) ||
+           fail(error, "%s %s lies inside the bundle; name a file outside it", option, path);
 }
 
 static bool has_circuits(const Program *program)
@@ -156,8 +174,9 @@ static void print_summary(const Program *program, const RunResult *result, uint6
 static void print_verdict(const RunResult *result)
 {
     if (result->checked_entries)
-        terminal_print(stderr, "check passed: %s entries match the original code\n",
-                       GROUPED(result->checked_entries));
+        terminal_print(stderr, "check passed: %s %s the original code\n",
+                       GROUPED(result->checked_entries),
+                       result->checked_entries == 1 ? "entry matches" : "entries match");
     else
         terminal_print(stderr, "nothing to check: no region was entered\n");
 }
@@ -188,10 +207,14 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
             terminal_print(stderr, "binhls: %s\n", result.machine.reason);
         else if (options->recording)
             original_cycles = time_original(program, *options, &result.machine);
+        if (result.machine.denial)
+            terminal_print(stderr, "binhls: %s\n", result.machine.denial);
         if (!flags->quiet)
             print_summary(program, &result, original_cycles);
         if (!flags->quiet && flags->board.name)
             terminal_print(stderr, "hardware cycles are the board's, without waits for the link\n");
+        if (!flags->quiet && g_strcmp0(flags->engine, "interpreter") == 0)
+            terminal_print(stderr, "the interpreter's hardware cycles are no circuit's\n");
         if (!flags->quiet && flags->check)
             print_verdict(&result);
     } else {
@@ -227,11 +250,9 @@ int command_run(int argc, char **argv)
         return terminal_error(EXIT_REFUSED, error);
     }
 
-    if (is_same_file(flags.stats, program->original_path)) {
-        fail(&error, "--stats %s would overwrite the program itself; name another file",
-             flags.stats);
+    if (!check_output("--stats", flags.stats, program, &flags, &error) ||
+        !check_output("--wave", flags.wave, program, &flags, &error))
         return terminal_error(EXIT_REFUSED, error);
-    }
     g_autoptr(GBytes) flash = flags.flash ? image_read_file(flags.flash, &error) : NULL;
     if (!error && flags.board.name)
         run_options.engine = board_flags_connect(&flags.board, program, &error);

@@ -153,6 +153,25 @@ static bool exists(const char *path)
     return lstat(path, &status) == 0;
 }
 
+/* The first file below `name` that the manifest does not account for, or NULL. */
+static char *find_stranger(const Manifest *manifest, const char *folder, const char *name)
+{
+    if (g_str_equal(name, MANIFEST) || g_str_has_prefix(name, DERIVED_FOLDER))
+        return NULL;
+    FOR_EACH (ManifestFile, file, manifest->files)
+        if (g_str_equal(file->path, name))
+            return NULL;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GDir) children =
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
+    char *stranger = children ? NULL : g_strdup(name);
+    for (const char *child; !stranger && (child = g_dir_read_name(children));) {
+        g_autofree char *below = g_build_filename(name, child, NULL);
+        stranger = find_stranger(manifest, folder, below);
+    }
+    return stranger;
+}
+
 bool bundle_check_destination(const char *folder, GError **error)
 {
     g_autofree char *path = resolve(folder);
@@ -163,10 +182,17 @@ bool bundle_check_destination(const char *folder, GError **error)
     if (!exists(path))
         return true;
     g_autoptr(GBytes) text = read_file(path, MANIFEST, MAX_MANIFEST_BYTES, NULL);
-    if (text && manifest_is_recognised(g_bytes_get_data(text, NULL), g_bytes_get_size(text)))
-        return true;
-    return fail(error, "%s exists and is not a bundle; remove it, or choose another name with -o",
-                folder);
+    g_autoptr(Manifest) manifest =
+        text ? manifest_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL) : NULL;
+    if (!manifest)
+        return fail(error,
+                    "%s exists and is not a bundle; remove it, or choose another name with -o",
+                    folder);
+    g_autofree char *stranger = find_stranger(manifest, path, "");
+    return !stranger ||
+           fail(error,
+                "%s holds %s, which would be lost when the bundle is replaced; move that out",
+                folder, stranger);
 }
 
 static void list_files(Bundle *bundle)

@@ -290,14 +290,6 @@ Manifest *manifest_parse(const char *text, size_t size, GError **error)
     return g_steal_pointer(&manifest);
 }
 
-bool manifest_is_recognised(const char *text, size_t size)
-{
-    json_auto_t *root = json_loadb(text, size, 0, NULL);
-    return json_is_integer(json_object_get(root, "format")) &&
-           json_is_array(json_object_get(root, "regions")) &&
-           json_is_string(json_object_get(root, "platform_text"));
-}
-
 bool manifest_is_veal(const Manifest *manifest)
 {
     return g_strcmp0(manifest->target, "veal") == 0;

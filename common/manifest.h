@@ -86,9 +86,6 @@ char *manifest_print(const Manifest *manifest);
 /* Takes any bytes. The error names the first field that is missing or wrong. */
 Manifest *manifest_parse(const char *text, size_t size, GError **error);
 
-/* Whether text is a manifest of any format, past or future. */
-bool manifest_is_recognised(const char *text, size_t size);
-
 bool manifest_is_veal(const Manifest *manifest);
 
 bool manifest_ranges_contain(const GArray *ranges, uint32_t address);

@@ -199,8 +199,10 @@ static bool refuse_key(const char *name, GError **error)
     return fail(error, "unknown section in %s; there are %s" CONSTANTS, name, sections->str);
 }
 
-/* Takes "KEY = VALUE", where `prefix` and KEY together make SECTION.KEY. */
-static bool assign(Platform *platform, const char *prefix, const char *text, GError **error)
+/* Takes "KEY = VALUE", where `prefix` and KEY together make SECTION.KEY. `given` has the values
+ * that the same file has set, or is NULL. */
+static bool assign(Platform *platform, const char *prefix, const char *text, GHashTable *given,
+                   GError **error)
 {
     g_auto(GStrv) sides = g_strsplit(text, "=", 2);
     if (g_strv_length(sides) != 2)
@@ -208,6 +210,11 @@ static bool assign(Platform *platform, const char *prefix, const char *text, GEr
     g_autofree char *written = g_strconcat(prefix, g_strstrip(sides[0]), NULL);
     g_autofree char *name = g_strdelimit(g_ascii_strdown(written, -1), "-", '_');
     const char *value = g_strstrip(sides[1]);
+    const char *earlier = given ? g_hash_table_lookup(given, name) : NULL;
+    if (earlier && !g_str_equal(earlier, value))
+        return fail(error, "%s was already set to %s; keep one of the two lines", name, earlier);
+    if (given)
+        g_hash_table_insert(given, g_strdup(name), g_strdup(value));
 
     if (g_str_has_prefix(name, CONSTANTS "."))
         return set_constant(platform, name + strlen(CONSTANTS "."), value, error);
@@ -241,6 +248,7 @@ static bool read_text(Platform *platform, const char *text, const char *origin, 
 {
     g_auto(GStrv) lines = text_file_lines(text);
     g_autofree char *prefix = NULL;
+    g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (unsigned i = 0; lines[i]; i++) {
         g_autofree char *line = clean_line(lines[i]);
         if (!*line)
@@ -251,7 +259,7 @@ static bool read_text(Platform *platform, const char *text, const char *origin, 
             prefix = g_strconcat(g_strstrip(line + 1), ".", NULL);
         } else if (!prefix) {
             return fail(error, "%s:%u: expected a section such as [core] first", origin, i + 1);
-        } else if (!assign(platform, prefix, line, error)) {
+        } else if (!assign(platform, prefix, line, given, error)) {
             g_prefix_error(error, "%s:%u: ", origin, i + 1);
             return false;
         }
@@ -334,7 +342,7 @@ bool platform_parse(Platform *platform, const char *text, const char *origin, ch
 
     for (char *const *setting = settings; setting && *setting; setting++) {
         g_autofree char *copy = clean_line(*setting);
-        if (!assign(platform, "", copy, error)) {
+        if (!assign(platform, "", copy, NULL, error)) {
             g_prefix_error(error, "--set %s: ", copy);
             return false;
         }

@@ -13,6 +13,10 @@ Profiled *profiling_run(const Program *program, const MachineOptions *run, GErro
     MachineResult result;
     if (!machine || !machine_run(machine, &result, error))
         return NULL;
+    if (result.denial) {
+        fail(error, "%s", result.denial);
+        return NULL;
+    }
     Profiled *profiled = g_new(Profiled, 1);
     *profiled = (Profiled){machine_take_profile(machine),
                            result.end,

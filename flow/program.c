@@ -10,6 +10,19 @@ static bool load_platform(Program *program, const char *platform, char *const *s
                           settings, error);
 }
 
+/* On bare metal, the stubs have the accelerator's address built in. */
+static bool finds_accelerator(const Program *program, GError **error)
+{
+    const Manifest *manifest = program->bundle->manifest;
+    Platform own;
+    if (!platform_parse(&own, manifest->platform_text, manifest->platform_name, NULL, error))
+        return false;
+    return own.accelerator.base == program->platform.accelerator.base ||
+           image_is_linux(program->original) ||
+           fail(error, "%s expects accelerator.base at 0x%x; translate it again for this platform",
+                program->path, own.accelerator.base);
+}
+
 Program *program_open(const char *path, const char *platform, char *const *settings, GError **error)
 {
     g_autoptr(Program) program = g_new0(Program, 1);
@@ -25,7 +38,7 @@ Program *program_open(const char *path, const char *platform, char *const *setti
     program->original = image_open(program->original_path, error);
     if (!program->original || !load_platform(program, platform, settings, error))
         return NULL;
-    return g_steal_pointer(&program);
+    return !program->bundle || finds_accelerator(program, error) ? g_steal_pointer(&program) : NULL;
 }
 
 bool program_require_bundle(const Program *program, GError **error)

@@ -164,8 +164,8 @@ static void warn_of_run(const Image *image, const Profiled *profiled, const Mach
     else if (profiled->exit_status != 0 && !run->call)
         g_ptr_array_add(
             warnings,
-            g_strdup_printf("the profile is of a run that ended with status %d; the program's own "
-                            "arguments go after --",
+            g_strdup_printf("the profile is of a run that ended with status %d; `binhls run` "
+                            "shows why, and the program's own arguments go after --",
                             profiled->exit_status));
     char *libraries = profiling_library_warning(image, profiled->profile);
     if (libraries)

@@ -189,8 +189,8 @@ static bool by_line(const Query *query, char **groups, GError **error)
     g_autoptr(GArray) addresses = image_line_addresses(query->image, groups[0], line);
     if (addresses->len == 0)
         return fail(error,
-                    "%s has no code from %s; it needs debugging information (-g), and `binhls "
-                    "loops` shows the line of each loop",
+                    "%s has no code from %s; `binhls loops` shows the file and line of each loop "
+                    "that was compiled with -g",
                     image_name(query->image), query->text);
     g_autoptr(GPtrArray) loops = g_ptr_array_new();
     FOR_EACH (uint32_t, address, addresses) {
@@ -264,7 +264,8 @@ static const struct {
     {"^" HEX "\\s+<[^+]*>:$", by_heading},
     {"^" HEX "(?::|:\\s.*|\\s+<.*>:?)$", by_address},
     {"^<?([^<\\s]+?)\\s*\\+\\s*(0x[0-9a-f]+|[0-9]+)>?$", by_offset},
-    {"^(.+):([0-9]+)$", by_line},
+    {"^(0x[0-9a-f]+)(?:\\s+\\S+){2}(?:\\s+[0-9]+){2}\\s.*$", by_address}, /* a row of `loops` */
+    {"^(.+?):([0-9]+)(?::[0-9]+)?:?$", by_line},
     {"^<?([^<\\s]+?)>?:?$", by_name},
 };
 
@@ -309,6 +310,14 @@ bool where_resolve_code(Code *code, const char *text, GArray *addresses, GError 
     return true;
 }
 
+/* What `binhls loops` and objdump print above their rows. */
+static bool is_title(const char *line)
+{
+    return g_regex_match_simple(
+        "^address\\s+function\\s+source\\s|:\\s+file format elf|^Disassembly of section ", line, 0,
+        0);
+}
+
 bool where_resolve_file(Code *code, const char *path, GArray *places, GError **error)
 {
     g_autofree char *text = text_file_read(path, error);
@@ -319,7 +328,7 @@ bool where_resolve_file(Code *code, const char *path, GArray *places, GError **e
     for (unsigned i = 0; lines[i]; i++) {
         lines[i][strcspn(lines[i], "#")] = '\0';
         g_autofree char *line = text_trimmed(lines[i]);
-        if (!*line)
+        if (!*line || is_title(line))
             continue;
         names_any = true;
         if (!where_resolve(code, line, places, error)) {

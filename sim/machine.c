@@ -195,6 +195,7 @@ static MachineResult collect_result(Machine *machine)
         .data_miss_cycles = core->data_miss_cycles,
         .energy_nj = energy_nanojoules(&machine->platform, machine_cycles(machine), &core->icache,
                                        &core->dcache),
+        .denial = machine->files->denial,
         .output = machine->output,
         .error_output = machine->error_output,
         .effects = machine->effects,

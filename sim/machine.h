@@ -57,6 +57,7 @@ typedef struct {
     MachineEnd end;
     int exit_status;    /* the program's own, or 128 + signal: SIGXCPU at the limit, or SIGINT */
     const char *reason; /* why and where it ended; NULL if it exited */
+    const char *denial; /* that it could not reach a file which its arguments name; or NULL */
     uint64_t cycles, instructions;
     uint64_t icache_misses, dcache_misses;
     uint64_t data_miss_cycles; /* that the core waited */

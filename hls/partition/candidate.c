@@ -97,7 +97,7 @@ char *candidate_reason(const Candidate *candidate)
             "[area] what it adds to region 0x%x, which lies in it, is not worth the area",
             address_of_bytes(candidate->around->analysis->region->entry));
     const Hardware *smallest = candidate->variants->pdata[candidate->variants->len - 1];
-    return g_strdup_printf("[area] other regions save more than its estimated %.0f cycles for %u "
+    return g_strdup_printf("[area] the estimated %.0f cycles that it saves are not worth %u "
                            "LUTs and %u multipliers",
                            candidate->outside * payoff_saving(smallest->payoff),
                            smallest->area.luts, smallest->area.multipliers);

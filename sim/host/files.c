@@ -66,6 +66,7 @@ void files_free(Files *files)
     for (int descriptor = 0; descriptor < FILES_MAX_OPEN; descriptor++)
         files_close(files, descriptor);
     paths_clear(&files->paths);
+    g_free(files->denial);
     disk_free(files->disk);
     g_rand_free(files->random);
     capture_clear(&files->output);
@@ -96,6 +97,16 @@ static FileKind kind_of_path(const char *path)
     return FILE_ON_DISK;
 }
 
+/* A C library tries many paths that it can do without, but the user meant those in the arguments.
+ */
+static void note_denial(Files *files, const char *path)
+{
+    for (char *const *argument = files->options->arguments; argument && *argument; argument++)
+        if (!files->denial && strstr(*argument, path))
+            files->denial = g_strdup_printf(
+                "the program may not open %s; let it reach that folder with --dir", path);
+}
+
 int files_open(Files *files, const char *base, const char *path, int flags, mode_t mode)
 {
     FileKind kind = kind_of_path(path);
@@ -107,6 +118,8 @@ int files_open(Files *files, const char *base, const char *path, int flags, mode
     bool writes = flags & (O_ACCMODE | O_CREAT | O_TRUNC);
     g_autofree char *host_path = NULL;
     int result = paths_resolve(&files->paths, base, path, writes ? PATH_TO_WRITE : 0, &host_path);
+    if (result == -EACCES)
+        note_denial(files, path);
     if (result == 0)
         result = disk_open(files->disk, host_path, flags, mode);
     if (result < 0)

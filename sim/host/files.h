@@ -47,6 +47,7 @@ typedef struct {
     GRand *random;
     Capture output, error_output; /* of a rehearsal */
     uint64_t private_bytes;       /* that a rehearsal has added to files */
+    char *denial;                 /* as in MachineResult */
     bool reader_left;             /* a standard stream has turned out to be a broken pipe */
 } Files;
 

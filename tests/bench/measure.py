@@ -118,7 +118,12 @@ def run(program: Path, bundle: Bundle | None = None, arguments: Sequence[str] = 
     """Runs the bundle under --check, or without one the program as it is."""
     path = bundle.path if bundle else program
     result = simulate(path, "--check", "--", *arguments)
-    if result.finished.output != execute("qemu-arm", program, *arguments).output:
+    expected = execute("qemu-arm", program, *arguments).output
+    if bundle and ".bare." not in program.name:
+        patched = execute("qemu-arm", bundle.path / "program.elf", *arguments).output
+        if patched != expected:
+            sys.exit(f"without an accelerator, {path} does not print what {program} prints")
+    if result.finished.output != expected:
         sys.exit(f"{path} does not print what {program} prints under qemu-arm")
     return result
 

@@ -26,6 +26,13 @@ fail() {
     return 1
 }
 
+# ends_with STATUS COMMAND...: unlike `run`, it leaves the output alone, and works for `wait`.
+ends_with() {
+    local status=0
+    "${@:2}" || status=$?
+    ((status == $1)) || fail "${*:2} ended with status $status, not $1"
+}
+
 # by_length SHORT LONG: prints the first under `make test`, and the second under `make test-long`.
 by_length() {
     if [[ ${LONG_TESTS:-} ]]; then echo "$2"; else echo "$1"; fi

@@ -72,7 +72,7 @@ assemble() {
     binhls run endless.binhls --stats stats.json -- count >output.txt 2>summary.txt &
     await grep -q started output.txt
     kill -INT $!
-    wait $! || (($? == 130))
+    ends_with 130 wait $!
     stats_hold '.exit_status == 130 and .cycles > 0'
     grep 'interrupted at' summary.txt
 }
@@ -107,6 +107,7 @@ assemble() {
     paths=(wown.txt r../granted/shared.txt r../secret.txt rlink wlink w../new.txt)
     [[ $(binhls run ../linux.elf -- paths "${paths[@]}") == 'ok EACCES EACCES EACCES EACCES EACCES ' ]]
     [[ $(binhls run ../linux.elf --dir ../granted -- paths "${paths[@]}") == 'ok ok EACCES'* ]]
+    refused "*may not open ${paths[1]}; *--dir" binhls translate ../linux.elf --auto -- paths "${paths[@]}"
     [[ ! -e ../new.txt && $(binhls run ../linux.elf -- outside) == 'ENOSYS ENOSYS ENOSYS ' ]]
 }
 
@@ -132,8 +133,8 @@ assemble() {
         binhls loops endless.elf --profile
         translate_regions endless.elf "$address" circle --always-offload
         run_checked endless.binhls
-        binhls run endless.binhls --max-cycles 300000 -- count || (($? == 152))
-        binhls translate endless.elf --region "$address+" || (($? == 1))
+        ends_with 152 binhls run endless.binhls --max-cycles 300000 -- count
+        ends_with 1 binhls translate endless.elf --region "$address+"
     } >screen.txt 2>&1
     (($(grep -c EVIL screen.txt) >= 5))
     LC_ALL=C run -1 grep '[^[:print:]]' screen.txt

@@ -27,7 +27,7 @@ stop_in_tool() {
     PATH=$PWD/tools:$PATH env --default-signal=INT binhls "${@:2}" 3>&- &
     await test -s hanging
     kill "-$1" $!
-    wait $! || (($? == 128 + $(kill -l "$1")))
+    ends_with $((128 + $(kill -l "$1"))) wait $!
     await nothing_is_left
 }
 

@@ -120,6 +120,18 @@ without() {
     refused '*program.elf*' binhls translate program.elf --region sum -o program.elf
 }
 
+@test "an output inside the bundle" {
+    refused '*--stats*inside the bundle*' binhls run program.binhls --stats program.binhls/manifest.json
+    refused '*--wave*inside the bundle*' binhls run program.binhls --wave program.binhls/rtl/../new.vcd
+}
+
+@test "a platform that a bundle cannot run on, or that gives one key two values" {
+    refused '*expects accelerator.base at 0xb0000000*' \
+        binhls run program.binhls --set accelerator.base=0xc0000000
+    printf '[dcache]\nsize = 4K\nSize = 8K\n' >twice.ini
+    refused '*twice.ini:3: dcache.size was already set to 4K*' binhls run program.elf --platform twice.ini
+}
+
 @test "a bundle with a changed file" {
     echo >>program.binhls/rtl/accelerator.sv
     refused '*rtl/accelerator.sv*' binhls run program.binhls

@@ -108,6 +108,16 @@ static void nothing_but_a_bundle_is_replaced(void **state)
     assert_true(g_file_test("folder/notes", G_FILE_TEST_EXISTS));
 }
 
+static void a_bundle_with_a_file_of_the_user_is_not_replaced(void **state)
+{
+    g_autoptr(GError) error = NULL;
+    assert_true(write_example("b", "old", NULL));
+    assert_true(scratch_write(*state, "b/regions/notes.txt", "mine", -1, NULL));
+    assert_false(write_example("b", "new", &error));
+    assert_non_null(strstr(error->message, "holds regions/notes.txt"));
+    assert_template("b", "old");
+}
+
 static void a_write_that_runs_out_of_room_leaves_the_old_bundle(G_GNUC_UNUSED void **state)
 {
     assert_true(write_example("b", "old", NULL));
@@ -166,6 +176,7 @@ int main(void)
         IN_SCRATCH(a_moved_bundle_reads_back_and_writes_the_same_bytes),
         IN_SCRATCH(a_bundle_is_replaced_whole),
         IN_SCRATCH(nothing_but_a_bundle_is_replaced),
+        IN_SCRATCH(a_bundle_with_a_file_of_the_user_is_not_replaced),
         IN_SCRATCH(a_write_that_runs_out_of_room_leaves_the_old_bundle),
         IN_SCRATCH(parts_that_do_not_belong_together_are_refused),
         IN_SCRATCH(a_wrong_manifest_is_refused_by_its_field),

@@ -88,6 +88,7 @@ static void lines_of_objdump_are_understood(void **state)
     expect(sample, "nest_second", "    %x:\tf101 0101 \tadd.w\tr1, r1, #1", second);
     expect(sample, "nest_second", "%x <nest+0x6>", second);
     expect(sample, "nest_second", "<nest+0x6>");
+    expect(sample, "nest_second", "0x%x  nest+0x6  -  2  4  translatable", second);
     expect(sample, "nest_second", "%08x <nest_second>:", second);
     expect(sample, "leaf()", "%08x <leaf>:", address_of_bytes(LABEL("leaf")));
 }
@@ -103,7 +104,7 @@ static void mistakes_get_a_cause_and_a_next_step(void **state)
     expect(sample, "*no symbol `facade`; *", "facade");
     expect(sample, "*does not fit in 32 bits", "0x1%08x", LABEL("nest"));
     expect(sample, "*outside the code*", "nest+0xffffffff");
-    expect(sample, "*no code from shapes.S:40; it needs debugging information*", "shapes.S:40");
+    expect(sample, "*no code from shapes.S:40; *compiled with -g", "shapes.S:40");
     expect(sample, "`nest leaf` names no region; *", "nest leaf");
     expect(sample, "`` names no region; *", " ");
 }
@@ -149,6 +150,7 @@ static void a_line_names_the_loop_that_it_heads(G_GNUC_UNUSED void **state)
     assert_ptr_equal(loop_at_line(sample, "code/nest.c:14"), outer);
     assert_ptr_equal(loop_at_line(sample, "nest.c:15")->parent, outer);
     expect(sample, "nest.c:8 is in no loop of *", "nest.c:8");
+    expect(sample, "nest.c:8:5: is in no loop of *", "nest.c:8:5:");
     expect(sample, "two_loops+0x* two_loops+0x*", "two_loops");
 }
 

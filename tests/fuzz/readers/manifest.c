@@ -6,10 +6,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Manifest) manifest = manifest_parse((const char *)data, size, &error);
-    bool is_recognised = manifest_is_recognised((const char *)data, size);
     if (!target_succeeded(manifest, error))
         return 0;
-    g_assert(is_recognised);
 
     g_autofree char *text = manifest_print(manifest);
     g_autoptr(Manifest) again = manifest_parse(text, strlen(text), &error);
