@@ -11,7 +11,8 @@ enum {
     IS_SIGNED = 2,
     UNSIGNED_REMAINDER = 4,
     SIGNED_REMAINDER = 8,
-    ANY_KIND = 15
+    DIVISOR_MAGNITUDE = 16, /* is left in r1 */
+    ANY_KIND = 31
 };
 
 enum { PATTERNS = 4, MAX_CONSTANTS = 96, MAX_TRANSFERS = 8 };
@@ -42,6 +43,8 @@ static unsigned kinds_that_fit(Routine *routine, uint32_t dividend, uint32_t div
         kinds |= IS_UNSIGNED | (has_remainder ? UNSIGNED_REMAINDER : 0);
     if (results[0] == op_evaluate(OP_SDIV, dividend, divisor, 0))
         kinds |= IS_SIGNED | (has_remainder ? SIGNED_REMAINDER : 0);
+    if (kinds && results[1] == ((int32_t)divisor < 0 ? -divisor : divisor))
+        kinds |= DIVISOR_MAGNITUDE;
     return kinds;
 }
 
@@ -119,8 +122,9 @@ static Verdict examine(Code *code, CodeAddress entry)
             kinds &= try_lengths(&routine, dividend_bits, divisor_bits, random);
     if (kinds)
         kinds &= try_constants(&routine, random);
-    return (Verdict){routine.changed & ~CALLER_SAVED ? 0 : kinds, routine.changed,
-                     sorted_keys(routine.visited)};
+    return (Verdict){
+        routine.changed & ~CALLER_SAVED || !(kinds & (IS_UNSIGNED | IS_SIGNED)) ? 0 : kinds,
+        routine.changed, sorted_keys(routine.visited)};
 }
 
 static void free_verdict(void *verdict)
@@ -177,6 +181,10 @@ static Substitute *substitute_for(const Instruction *call, Verdict verdict)
     if (verdict.kind & (UNSIGNED_REMAINDER | SIGNED_REMAINDER)) {
         add_transfer(list, quotient + 1, OP_MUL, at(quotient), at(divisor));
         add_transfer(list, divisor, OP_SUB, at(dividend), at(quotient + 1));
+    } else if (verdict.kind & DIVISOR_MAGNITUDE) {
+        add_transfer(list, quotient + 1, OP_SAR, at(divisor), (Operand){OPERAND_CONSTANT, 31});
+        add_transfer(list, divisor, OP_XOR, at(divisor), at(quotient + 1));
+        add_transfer(list, divisor, OP_SUB, at(divisor), at(quotient + 1));
     }
     add_transfer(list, dividend, OP_COPY, at(quotient), zero);
     substitute->division.code = verdict.code;
@@ -197,7 +205,9 @@ const Division *division_for_call(Code *code, const Instruction *call)
         substitute = substitute_for(call, verdict);
         g_hash_table_insert(memo, GUINT_TO_POINTER(call->address), substitute);
     }
-    bool reads_junk =
-        liveness_reads_at(code, call->address + call->size) & substitute->division.junk;
-    return reads_junk ? NULL : &substitute->division;
+    /* The ABI lets r1 carry the upper half of a result to wherever the search loses track. */
+    CodeAddress after = call->address + call->size;
+    LocationSet read =
+        liveness_seen_reads(code, after) | (liveness_at(code, after) & LOCATION_BIT(LOC_R0 + 1));
+    return read & substitute->division.junk ? NULL : &substitute->division;
 }

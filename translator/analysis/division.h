@@ -3,8 +3,8 @@
  *
  * A routine is run on operands of every pair of lengths and signs, and on every pair of the
  * constants that it holds, among which any special case would be. It has to give a divider's
- * results, touch no memory but its own stack, and keep the registers that a callee keeps. A divisor
- * of 0 is left to the routine itself. */
+ * results, read no other argument, touch no memory but its own stack, and keep the registers that a
+ * callee keeps. A divisor of 0 is left to the routine itself. */
 #pragma once
 
 #include "translator/analysis/code.h"

@@ -159,7 +159,7 @@ LocationSet liveness_at(Code *code, CodeAddress address)
     return search_from(code, address, LOCATIONS_EVERYTHING);
 }
 
-LocationSet liveness_reads_at(Code *code, CodeAddress address)
+LocationSet liveness_seen_reads(Code *code, CodeAddress address)
 {
     return search_from(code, address, 0);
 }

@@ -8,5 +8,5 @@
  * is, and pc never. */
 LocationSet liveness_at(Code *code, CodeAddress address);
 
-/* Those of them that the search sees being read, before it loses track. */
-LocationSet liveness_reads_at(Code *code, CodeAddress address);
+/* Only those that the search sees being read before it loses track. This proves nothing dead. */
+LocationSet liveness_seen_reads(Code *code, CodeAddress address);

@@ -12,7 +12,9 @@ typedef struct {
     const Image *image;
     uint32_t locations[MAX_LOCATIONS];
     bool is_constant[MAX_LOCATIONS];
+    bool is_foreign[MAX_LOCATIONS]; /* it comes from what the caller left outside r0 and r1 */
     uint8_t stack[ROUTINE_STACK_BYTES];
+    bool is_own_byte[ROUTINE_STACK_BYTES];
 } Cpu;
 
 Routine routine_new(Code *code, CodeAddress entry)
@@ -31,18 +33,39 @@ static uint32_t value_of(const Cpu *cpu, Operand operand)
     return operand.kind == OPERAND_LOCATION ? cpu->locations[operand.value] : operand.value;
 }
 
+static bool is_foreign(const Cpu *cpu, Operand operand)
+{
+    return operand.kind == OPERAND_LOCATION && cpu->is_foreign[operand.value];
+}
+
+static void run_pure(Cpu *cpu, const Transfer *transfer)
+{
+    const Operand *in = transfer->in;
+    bool foreign = false;
+    for (unsigned i = 0; i < op_arity(transfer->op); i++)
+        if (transfer->op != OP_MUX || i != (value_of(cpu, in[0]) ? 2 : 1))
+            foreign |= is_foreign(cpu, in[i]);
+    cpu->locations[transfer->result] =
+        op_evaluate(transfer->op, value_of(cpu, in[0]), value_of(cpu, in[1]), value_of(cpu, in[2]));
+    cpu->is_foreign[transfer->result] = foreign;
+}
+
 static bool run_access(Cpu *cpu, const Transfer *transfer)
 {
     uint32_t address = value_of(cpu, transfer->in[0]);
     uint32_t offset = address - STACK_START;
     bool on_stack = offset <= (uint32_t)ROUTINE_STACK_BYTES - transfer->bytes;
+    if (is_foreign(cpu, transfer->in[0]) || (transfer->op == OP_STORE && !on_stack))
+        return false;
     if (transfer->op == OP_STORE) {
         uint32_t data = GUINT32_TO_LE(value_of(cpu, transfer->in[1]));
-        if (on_stack)
-            memcpy(cpu->stack + offset, &data, transfer->bytes);
-        return on_stack;
+        memcpy(cpu->stack + offset, &data, transfer->bytes);
+        memset(cpu->is_own_byte + offset, !is_foreign(cpu, transfer->in[1]), transfer->bytes);
+        return true;
     }
     uint32_t *result = &cpu->locations[transfer->result];
+    cpu->is_foreign[transfer->result] =
+        on_stack && memchr(cpu->is_own_byte + offset, false, transfer->bytes);
     if (!on_stack)
         return image_read_constant(cpu->image, address, transfer->bytes, result);
     uint32_t data = 0;
@@ -75,11 +98,9 @@ static bool run_transfers(const Routine *routine, Cpu *cpu, const Transfer *firs
                           const Transfer *end)
 {
     for (const Transfer *transfer = first; transfer < end; transfer++) {
-        const Operand *in = transfer->in;
         trace_constants(routine, cpu, transfer);
         if (op_has(transfer->op, OPF_PURE))
-            cpu->locations[transfer->result] = op_evaluate(
-                transfer->op, value_of(cpu, in[0]), value_of(cpu, in[1]), value_of(cpu, in[2]));
+            run_pure(cpu, transfer);
         else if (!run_access(cpu, transfer))
             return false;
     }
@@ -92,7 +113,8 @@ static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction 
 {
     const TransferList *list = &instruction->transfers;
     if (!instruction->lifted || list->location_count > MAX_LOCATIONS ||
-        !run_transfers(routine, cpu, list->items, list->items + list->guard_count))
+        !run_transfers(routine, cpu, list->items, list->items + list->guard_count) ||
+        is_foreign(cpu, list->guard))
         return false;
     bool holds = value_of(cpu, list->guard);
     g_hash_table_add(routine->visited, GUINT_TO_POINTER(instruction->address));
@@ -106,7 +128,8 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
     const Instruction *instruction = code_instruction(routine->code, routine->entry);
     for (unsigned count = 0; count < MAX_INSTRUCTIONS; count++) {
         bool jumps = false;
-        if (!run_instruction(routine, cpu, instruction, &jumps))
+        if (!run_instruction(routine, cpu, instruction, &jumps) ||
+            (jumps && cpu->is_foreign[LOC_PC]))
             return false;
         if (jumps && address_of_bytes(cpu->locations[LOC_PC]) == RETURN_ADDRESS)
             return true;
@@ -119,14 +142,17 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
 bool routine_run(Routine *routine, uint32_t values[2], GRand *random)
 {
     Cpu cpu = {.image = code_image(routine->code)};
-    for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
+    for (Location location = LOC_R0 + 2; location < LOC_TEMPORARY; location++) {
         cpu.locations[location] =
             g_rand_int(random) & (LOCATION_BIT(location) & LOCATIONS_FLAGS ? 1 : UINT32_MAX);
+        cpu.is_foreign[location] = location < LOC_SP || location > LOC_PC;
+    }
     memcpy(cpu.locations, values, 2 * sizeof *values);
     cpu.locations[LOC_SP] = STACK_START + ROUTINE_STACK_BYTES;
     cpu.locations[LOC_LR] = RETURN_ADDRESS;
     Cpu before = cpu;
-    if (!run_until_return(routine, &cpu) || cpu.locations[LOC_SP] != before.locations[LOC_SP])
+    if (!run_until_return(routine, &cpu) || cpu.locations[LOC_SP] != before.locations[LOC_SP] ||
+        cpu.is_foreign[LOC_R0] || cpu.is_foreign[LOC_R0 + 1])
         return false;
     for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
         if (location != LOC_PC && cpu.locations[location] != before.locations[location])

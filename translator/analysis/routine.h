@@ -19,5 +19,6 @@ void routine_clear(Routine *routine);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Routine, routine_clear)
 
 /* `values` has r0 and r1 before and after; other registers and the flags start out at random.
- * Returns false unless the routine comes back, with sp as it was. */
+ * Returns false unless the routine comes back with sp as it was, and neither its path nor its
+ * results depend on those others. */
 bool routine_run(Routine *routine, uint32_t values[2], GRand *random);

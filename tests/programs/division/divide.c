@@ -51,6 +51,34 @@ LOOP static uint32_t impostor(const int32_t *a, const int32_t *b, int count)
     return sum;
 }
 
+/* Divisions but for a third argument, and for a second word of the result. */
+LOOP static uint32_t divide_rounding(uint32_t dividend, uint32_t divisor, int mode)
+{
+    return (mode == 1 ? dividend + divisor - 1 : dividend) / divisor;
+}
+
+LOOP static uint64_t divide_widely(uint32_t dividend, uint32_t divisor)
+{
+    return dividend / divisor;
+}
+
+static volatile uint32_t calls;
+
+LOOP static uint64_t pass_on(uint32_t dividend, uint32_t divisor)
+{
+    uint64_t quotient = divide_widely(dividend, divisor);
+    calls++;
+    return quotient;
+}
+
+LOOP static uint64_t wrappers(int count, int mode)
+{
+    uint64_t sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += divide_rounding(i, 7, mode) + pass_on(i, 7);
+    return sum;
+}
+
 int main(void)
 {
     static const int32_t edges[][2] = {{INT32_MIN, 1}, {INT32_MAX, -1},   {0, -5},
@@ -68,5 +96,7 @@ int main(void)
     }
     printf("%x\n", (unsigned)library(dividends, divisors, COUNT));
     printf("%x\n", (unsigned)impostor(dividends, divisors, COUNT));
+    uint64_t sum = wrappers(COUNT, 1);
+    printf("%x %x\n", (unsigned)(sum >> 32), (unsigned)sum);
     return 0;
 }
