@@ -5,6 +5,7 @@
 #include "hls/circuit/watch.h"
 #include "translator/analysis/dependence.h"
 #include "translator/analysis/entry_test.h"
+#include "translator/analysis/sharing.h"
 #include "translator/ir/place.h"
 #include "translator/ir/simplify.h"
 
@@ -244,10 +245,13 @@ Ordering *ordering_apply(Graph *graph, const Analysis *analysis, unsigned period
 {
     unsigned count = graph->hyperblocks->len;
     g_autoptr(Alias) alias = alias_new(graph, analysis);
+    g_autofree Plan *plans = g_new(Plan, count);
+    for (unsigned h = 0; h < count; h++)
+        plans[h] =
+            (Plan){sharing_orders(graph, analysis, h), ARRAY_OF(Order), ARRAY_OF(Order), NULL};
     g_autofree Width *widths = widths_find(graph);
     g_autofree unsigned *cluster_of = g_new0(unsigned, graph->node_count);
     g_autoptr(GArray) clusters = clusters_new();
-    g_autofree Plan *plans = g_new(Plan, count);
     Orderer orderer = {graph,
                        analysis,
                        alias,
@@ -259,7 +263,6 @@ Ordering *ordering_apply(Graph *graph, const Analysis *analysis, unsigned period
                        cluster_of,
                        0};
     for (unsigned h = 0; h < count; h++) {
-        plans[h] = (Plan){ARRAY_OF(Order), ARRAY_OF(Order), ARRAY_OF(Order), NULL};
         find_orders(&orderer, h, &plans[h]);
         if (graph_back_branch(graph, h))
             plan_loop(&orderer, h, &plans[h]);

@@ -55,8 +55,8 @@ unsigned schedule_use(const ScheduleProblem *problem, const Timing *timings, Nod
  * program order. */
 static unsigned gap_of(const Graph *graph, const Order *order)
 {
-    return graph_node(graph, order->earlier)->op == OP_STORE &&
-           (order->distance > 0 || graph_node(graph, order->later)->op == OP_LOAD);
+    return graph_node(graph, order->later)->op == OP_LOAD ||
+           (order->distance > 0 && graph_node(graph, order->earlier)->op == OP_STORE);
 }
 
 int schedule_lead(const Graph *graph, const Timing *timings, const Order *order)

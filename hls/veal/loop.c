@@ -229,9 +229,10 @@ bool tabled_loop_build(TabledLoop *loop, const HardwareOptions *options, GError 
         return fail(error, "[memory-order] each iteration loads a part of what it has just stored");
     if (!shape_body(g_steal_pointer(&body), options, &shaped, &loop->scratch_words, error))
         return false;
-    g_autoptr(GPtrArray) phases = shaped.phases;
     g_autoptr(GArray) arguments = ARRAY_OF(Argument);
-    if (!encode(loop, &shaped, options, arguments, error))
+    bool is_encoded = encode(loop, &shaped, options, arguments, error);
+    g_ptr_array_unref(shaped.phases);
+    if (!is_encoded)
         return false;
 
     Graph *tests = ranges_graph(analysis->ranges);

@@ -2,6 +2,7 @@
 
 #include "hls/veal/pace.h"
 #include "translator/analysis/dependence.h"
+#include "translator/analysis/sharing.h"
 #include "translator/ir/fold.h"
 
 /* No schedule holds more iterations than it has stages, but a phase runs a whole strip ahead. */
@@ -80,6 +81,25 @@ static void order_pair(Orderer *orderer, Body *body, unsigned a, unsigned b, GAr
         APPEND(body->orders, BodyOrder, {a, b, distance == ALIAS_UNKNOWN ? 1 : distance});
 }
 
+static unsigned op_of_access(const Body *body, NodeId access)
+{
+    for (unsigned index = 0; index < body->ops->len; index++)
+        if (body_op(body, index)->access == access)
+            return index;
+    return NO_OP;
+}
+
+static void order_shared(Body *body, const Analysis *analysis)
+{
+    g_autoptr(GArray) orders = sharing_orders(body->graph, analysis, LOOP_HYPERBLOCK);
+    FOR_EACH (Order, order, orders) {
+        BodyOrder own = {op_of_access(body, order->earlier), op_of_access(body, order->later),
+                         order->distance};
+        if (own.earlier != NO_OP && own.later != NO_OP)
+            g_array_append_val(body->orders, own);
+    }
+}
+
 NodeId orders_find(Body *body, Alias *alias, const Analysis *analysis, bool keep_all,
                    GArray *misses)
 {
@@ -103,5 +123,6 @@ NodeId orders_find(Body *body, Alias *alias, const Analysis *analysis, bool keep
                 order_pair(&orderer, body, a, b, misses);
         }
     }
+    order_shared(body, analysis);
     return orderer.are_apart;
 }

@@ -103,7 +103,9 @@ bool tasks_build(Mapper *mapper)
     const VealOrder *order = veal_orders(mapper->phase);
     for (const VealOrder *end = order + mapper->phase->order_count; order < end; order++)
         add_dependence(mapper, order->earlier, order->later,
-                       mapper->ops[order->earlier].code == VEAL_STORE, order->distance);
+                       mapper->ops[order->earlier].code == VEAL_STORE ||
+                           mapper->ops[order->later].code == VEAL_LOAD,
+                       order->distance);
     return sort_tasks(mapper);
 }
 

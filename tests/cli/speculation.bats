@@ -52,6 +52,15 @@ is_entered_while_busy() {
     for_each_bundle survives_signals polling until_alarm
 }
 
+@test "flags, mailboxes, sequence counters and rings can be shared with a signal handler" {
+    for_each_bundle survives_signals sharing local_flag
+    offloaded loop_{mailbox,sequence,ring}
+}
+
+@test "constant data that the program makes writable is read afresh" {
+    check_case reprogrammed calibrated
+}
+
 @test "a signal handler enters a region while the accelerator is busy" {
     for_each_bundle is_entered_while_busy
 }

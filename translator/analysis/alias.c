@@ -94,6 +94,13 @@ static bool are_apart(const Alias *alias, const Node *a, const Node *b)
            graph_is_constant(tests, range_may_overlap(tests, &range_a, &range_b), 0);
 }
 
+/* Whether a footprint keeps off the bytes from 0 up to `bytes`, also by wrapping round. */
+static bool misses_origin(const Footprint *footprint, uint32_t bytes)
+{
+    uint32_t last = footprint->to - 1;
+    return last >= footprint->to - footprint->from + bytes - 1;
+}
+
 bool alias_within(Alias *alias, NodeId a, NodeId b)
 {
     const Node *first = graph_node(alias->graph, a);
@@ -105,8 +112,7 @@ bool alias_within(Alias *alias, NodeId a, NodeId b)
     if (linear_add(&gap, &start, UINT32_MAX)) {
         Footprint relative = {.from = gap.constant, .to = gap.constant + second->bytes};
         bound_terms(alias, &gap, NO_VERTEX, &relative);
-        if (relative.core.count == 0 &&
-            relative.to - 1 >= relative.to - relative.from + first->bytes - 1)
+        if (relative.core.count == 0 && misses_origin(&relative, first->bytes))
             return false;
     }
     return !predicates_exclude(alias->graph, first->in[IN_PREDICATE], second->in[IN_PREDICATE]);

@@ -40,7 +40,11 @@ NodeId execute_constant_load(Graph *graph, const Image *image, NodeId address, u
     NodeId origin = execute_run_time_address(graph, image, 0);
     const Node *link_time = graph_node(graph, fold_binary(graph, OP_SUB, address, origin));
     uint32_t value = 0;
-    if (link_time->op != OP_CONST || !image_read_constant(image, link_time->number, bytes, &value))
+    uint32_t available = 0;
+    /* Only literals. A compiler folds other constants itself, unless they are volatile, as a page
+     * of flash may be. */
+    if (link_time->op != OP_CONST || !image_code_at(image, link_time->number, &available) ||
+        !image_read_constant(image, link_time->number, bytes, &value))
         return NO_NODE;
     return graph_constant(graph, value);
 }

@@ -307,8 +307,13 @@ Range ranges_of_site(const Ranges *ranges, unsigned site)
 
 Range range_fixed(Graph *graph, NodeId base, uint32_t from, uint32_t to)
 {
-    return (Range){true,  base, graph_constant(graph, 0), from, to, graph_constant(graph, 1),
-                   false, true};
+    return (Range){.is_known = true,
+                   .base = base,
+                   .extent = graph_constant(graph, 0),
+                   .from = from,
+                   .to = to,
+                   .holds = graph_constant(graph, 1),
+                   .is_sure = true};
 }
 
 bool range_absorb(Graph *graph, Range *range, const Range *other, uint32_t near)

@@ -2,6 +2,7 @@
 
 #include "translator/analysis/alias.h"
 #include "translator/analysis/execute.h"
+#include "translator/analysis/sharing.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/predicate.h"
 #include "translator/ir/simplify.h"
@@ -12,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Graph *graph;
+    const Analysis *analysis;
     Alias *alias;
     unsigned hyperblock;
     const GArray *effects;
@@ -48,7 +50,8 @@ static NodeId source_within(const Search *search, unsigned index)
         const Node *earlier = graph_node(search->graph, earlier_id);
         if (earlier->in[IN_ADDRESS] == load->in[IN_ADDRESS] && earlier->number == load->number &&
             earlier->bytes == load->bytes && op_has(earlier->op, OPF_ACCESS) &&
-            (earlier->op == OP_LOAD || !may_be_watched(search, id)) &&
+            !(earlier->op == OP_LOAD ? sharing_is_static(search->graph, search->analysis, id)
+                                     : may_be_watched(search, id)) &&
             predicate_implies(search->graph, load->in[IN_PREDICATE], earlier->in[IN_PREDICATE]))
             return earlier_id;
         if (earlier->op == OP_STORE && alias_within(search->alias, earlier_id, id))
@@ -70,6 +73,16 @@ static bool is_one_step_ahead(const Search *search, NodeId source, NodeId load)
            predicate_implies(search->graph, back->predicate, node->in[IN_PREDICATE]);
 }
 
+/* A loop that resets a static variable, and does not just update it, may be emptying a mailbox. */
+static bool may_collect(const Search *search, NodeId store, NodeId load)
+{
+    if (!sharing_is_static(search->graph, search->analysis, load))
+        return false;
+    g_autofree bool *sources = g_new0(bool, search->graph->node_count);
+    graph_mark_sources(search->graph, graph_node(search->graph, store)->in[IN_DATA], sources);
+    return !sources[load];
+}
+
 /* The first iteration's load moves before the loop, so it must be one that is always made. */
 static NodeId source_before(const Search *search, unsigned index)
 {
@@ -85,7 +98,7 @@ static NodeId source_before(const Search *search, unsigned index)
     for (unsigned i = search->effects->len; i-- > 0;) {
         NodeId other = effect_at(search, i);
         if (is_one_step_ahead(search, other, id))
-            return other;
+            return may_collect(search, other, id) ? NO_NODE : other;
         if (graph_node(search->graph, other)->op != OP_STORE)
             continue;
         unsigned distance = alias_distance(search->alias, other, id);
@@ -95,14 +108,14 @@ static NodeId source_before(const Search *search, unsigned index)
     return NO_NODE;
 }
 
-static GArray *find_reuses(Graph *graph, Alias *alias, unsigned h,
+static GArray *find_reuses(Graph *graph, const Analysis *analysis, Alias *alias, unsigned h,
                            NodeId (*source_of)(const Search *, unsigned))
 {
     const Hyperblock *hyperblock = graph_hyperblock(graph, h);
     g_autofree bool *decides = g_new0(bool, graph->node_count);
     FOR_EACH (Branch, branch, hyperblock->branches)
         graph_mark_sources(graph, branch->predicate, decides);
-    Search search = {graph, alias, h, hyperblock->effects, decides};
+    Search search = {graph, analysis, alias, h, hyperblock->effects, decides};
     GArray *reuses = ARRAY_OF(Reuse);
     for (unsigned i = 0; i < hyperblock->effects->len; i++) {
         NodeId id = effect_at(&search, i);
@@ -118,7 +131,7 @@ static bool reuse_within(Graph *graph, const Analysis *analysis)
     g_autoptr(Alias) alias = alias_new(graph, analysis);
     g_autoptr(GArray) all = ARRAY_OF(Reuse);
     for (unsigned h = 0; h < graph->hyperblocks->len; h++) {
-        g_autoptr(GArray) reuses = find_reuses(graph, alias, h, source_within);
+        g_autoptr(GArray) reuses = find_reuses(graph, analysis, alias, h, source_within);
         g_array_append_vals(all, reuses->data, reuses->len);
     }
     FOR_EACH (Reuse, reuse, all)
@@ -214,7 +227,7 @@ static bool reuse_across(Graph *graph, const Analysis *analysis)
     for (unsigned h = 0; h < graph->hyperblocks->len; h++) {
         if (!graph_back_branch(graph, h))
             continue;
-        g_autoptr(GArray) reuses = find_reuses(graph, alias, h, source_before);
+        g_autoptr(GArray) reuses = find_reuses(graph, analysis, alias, h, source_before);
         for (unsigned i = reuses->len; i-- > 0;)
             if (needs_load_of(graph, graph_node(graph, AT(reuses, Reuse, i)->load)->in[IN_ADDRESS],
                               h))

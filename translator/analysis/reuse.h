@@ -4,7 +4,7 @@
  * Needs:   a simplified graph without tokens.
  * Ensures: the same.
  * Leaves:  any load that a store may come before, since no token edge could bring it back, and any
- *          by which a loop may be watching for someone else's store. */
+ *          by which a loop may be watching for someone else's store (sharing.h). */
 #pragma once
 
 #include "translator/analysis/analysis.h"

@@ -68,39 +68,27 @@ static void find_candidates(Promotion *promotion)
 }
 
 /* The slots that follow one another from the start of an object. */
-static StackSpan run_from(const Stack *stack, int32_t start, bool *is_written)
+static StackSpan run_from(const Stack *stack, int32_t start)
 {
     StackSpan run = {start, start};
     FOR_EACH (Slot, slot, stack->slots) {
         int32_t reach = run.end == run.start ? start + PRE_INCREMENT : run.end;
-        if (slot->span.end > start && slot->span.start <= reach && !slot->is_pushed) {
+        if (slot->span.end > start && slot->span.start <= reach && !slot->is_pushed)
             run.end = slot->span.end;
-            *is_written |= slot->is_written;
-        }
     }
     return run;
 }
 
+/* What has escaped stays in memory even if the region uses no pointer, since a handler may. */
 static void exclude_objects(Promotion *promotion)
 {
     const Stack *stack = promotion->stack;
-    bool pointer_loads = false;
-    bool pointer_stores = false;
-    for (unsigned site = 0; site < promotion->region->site_count; site++)
-        if (stack->sites[site].offset == STACK_UNKNOWN)
-            *(stack->sites[site].is_store ? &pointer_stores : &pointer_loads) = true;
-
-    bool is_written = false;
     FOR_EACH (StackObject, object, promotion->objects)
         APPEND(promotion->in_memory, StackSpan,
                object->end > object->start ? (StackSpan){object->start, object->end}
-                                           : run_from(stack, object->start, &is_written));
-    FOR_EACH (int32_t, escape, promotion->escapes) {
-        is_written = false;
-        StackSpan run = run_from(stack, *escape, &is_written);
-        if (pointer_stores || (pointer_loads && is_written))
-            g_array_append_val(promotion->in_memory, run);
-    }
+                                           : run_from(stack, object->start));
+    FOR_EACH (int32_t, escape, promotion->escapes)
+        APPEND(promotion->in_memory, StackSpan, run_from(stack, *escape));
 }
 
 static void drop_excluded(Promotion *promotion)

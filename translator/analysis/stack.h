@@ -1,8 +1,9 @@
 /* Follows sp, and the values derived from it, through a region, and decides which stack slots
  * become symbolic registers.
  *
- * Nothing here proves that no other pointer reaches a slot. That is checked at run time against
- * the windows (guards.h), so a poor choice of slots costs speed and never correctness. */
+ * Nothing here proves that no pointer of the region reaches a slot. That is checked at run time
+ * against the windows (guards.h). A handler's pointer is not, so no slot is one whose address the
+ * function is seen to take. */
 #pragma once
 
 #include "translator/analysis/region.h"

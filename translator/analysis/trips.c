@@ -44,7 +44,10 @@ static bool while_below(Induction *induction, unsigned loop, const Linear *a, co
     /* The last value to pass is limit - 1 + or_equal, and one more stride must not wrap. If the
      * first value fails already, the distance is wrong, but no count is less than the true 0. */
     uint32_t overshoot = (uint32_t)stride - 1 + or_equal;
-    *trips = (Trips){limit, (uint32_t)stride, false, limit, UINT32_MAX - overshoot};
+    *trips = (Trips){.distance = limit,
+                     .stride = (uint32_t)stride,
+                     .limit = limit,
+                     .highest_limit = UINT32_MAX - overshoot};
     trips->distance.constant += overshoot;
     return linear_add(&trips->distance, &first, UINT32_MAX);
 }

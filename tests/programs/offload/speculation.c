@@ -180,6 +180,97 @@ static void polling(void)
     every_microseconds(0, SIG_IGN);
 }
 
+static volatile uint32_t *volatile local_flag;
+static volatile uint32_t mailbox, sequence, current, pair[2] = {1, 0};
+static volatile uint32_t head, ring[8];
+
+static void share_on_alarm(int number)
+{
+    if (local_flag)
+        *local_flag = 1;
+    mailbox = number;
+    pair[current] = 0;
+    pair[current ^= 1] = 1;
+    sequence++;
+    ring[head % 8] = head;
+    head++;
+}
+
+APART int loop_local_flag(int count)
+{
+    volatile uint32_t flag = 0;
+    int seen = 0;
+    local_flag = &flag;
+    while (seen < count) {
+        if (flag) {
+            flag = 0;
+            seen++;
+        }
+    }
+    local_flag = 0;
+    return seen;
+}
+
+APART uint32_t loop_mailbox(int count)
+{
+    uint32_t all = 0;
+    while (count--) {
+        all |= mailbox;
+        mailbox = 0;
+    }
+    return all;
+}
+
+APART int loop_sequence(int count)
+{
+    int torn = 0;
+    while (count--) {
+        uint32_t before = sequence, value = pair[current];
+        torn += (before == sequence) & (value != 1);
+    }
+    return torn;
+}
+
+APART int loop_ring(int count)
+{
+    int stale = 0;
+    for (uint32_t tail = head; count--;) {
+        if (tail != head) {
+            stale += ring[tail % 8] != tail;
+            tail++;
+        }
+    }
+    return stale;
+}
+
+static void sharing(void)
+{
+    every_microseconds(7, share_on_alarm);
+    note(loop_local_flag(3));
+    note(loop_sequence(30000));
+    note(loop_ring(30000));
+    mailbox = 0;
+    note(loop_mailbox(30000));
+    every_microseconds(0, SIG_IGN);
+}
+
+static const uint32_t calibration[PAGE_WORDS] __attribute__((aligned(PAGE))) = {1};
+
+APART uint32_t loop_calibrated(int count)
+{
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += i * *(const volatile uint32_t *)calibration;
+    return sum;
+}
+
+static void reprogrammed(void)
+{
+    mprotect((void *)calibration, PAGE, PROT_READ | PROT_WRITE);
+    *(volatile uint32_t *)calibration = 3;
+    note(loop_calibrated(100));
+}
+
 static uint32_t short_sum, mistakes;
 
 static void sum_on_alarm(int number)
@@ -245,6 +336,8 @@ const Case cases[] = {
     {"store-fault", store_fault},
     {"handled-fault", handled_fault},
     {"polling", polling},
+    {"sharing", sharing},
+    {"reprogrammed", reprogrammed},
     {"reentry", reentry},
     {"side-exits", side_exits},
     {0},
