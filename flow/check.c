@@ -17,6 +17,7 @@
 enum {
     CPSR_THUMB = 1 << 5,
     STUB_STACK_BYTES = 1024, /* below the region's own frames */
+    VEAL_STACK_BYTES = 2560, /* the same with a block of arguments, and the mapper */
     SLOT_BYTES = 1 << 16,    /* how far above sp a promoted stack slot may be */
     /* The reference is given up as endless after this many instructions... */
     LEAST_STEP_LIMIT = 20 * 1000 * 1000,
@@ -43,6 +44,7 @@ struct Check {
     Reference *reference;
     Journal *journal;
     GArray *runtime_data; /* ManifestRange, at run-time addresses */
+    uint32_t stub_stack_bytes;
 
     const ManifestRegion *region; /* of the entry under way */
     uint64_t number, entry_cycle;
@@ -131,7 +133,7 @@ static void rewind_memory(Check *check, int32_t sp_offset)
     uint32_t frames = sp - check->region->frame_bytes;
     JournalLeeway leeway = {
         .dead = {frames, sp + MAX((int64_t)sp_offset, -(int64_t)check->region->frame_bytes)},
-        .scratch = {frames - STUB_STACK_BYTES, sp},
+        .scratch = {frames - check->stub_stack_bytes, sp},
         .runtime = check->runtime_data,
         .slots = {sp, sp + SLOT_BYTES},
     };
@@ -300,6 +302,7 @@ Check *check_new(Machine *machine, const Image *original, const Manifest *manife
     check->devices = image_is_linux(original) ? &none : &machine_platform(machine)->memory.devices;
     check->journal = journal_new(machine);
     check->runtime_data = ARRAY_OF(ManifestRange);
+    check->stub_stack_bytes = manifest_is_veal(manifest) ? VEAL_STACK_BYTES : STUB_STACK_BYTES;
     FOR_EACH (ManifestRange, range, manifest->runtime_data)
         APPEND(check->runtime_data, ManifestRange, {range->start + bias, range->end + bias});
     return g_steal_pointer(&check);

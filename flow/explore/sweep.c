@@ -51,6 +51,9 @@ static void digest_run(GChecksum *digest, const SweepPoint *point, const Machine
         digest_text(digest, texts[i]);
     for (char *const *argument = run->arguments; *argument; argument++)
         digest_text(digest, *argument);
+    digest_text(digest, run->sysroot ? run->sysroot : "");
+    for (char *const *folder = run->folders; folder && *folder; folder++)
+        digest_text(digest, *folder);
 }
 
 static void add_points(const Sweep *sweep, SweepVariant *variant)

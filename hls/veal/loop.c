@@ -39,12 +39,12 @@ static bool refuse_mapping(VealMapping mapping, GError **error)
 {
     static const char *const reasons[] = {
         [VEAL_TOO_MANY_STREAMS] = "has too many streams",
-        [VEAL_TOO_MANY_OPS] = "has too many operations for the longest interval",
+        [VEAL_TOO_MANY_OPS] = "has too many operations or values",
         [VEAL_LONG_RECURRENCE] = "has a recurrence beyond the longest interval",
         [VEAL_TOO_MANY_REGISTERS] = "needs too many registers",
         [VEAL_NO_SCHEDULE] = "has no schedule within the longest interval",
     };
-    return fail(error, "[does-not-fit] it %s, also when split", reasons[mapping.verdict]);
+    return fail(error, "[does-not-fit] it %s, and no split of it fits", reasons[mapping.verdict]);
 }
 
 /* As it is, rolled up or split: whichever first fits, unless rolling is no slower. Takes the body.

@@ -14,7 +14,7 @@ unsigned veal_workspace_bytes(const VealPhase *phase)
     if (phase->hints != VEAL_HINTS_STATIC)
         by_task += sizeof(VealGroup) + sizeof(TaskSet) + 2 * sizeof(int16_t) + 4;
     return (phase->op_count + 1U) * by_task + (phase->value_count + 1U) * sizeof(Home) +
-           most_dependences(phase) * sizeof(Dependence) + ROUNDING;
+           most_dependences(phase) * sizeof(Dependence) + MAPPER_SPARE_BYTES + ROUNDING;
 }
 
 void *mapper_take(Mapper *mapper, unsigned bytes)

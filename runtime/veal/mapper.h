@@ -9,6 +9,10 @@
 
 enum { MAPPER_PORTS = 4, MAPPER_NO_EDGE = UINT16_MAX };
 
+/* A pass may use so much of the spare workspace without taking it. The stack is the program's, and
+ * may be small. */
+enum { MAPPER_SPARE_BYTES = 4 * VEAL_MAX_REGISTERS + 8 };
+
 typedef enum {
     UNIT_INTEGER,
     UNIT_DIVIDER,

@@ -47,6 +47,7 @@ typedef struct {
     unsigned shared;
     unsigned whole; /* the others lie from here to the last */
 } File;
+_Static_assert(sizeof(File) <= MAPPER_SPARE_BYTES, "it lies in the spare workspace");
 
 static bool share_register(File *file, Home *home, uint32_t cycles)
 {
@@ -100,14 +101,14 @@ unsigned registers_assign(Mapper *mapper)
         if (mapper->sorted[next] != mapper->gate)
             note_uses(mapper, mapper->sorted[next]);
 
-    File file;
-    file.shared = 0;
-    file.whole = mapper->geometry->registers;
+    File *file = (File *)mapper->spare;
+    file->shared = 0;
+    file->whole = mapper->geometry->registers;
     for (unsigned op = 0; op < mapper->gate; op++)
-        if (!house_result(mapper, &file, op))
+        if (!house_result(mapper, file, op))
             return VEAL_NONE;
     for (Home *leaf = mapper->homes + mapper->gate + 1; leaf <= mapper->homes + count; leaf++)
-        if (leaf->last_use != UNUSED && !take_registers(&file, leaf, 1))
+        if (leaf->last_use != UNUSED && !take_registers(file, leaf, 1))
             return VEAL_NONE;
-    return file.shared + mapper->geometry->registers - file.whole;
+    return file->shared + mapper->geometry->registers - file->whole;
 }

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t integer[VEAL_MAX_INTEGER_UNITS], cca[VEAL_MAX_CCAS], port[MAPPER_PORTS], decide;
     uint8_t streams[2][VEAL_MAX_GENERATORS]; /* taken on each generator of loads, and of stores */
 } Reservations;
+_Static_assert(sizeof(Reservations) <= MAPPER_SPARE_BYTES, "it lies in the spare workspace");
 
 static bool take_unit(uint32_t *units, unsigned count, uint32_t cycle, Task *task)
 {
@@ -128,13 +129,13 @@ static bool count_stages(Mapper *mapper)
 
 bool schedule_tasks(Mapper *mapper)
 {
-    Reservations table;
-    clear_reservations(mapper->geometry, &table);
+    Reservations *table = (Reservations *)mapper->spare;
+    clear_reservations(mapper->geometry, table);
     for (unsigned next = 0; next < mapper->task_count; next++)
         mapper->tasks[mapper->sorted[next]].is_placed = false;
     for (unsigned next = 0; next <= mapper->gate; next++) {
         unsigned task = mapper->homes[mapper->priority[next]].task;
-        if (!mapper->tasks[task].is_placed && !place_task(mapper, &table, task))
+        if (!mapper->tasks[task].is_placed && !place_task(mapper, table, task))
             return false;
     }
     return count_stages(mapper);
