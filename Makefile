@@ -1,6 +1,7 @@
 # make          builds build/binhls, and installs nothing
 # make demo     translates, checks and synthesizes one loop
 # make test     runs the linters and every test
+# make test-long  routes large designs, and runs a bitstream in Verilator
 # make fuzz     runs the long random tests of docs/guarantees.md
 # make bench    measures the figures of docs/results.md
 # make install  copies binhls to $(PREFIX)/bin
@@ -111,7 +112,8 @@ LONG_SUITES := kernels libraries memory_order circuits speculation rewriting vea
 test-long:
 	@scripts/setup
 	@$(MAKE) $(IN_PARALLEL) all corpus
-	@MAKEFLAGS= LONG_TESTS=1 scripts/test $(LONG_SUITES:%=tests/cli/%.bats)
+	@MAKEFLAGS= LONG_TESTS=1 scripts/test $(call files,tests/long,*.bats) \
+		$(LONG_SUITES:%=tests/cli/%.bats)
 	@MAKEFLAGS= tests/fuzz/faults.py
 
 bench:

@@ -65,7 +65,10 @@ int command_program(int argc, char **argv)
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Board) board = board_load(board_name, &error);
-    g_autoptr(Program) program = board ? program_open(options.program, NULL, NULL, &error) : NULL;
+    bool needs_partials = edges && board && board->reconfiguration != RECONFIGURE_WARM_BOOT;
+    if (!board || (needs_partials && !board_require_partials(board, &error)))
+        return terminal_error(EXIT_REFUSED, error);
+    g_autoptr(Program) program = program_open(options.program, NULL, NULL, &error);
     g_autoptr(Loader) loader = program ? loader_open(program, board, &loading, &error) : NULL;
     if (!loader ||
         !(edges ? loader_load_edges(loader, edges, &error) : loader_load_base(loader, &error)))

@@ -131,11 +131,8 @@ bool loader_load_base(const Loader *loader, GError **error)
 /* Before version 1.0, openFPGALoader may start an SVF's waits before it has sent the commands. */
 static bool load_partial(const Loader *loader, const char *setting, GError **error)
 {
-    if (loader->board->reconfiguration != RECONFIGURE_PARTIAL)
-        return fail(error,
-                    "board %s takes whole bitstreams only, as only the ECP5-45F has partial ones; "
-                    "load the base, and the program will switch its edges by register",
-                    loader->board->name);
+    if (!board_require_partials(loader->board, error))
+        return false;
     if (!*setting)
         return fail(error, "%s has no token edge to switch", loader->program->path);
     g_autoptr(ToolStep) step = ecp5_pack_partial(loader->layout, setting, NULL, error);

@@ -181,6 +181,15 @@ Board *board_load(const char *name_or_file, GError **error)
     return NULL;
 }
 
+bool board_require_partials(const Board *board, GError **error)
+{
+    return board->reconfiguration == RECONFIGURE_PARTIAL ||
+           fail(error,
+                "board %s takes whole bitstreams only, as only the ECP5-45F has partial ones; "
+                "load the base, and the program will switch its edges by register",
+                board->name);
+}
+
 void board_free(Board *board)
 {
     for (const Key *key = KEYS; key < KEYS_END; key++) {

@@ -28,5 +28,8 @@ typedef struct {
  * slash or ends in .ini is a file. */
 Board *board_load(const char *name_or_file, GError **error);
 
+/* Fails, saying why, unless the board takes partial bitstreams. */
+bool board_require_partials(const Board *board, GError **error);
+
 void board_free(Board *board);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Board, board_free)

@@ -143,7 +143,8 @@ static bool add_variant(ToolStep *step, const char *name, const char *layout, co
     return true;
 }
 
-/* Written over another layout, a partial would join wires that do not belong together. */
+/* Written over another layout, a partial would join wires that do not belong together. OpenOCD
+ * sends all that it can before it compares an answer, and TRST makes it compare first. */
 static bool write_guarded(const ToolStep *step, const char *layout, GError **error)
 {
     static const char FIRST_COMMAND[] = "SIR\t8\tTDI  (79);";
@@ -160,7 +161,8 @@ static bool write_guarded(const ToolStep *step, const char *layout, GError **err
                         "! Stops here unless the chip holds the base bitstream.\n"
                         "SIR\t8\tTDI  (C0);\n"
                         "RUNTEST\tIDLE\t2 TCK\t1.00E-03 SEC;\n"
-                        "SDR\t32\tTDI  (00000000)\tTDO  (%08X)\tMASK (FFFFFFFF);\n\n"
+                        "SDR\t32\tTDI  (00000000)\tTDO  (%08X)\tMASK (FFFFFFFF);\n"
+                        "TRST\tOFF;\n\n"
                         "%s",
                         (int)(start - packed), packed, user_code(layout), start);
     g_autofree char *path = step_path(step, ECP5_PARTIAL_SVF);

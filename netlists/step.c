@@ -21,7 +21,8 @@ static const struct {
 };
 
 /* A bundle holds the logs, and has to be the same on every run. */
-#define TIMED_LINE "^(ABC: .* sec|Info: .*([Tt]ime\\b.*\\ds|of which|\\|.*\\|.*\\|)).*\n"
+#define TIMED_LINE                                                                                 \
+    "^(Preparing to run yowasp|ABC: .* sec|Info: .*([Tt]ime\\b.*\\ds|of which|\\|.*\\|.*\\|)).*\n"
 
 typedef struct {
     char *name;
@@ -128,14 +129,14 @@ static void show_stage(void *data, const char *line)
     }
 }
 
-static void keep_failure(const ToolStep *step, const GString *printed, GError **error)
+static bool keep_failure(const ToolStep *step, const GString *printed, const GError *cause,
+                         GError **error)
 {
     g_autofree char *name = g_strdup_printf("failed-%s.log", step->activity);
     g_autofree char *path = user_cache_path(name);
-    g_autoptr(GError) cause = g_steal_pointer(error);
     bool is_kept = g_file_set_contents(path, printed->str, (gssize)printed->len, NULL);
-    fail(error, "%s%s%s", cause->message, is_kept ? "\nThe whole log is in " : "",
-         is_kept ? path : "");
+    return fail(error, "%s%s%s", cause->message, is_kept ? "\nThe whole log is in " : "",
+                is_kept ? path : "");
 }
 
 /* The wheel's sandbox has a /tmp of its own, so all names are relative to the work folder. */
@@ -154,15 +155,13 @@ static bool run_tool(ToolStep *step, char *const *argv, GError **error)
 
     g_autofree char *folder = g_build_filename(scratch->path, WORK_FOLDER, NULL);
     g_autoptr(GString) printed = g_string_new(NULL);
+    g_autoptr(GError) cause = NULL;
     bool succeeded = process_watch(folder, (const char *const *)argv, printed,
-                                   step->progress ? show_stage : NULL, step, error);
-    g_autoptr(GRegex) timed = g_regex_new(TIMED_LINE "|^Preparing to run yowasp.*\n",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+                                   step->progress ? show_stage : NULL, step, &cause);
+    g_autoptr(GRegex) timed = g_regex_new(TIMED_LINE, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     step->log = g_regex_replace_literal(timed, printed->str, -1, 0, "", 0, NULL);
-    if (!succeeded) {
-        keep_failure(step, printed, error);
-        return false;
-    }
+    if (!succeeded)
+        return keep_failure(step, printed, cause, error);
 
     FOR_EACH (Input, input, step->inputs) {
         g_autofree char *path = g_build_filename(folder, input->name, NULL);
