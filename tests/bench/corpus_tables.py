@@ -69,6 +69,8 @@ def measure_program(program: Path) -> tuple[list[float], list[str]]:
     ]
     on_core = result.cycles - result.hardware_cycles - result.overhead_cycles
     print(program.stem, *(f"{speedup:.2f}" for speedup in speedups), file=sys.stderr)
+    if min(speedups) < 0.99:
+        sys.exit(f"--auto has made {program} slower")
     return speedups, [
         f"{max(0, 1 - on_core / software.cycles):.0%}",
         str(len(bundle.manifest["regions"])),

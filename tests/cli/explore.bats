@@ -34,7 +34,8 @@ name = '=a "<b>&, $x'
 rows = {(row["resource"], row["value"]): row for row in csv.DictReader(open("sweep/sweep.csv"))}
 one, two = rows["load_streams", "1"], rows["load_streams", "2"]
 assert len(rows) == 4 and one["program"] == "'" + name
-assert int(one["luts"]) < int(two["luts"]) and float(two["speedup"]) > 1.5
+assert float(two["speedup"]) > 1.5
+assert int(rows["code_cache", "1"]["luts"]) == int(two["luts"]) > 1000
 for plot, text in (("code_cache", name), ("load_streams", name), ("area", "load_streams")):
     assert text in ElementTree.parse(f"sweep/{plot}.svg").getroot().itertext()
 PYTHON

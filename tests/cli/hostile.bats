@@ -107,7 +107,7 @@ assemble() {
     paths=(wown.txt r../granted/shared.txt r../secret.txt rlink wlink w../new.txt)
     [[ $(binhls run ../linux.elf -- paths "${paths[@]}") == 'ok EACCES EACCES EACCES EACCES EACCES ' ]]
     [[ $(binhls run ../linux.elf --dir ../granted -- paths "${paths[@]}") == 'ok ok EACCES'* ]]
-    refused "*may not open ${paths[1]}; *--dir" binhls translate ../linux.elf --auto -- paths "${paths[@]}"
+    refused "*may not open ../granted/shared.txt; *--dir" binhls translate ../linux.elf --auto -- paths "${paths[@]}"
     [[ ! -e ../new.txt && $(binhls run ../linux.elf -- outside) == 'ENOSYS ENOSYS ENOSYS ' ]]
 }
 
