@@ -126,8 +126,10 @@ without() {
 }
 
 @test "a platform that a bundle cannot run on, or that gives one key two values" {
+    compile_for bare.a32 -O2 "$PROGRAMS/division/divide.c" -o bare.elf
+    translate_regions bare.elf library
     refused '*expects accelerator.base at 0xb0000000*' \
-        binhls run program.binhls --set accelerator.base=0xc0000000
+        binhls run bare.binhls --set accelerator.base=0xc0000000
     printf '[dcache]\nsize = 4K\nSize = 8K\n' >twice.ini
     refused '*twice.ini:3: dcache.size was already set to 4K*' binhls run program.elf --platform twice.ini
 }
