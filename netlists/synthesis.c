@@ -2,7 +2,7 @@
 
 #include "common/array.h"
 
-#define SCRIPT_PATH NETLISTS_FOLDER "synthesis.ys"
+#define SCRIPT_PATH (NETLISTS_FOLDER "synthesis.ys")
 #define LOG_PATH NETLISTS_FOLDER "synthesis.log"
 
 static void clear_netlist(void *data)
