@@ -105,17 +105,36 @@ def print_corpus(programs: Sequence[Path]) -> None:
     print_table("Debian's prebuilt libraries, with `translate --auto`", headings, rows)
 
 
+def shell_luts(bundle: Bundle) -> int:
+    """Yosys's count for the shell alone, with the stream engines and the divider that it has."""
+    rtl = bundle.path / "rtl"
+    top = (rtl / "accelerator.sv").read_text()
+    settings = re.findall(r"\.(STREAM_PORTS|DIVIDES)\((.*?)\)", top)
+    sources = [*sorted(rtl.glob("shell/*.sv"), key=lambda path: "_pkg" not in path.name)]
+    sources += rtl.glob("stream/*.sv")
+    script = (
+        f"chparam {' '.join(f'-set {name} {value}' for name, value in settings)} shell; "
+        "synth_ecp5 -nowidelut -top shell -run :check; stat"
+    )
+    log = execute("yosys", "-f", "verilog -sv", "-p", script, *sources).output.decode()
+    cells = {name: int(count) for name, count in re.findall(r"(LUT4|CCU2C) +(\d+)\n", log)}
+    return cells["LUT4"] + 2 * cells["CCU2C"]
+
+
 def area_row(program: Path) -> list[str]:
     bundle = choose_regions(program, "default")
     if not bundle.manifest["regions"]:
-        return [f"`{program.stem}`", "0", "0", "", "0", "0"]
+        return [f"`{program.stem}`", "0", "0", "", "0", "0", "0"]
     execute(BINHLS, "synth", bundle.path)
     summary = json.loads((bundle.path / "netlists/summary.json").read_text())
+    shell = shell_luts(bundle)
+    estimate, count = estimated(bundle, "luts"), summary["luts"] - shell
     return [
         f"`{program.stem}`",
-        f"{estimated_luts(bundle):,}",
-        f"{summary['luts']:,}",
-        f"{estimated_luts(bundle) / summary['luts'] - 1:+.0%}",
+        f"{estimate:,}",
+        f"{count:,}",
+        f"{estimate / count - 1:+.0%}",
+        f"{shell:,}",
         str(estimated(bundle, "multipliers")),
         str(summary["multipliers"]),
     ]
@@ -124,9 +143,10 @@ def area_row(program: Path) -> list[str]:
 def print_area(programs: Sequence[Path]) -> None:
     headings = (
         "Program",
-        ">LUTs, estimated",
+        ">Regions' LUTs, estimated",
         ">By Yosys",
         ">Error",
+        ">The shell's",
         ">Multipliers, estimated",
         ">By Yosys",
     )
