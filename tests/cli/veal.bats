@@ -98,6 +98,10 @@ translate_again() {
         --rewrite '{binhls} translate {program} -o {bundle} --target veal {regions} --always-offload'
 }
 
+@test "a Thumb-1 stub may hold one of its ends twice" {
+    "$ROOT/tests/fuzz/programs/fuzz.py" --work work --target veal 615
+}
+
 @test "the accelerator passes lint" {
     passes_lint "$BATS_FILE_TMPDIR/bare.a32.O2.binhls"
 }

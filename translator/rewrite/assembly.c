@@ -90,7 +90,9 @@ void assembly_mode(Assembly *assembly, bool thumb)
 
 Target assembly_new_label(Assembly *assembly)
 {
-    return target_named(assembly->thumb, ".Lhere%u", assembly->label_count++);
+    /* The compiler may repeat a macro, and \@ counts the expansions. */
+    return target_named(assembly->thumb, ".Lhere%u%s", assembly->label_count++,
+                        assembly->in_macro ? "_\\@" : "");
 }
 
 void assembly_place(Assembly *assembly, Target label)

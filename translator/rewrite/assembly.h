@@ -18,6 +18,7 @@ typedef struct {
     bool thumb;
     uint32_t bytes; /* never less than the size so far; the same holds for differences */
     unsigned label_count;
+    bool in_macro;
     GString *pool; /* literals that wait for a place */
     uint32_t pool_bytes, pool_first_use;
 } Assembly;

@@ -263,6 +263,7 @@ static void emit_entry(const Frame *frame)
     Assembly *assembly = frame->assembly;
     CodeAddress entry = frame->stub->offload->entry;
     assembly_note(assembly, "    .macro enter_%x", frame->name);
+    assembly->in_macro = true;
     patch_emit_landing(frame->stub->patch, frame->relocator->code, assembly);
     assembly_place(assembly, stub_label(entry));
     if (assembly->thumb != runs_in_thumb(assembly->image, entry))
@@ -271,14 +272,17 @@ static void emit_entry(const Frame *frame)
         emit_gate(frame);
     emit_save(frame);
     assembly_note(assembly, "    .endm");
+    assembly->in_macro = false;
 }
 
 static void emit_decline(const Frame *frame)
 {
     assembly_note(frame->assembly, "    .macro decline_%x", frame->name);
+    frame->assembly->in_macro = true;
     emit_restore(frame, frame->live, 0, 0);
     assembly_jump(frame->assembly, software(frame), ~frame->live);
     assembly_note(frame->assembly, "    .endm");
+    frame->assembly->in_macro = false;
 }
 
 static void emit_exit(const Frame *frame, unsigned number)
@@ -288,6 +292,7 @@ static void emit_exit(const Frame *frame, unsigned number)
     const RegionExit *exit = AT(offload->exits, RegionExit, number);
     g_assert(exit->sp_offset >= -(int64_t)frame->context->frame_bytes);
     assembly_note(assembly, "    .macro exit_%x_%u", frame->name, number);
+    assembly->in_macro = true;
     emit_restore(frame, exit->live, frame->context->outputs, exit->sp_offset);
     assembly_place(assembly, stub_exit_label(assembly->image, offload->entry, number));
     assembly_jump(assembly,
@@ -296,6 +301,7 @@ static void emit_exit(const Frame *frame, unsigned number)
                       : relocate_resolve(frame->relocator, exit->address),
                   ~exit->live);
     assembly_note(assembly, "    .endm");
+    assembly->in_macro = false;
 }
 
 void stub_emit(const Stub *stub, const Relocator *relocator, Toolchain *toolchain,

@@ -122,7 +122,7 @@ class Batch:
             is_veal = self.settings.hardware == "veal"
             chosen = choose_innermost(own) if is_veal else choose_loops(Random(seed), entry, own)
             places = [loop["address"] for loop in chosen]
-            regions.update(dict.fromkeys(places if own else [entry], seed))
+            regions.update(dict.fromkeys(places if own or is_veal else [entry], seed))
         return regions
 
     def rewrite_command(self, regions: Iterable[str]) -> list[str]:
