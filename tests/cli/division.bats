@@ -13,9 +13,10 @@ divisions_in() {
 @test "the library's divisions use the divider, and a routine with a special case does not" {
     for target in linux.a32 linux.thumb2 bare.a32; do
         compile_for $target -O2 "$PROGRAMS/division/divide.c" -o divide.elf
-        translate_regions divide.elf library impostor wrappers --always-offload
+        translate_regions divide.elf library impostor wrappers related --always-offload
         [[ $(divisions_in library) == 4 ]]
         [[ $(divisions_in impostor) == 0 ]]
+        [[ $(divisions_in related) == 3 ]]
         run_checked divide.binhls --engine interpreter
     done
     run_checked divide.binhls --stall-seed 1

@@ -12,14 +12,21 @@ typedef struct {
     const Image *image;
     uint32_t locations[MAX_LOCATIONS];
     bool is_constant[MAX_LOCATIONS];
-    bool is_foreign[MAX_LOCATIONS]; /* it comes from what the caller left outside r0 and r1 */
+    /* Nothing may depend on such a value. It comes from what the caller left outside r0 and r1, or
+     * from an operator that could hide a wrapper's special case. */
+    bool is_foreign[MAX_LOCATIONS];
     uint8_t stack[ROUTINE_STACK_BYTES];
     bool is_own_byte[ROUTINE_STACK_BYTES];
+    uint32_t second_argument;
+    unsigned delegations;
+    uint32_t callee_return; /* 0 while the routine's own code runs */
+    bool is_restricted;     /* the current instruction is a wrapper's own */
 } Cpu;
 
 Routine routine_new(Code *code, CodeAddress entry)
 {
-    return (Routine){code, entry, 0, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    return (Routine){
+        code, entry, false, 0, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
 }
 
 void routine_clear(Routine *routine)
@@ -38,10 +45,23 @@ static bool is_foreign(const Cpu *cpu, Operand operand)
     return operand.kind == OPERAND_LOCATION && cpu->is_foreign[operand.value];
 }
 
+static bool is_division(Op op)
+{
+    return op == OP_UDIV || op == OP_SDIV;
+}
+
+/* Two polynomials that differ at all differ on a large share of the operands. */
+static bool is_polynomial(Op op)
+{
+    return op == OP_COPY || op == OP_ADD || op == OP_SUB || op == OP_MUL;
+}
+
 static void run_pure(Cpu *cpu, const Transfer *transfer)
 {
     const Operand *in = transfer->in;
-    bool foreign = false;
+    bool foreign = cpu->is_restricted && !is_polynomial(transfer->op) &&
+                   !is_division(transfer->op) && !cpu->is_constant[transfer->result];
+    cpu->delegations += is_division(transfer->op);
     for (unsigned i = 0; i < op_arity(transfer->op); i++)
         if (transfer->op != OP_MUX || i != (value_of(cpu, in[0]) ? 2 : 1))
             foreign |= is_foreign(cpu, in[i]);
@@ -107,6 +127,25 @@ static bool run_transfers(const Routine *routine, Cpu *cpu, const Transfer *firs
     return true;
 }
 
+/* As the library's wrappers do, to catch a divisor of 0. */
+static bool only_tests_second_argument(const Cpu *cpu, const TransferList *list)
+{
+    bool is_comparison = (list->reads & ~LOCATIONS_FLAGS) == LOCATION_BIT(LOC_R0 + 1) &&
+                         !(list->writes & ~(LOCATIONS_FLAGS | LOCATION_BIT(LOC_PC)));
+    bool is_branch = !(list->reads & ~LOCATIONS_FLAGS) && list->writes == LOCATION_BIT(LOC_PC);
+    return is_branch || (is_comparison && cpu->locations[LOC_R0 + 1] == cpu->second_argument);
+}
+
+static void follow_jump(Cpu *cpu, const Instruction *instruction)
+{
+    if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL) {
+        cpu->delegations++;
+        cpu->callee_return = cpu->locations[LOC_LR];
+    } else if (address_of_bytes(cpu->locations[LOC_PC]) == address_of_bytes(cpu->callee_return)) {
+        cpu->callee_return = 0;
+    }
+}
+
 /* Sets *jumps if the instruction wrote pc. */
 static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction *instruction,
                             bool *jumps)
@@ -128,11 +167,15 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
     const Instruction *instruction = code_instruction(routine->code, routine->entry);
     for (unsigned count = 0; count < MAX_INSTRUCTIONS; count++) {
         bool jumps = false;
+        cpu->is_restricted = routine->is_wrapper && !cpu->callee_return &&
+                             !only_tests_second_argument(cpu, &instruction->transfers);
         if (!run_instruction(routine, cpu, instruction, &jumps) ||
             (jumps && cpu->is_foreign[LOC_PC]))
             return false;
         if (jumps && address_of_bytes(cpu->locations[LOC_PC]) == RETURN_ADDRESS)
             return true;
+        if (jumps)
+            follow_jump(cpu, instruction);
         instruction = jumps ? code_instruction(routine->code, cpu->locations[LOC_PC])
                             : code_next_instruction(routine->code, instruction);
     }
@@ -141,7 +184,7 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
 
 bool routine_run(Routine *routine, uint32_t values[2], GRand *random)
 {
-    Cpu cpu = {.image = code_image(routine->code)};
+    Cpu cpu = {.image = code_image(routine->code), .second_argument = values[1]};
     for (Location location = LOC_R0 + 2; location < LOC_TEMPORARY; location++) {
         cpu.locations[location] =
             g_rand_int(random) & (LOCATION_BIT(location) & LOCATIONS_FLAGS ? 1 : UINT32_MAX);
@@ -152,8 +195,9 @@ bool routine_run(Routine *routine, uint32_t values[2], GRand *random)
     cpu.locations[LOC_LR] = RETURN_ADDRESS;
     Cpu before = cpu;
     if (!run_until_return(routine, &cpu) || cpu.locations[LOC_SP] != before.locations[LOC_SP] ||
-        cpu.is_foreign[LOC_R0] || cpu.is_foreign[LOC_R0 + 1])
+        cpu.is_foreign[LOC_R0] || cpu.is_foreign[LOC_R0 + 1] || cpu.delegations > 1)
         return false;
+    routine->is_wrapper |= cpu.delegations > 0;
     for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
         if (location != LOC_PC && cpu.locations[location] != before.locations[location])
             routine->changed |= LOCATION_BIT(location);

@@ -9,6 +9,7 @@ enum { ROUTINE_STACK_BYTES = 64 };
 typedef struct {
     Code *code;
     CodeAddress entry;
+    bool is_wrapper;       /* some run has made a call, or met a divide instruction */
     LocationSet changed;   /* by any run that returned */
     GHashTable *visited;   /* the set of instructions (CodeAddress) that any run has met */
     GHashTable *constants; /* the set of values that any run has made from constants alone */
@@ -20,5 +21,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Routine, routine_clear)
 
 /* `values` has r0 and r1 before and after; other registers and the flags start out at random.
  * Returns false unless the routine comes back with sp as it was, and neither its path nor its
- * results depend on those others. */
+ * results depend on those others.
+ *
+ * Runs cannot find every special case, so a wrapper must have no room for one. It delegates once,
+ * and may compare r1 on its own. Apart from that, its path is fixed and its results are made by
+ * adding, subtracting and multiplying. */
 bool routine_run(Routine *routine, uint32_t values[2], GRand *random);

@@ -79,6 +79,37 @@ LOOP static uint64_t wrappers(int count, int mode)
     return sum;
 }
 
+/* Special cases that relate the operands, so that no pair of the constants is one of them. */
+LOOP static uint32_t unless_apart(uint32_t dividend, uint32_t divisor)
+{
+    if (dividend - divisor * divisor == 69985)
+        calls++;
+    return dividend / divisor;
+}
+
+LOOP static uint32_t without_branch(uint32_t dividend, uint32_t divisor)
+{
+    return dividend / divisor + ((dividend ^ divisor * divisor) == (70000 ^ 36));
+}
+
+LOOP static uint32_t adjust(uint32_t quotient, uint32_t divisor)
+{
+    return quotient + (quotient - divisor * divisor == 9951);
+}
+
+LOOP static uint32_t by_helper(uint32_t dividend, uint32_t divisor)
+{
+    return adjust(dividend / divisor, divisor);
+}
+
+LOOP static uint32_t related(uint32_t first, int count)
+{
+    uint32_t sum = 0;
+    for (uint32_t i = first; i < first + count; i++)
+        sum += unless_apart(i, 5) + without_branch(i, 6) + by_helper(i, 7);
+    return sum + calls;
+}
+
 int main(void)
 {
     static const int32_t edges[][2] = {{INT32_MIN, 1}, {INT32_MAX, -1},   {0, -5},
@@ -98,5 +129,6 @@ int main(void)
     printf("%x\n", (unsigned)impostor(dividends, divisors, COUNT));
     uint64_t sum = wrappers(COUNT, 1);
     printf("%x %x\n", (unsigned)(sum >> 32), (unsigned)sum);
+    printf("%x\n", (unsigned)related(69990, 30));
     return 0;
 }
