@@ -6,6 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from c_expressions import TYPES, Count, Expressions, Scope
+from c_wrappers import random_wrapper
 from program import Program, random_word, with_calls
 
 Lines = list[str]
@@ -13,6 +14,7 @@ Lines = list[str]
 PARAMETERS = "u8 *a, u8 *b, u8 *c, u32 n, u32 k"
 CALLEE_PARAMETERS = f"u32 k, u32 *either, {PARAMETERS.removesuffix(', u32 k')}"
 LIST_LENGTH = 9
+TRAP_SHARE = 0.08  # of the programs, for each kind of trap
 
 # Loops that give I some of the values from 0 to BOUND - 1. W is a spare word.
 COUNTED_LOOPS = {
@@ -74,6 +76,11 @@ class Generator(Expressions):
                 self.move: 0.5,
             },
         )
+        # These look like something simpler than they are. They open the kernel's first loop.
+        chance = Random(f"traps {self.seed}")
+        kinds = (self.wrapped_division, self.tuned_lookup)
+        self.traps = [trap for trap in kinds if chance.random() < TRAP_SHARE]
+        self.has_tuning = False
 
     def fresh(self, stem: str) -> str:
         self.names += 1
@@ -186,6 +193,30 @@ class Generator(Expressions):
         # A loop whose every path leaves the hardware would be refused, and test nothing.
         return block(f"if {self.rare_condition(scope)}", lines) if indirect else lines
 
+    def wrapped_division(self, scope: Scope) -> Lines:
+        name = self.fresh(f"{self.prefix}divide")
+        wrapper = random_wrapper(self.random, name, f"{self.globals}.scalar")
+        self.definitions.append(wrapper.definition)
+        operands = f"u32 x = {self.leaf(scope)}, y = {self.leaf(scope)};"
+        choice = f"u32 is_special = ((u32){scope.counters[-1].text} + k) % 4 == 0;"
+        use = f"{scope.variables[0]} ^= result + (result >> 32);"
+        return block("", [operands, choice, *wrapper.call, use])
+
+    def tuned_lookup(self, scope: Scope) -> Lines:
+        """Reads a table that looks constant, and that driver.c fills anew before each call."""
+        self.has_tuning = True
+        table, view = f"{self.prefix}tuning", f"{self.prefix}view"
+        storage = self.random.choice(("READ_ONLY_PAGE", "WRITABLE_PAGE"))
+        self.definitions += [
+            f"{storage} u32 {table}[PAGE_BYTES / 4] = {{1, 2, 3}};",
+            f"const u32 *{self.random.choice(('const ', ''))}{view} = {table};",
+        ]
+        # Without volatile, the compiler itself would take the initial values.
+        pointer = self.random.choice((view, f"*(const u32 *const volatile *)&{view}"))
+        index = self.random.choice(("1", "k & 15", f"{self.index(scope)} & 15"))
+        entry = f"((const volatile u32 *){pointer})[{index}]"
+        return [f"{scope.variables[0]} = (u64){scope.variables[0]} * 3 + {entry};"]
+
     def bound(self, scope: Scope) -> Count:
         """Those in memory are read again in each iteration, and a store may change them."""
         if scope.depth > 0 or scope.in_callee:
@@ -223,7 +254,11 @@ class Generator(Expressions):
 
     def loop_body(self, scope: Scope, counter: str, bound: Count, slack: int = -1) -> Lines:
         inner = scope.inside(Count(counter, lambda n: max(0, bound.most(n) + slack)))
-        lines = self.body(inner, 3 if scope.depth > 0 else 14)
+        lines: Lines = []
+        while self.traps and inner.may_store:
+            self.budget -= 1
+            lines += self.traps.pop()(inner)
+        lines += self.body(inner, 3 if scope.depth > 0 else 14)
         if inner.passes() <= 4 and scope.depth == 0 and inner.may_store and not inner.in_callee:
             self.budget = 3
             lines += self.loop(inner)
@@ -321,4 +356,5 @@ class Generator(Expressions):
 
 def generate(seed: int) -> Program:
     generator = Generator(Random(seed), seed)
-    return with_calls(generator.random, seed, generator.source(), generator.buffers)
+    program = with_calls(generator.random, seed, generator.source(), generator.buffers)
+    return replace(program, has_tuning=generator.has_tuning)

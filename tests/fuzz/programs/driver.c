@@ -18,11 +18,22 @@ static u32 *new_arena(void)
     munmap(pages + 2 * ARENA_BYTES, ARENA_BYTES);
     return (u32 *)(pages + ARENA_BYTES);
 }
+
+static u32 *unprotected(const u32 *page)
+{
+    mprotect((void *)page, PAGE_BYTES, PROT_READ | PROT_WRITE);
+    return (u32 *)page;
+}
 #else
 static u32 *new_arena(void)
 {
     static _Alignas(8) u32 arena[ARENA_BYTES / 4];
     return arena;
+}
+
+static u32 *unprotected(const u32 *page)
+{
+    return (u32 *)page;
 }
 #endif
 
@@ -63,6 +74,8 @@ __attribute__((noinline, flatten)) u32 run_program(const Program *program, u32 *
                               : (u8 *)globals + (call->places[i] - ARENA_BYTES);
         fill(arena, ARENA_BYTES, sum + 2 * program->seed + 1, call->data_mask);
         fill(globals, sizeof(Globals), ~sum, call->data_mask);
+        if (program->tuning)
+            fill(unprotected(program->tuning), TUNING_BYTES, 2 * sum + 1, call->data_mask);
         for (int repeats = argc > 2 ? 16 : 1; repeats > 0; repeats--)
             sum += program->kernel(pointers[0], pointers[1], pointers[2], call->n, call->k);
         sum = digest(arena, ARENA_BYTES, digest(globals, sizeof(Globals), sum));

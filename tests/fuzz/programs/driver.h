@@ -10,7 +10,15 @@ typedef int s32;
 typedef unsigned long long u64;
 typedef long long s64;
 
-enum { ARENA_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, ARENA_BYTES = PAGE_BYTES, TUNING_BYTES = 64 };
+
+/* Where a program's tuning table lies. Only Linux can make a read-only page writable. */
+#define WRITABLE_PAGE _Alignas(PAGE_BYTES)
+#ifdef __linux__
+#define READ_ONLY_PAGE WRITABLE_PAGE const
+#else
+#define READ_ONLY_PAGE WRITABLE_PAGE
+#endif
 
 /* A program's writable globals. Any bytes are valid here, so that its pointers may aim at them. */
 typedef struct {
@@ -37,6 +45,8 @@ typedef struct {
     const Call *calls;
     u32 call_count;
     u32 arena_on_stack;
+    const u32
+        *tuning; /* or null. The kernel only reads it, and the driver changes it between calls */
 } Program;
 
 /* Ends with a null kernel. */

@@ -62,6 +62,7 @@ class Program:
     source: str
     calls: list[Call]
     arena_on_stack: bool = False
+    has_tuning: bool = False  # a table PREFIXtuning, as in driver.h
 
 
 def prefix_of(seed: int) -> str:
@@ -137,8 +138,9 @@ def batch_source(programs: Sequence[Program]) -> str:
         lines += [f"\nGlobals {prefix}globals;", f"Kernel {prefix}kernel;", program.source]
         lines += [f"static const Call {prefix}calls[] = {{"]
         lines += [f"    {call}," for call in program.calls] + ["};"]
+        tuning = f"{prefix}tuning" if program.has_tuning else "0"
         rows.append(
             f"    {{{program.seed}, {prefix}kernel, &{prefix}globals, {prefix}calls, "
-            f"{len(program.calls)}, {int(program.arena_on_stack)}}},"
+            f"{len(program.calls)}, {int(program.arena_on_stack)}, {tuning}}},"
         )
     return "\n".join([*lines, "\nconst Program PROGRAMS[] = {", *rows, "    {0},", "};", ""])
