@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <gio/gio.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -147,17 +148,20 @@ bool process_run(const char *folder, const char *const *argv, char **output, GEr
 Scratch *scratch_new(const char *parent, GError **error)
 {
     g_autofree char *base = g_canonicalize_filename(parent ? parent : g_get_tmp_dir(), NULL);
-    g_autofree char *path = g_build_filename(base, ".binhls-XXXXXX", NULL);
-    if (!g_mkdtemp(path)) {
+    /* The warden comes first, so that the folder is never without one. The name therefore has to be
+     * unique without a look at the disk. */
+    g_autoptr(GRand) random = g_rand_new();
+    g_autofree char *name =
+        g_strdup_printf(".binhls-%08x%08x", g_rand_int(random), g_rand_int(random));
+    g_autofree char *path = g_build_filename(base, name, NULL);
+    g_autoptr(Warden) warden = warden_start(path, error);
+    if (!warden)
+        return NULL;
+    if (mkdir(path, 0700) != 0) {
         fail(error, "cannot write in %s: %s", base, g_strerror(errno));
         return NULL;
     }
-    Warden *warden = warden_start(path, error);
-    if (!warden) {
-        rmdir(path);
-        return NULL;
-    }
-    return g_memdup2(&(Scratch){g_steal_pointer(&path), warden}, sizeof(Scratch));
+    return g_memdup2(&(Scratch){g_steal_pointer(&path), g_steal_pointer(&warden)}, sizeof(Scratch));
 }
 
 bool scratch_write(const Scratch *scratch, const char *name, const void *data, gssize size,

@@ -46,6 +46,30 @@ stop_in_tool() {
     done
 }
 
+session_is_over() {
+    ! ps -o stat= -s "$1" | grep -v Z && [[ -z $(find . -name '.binhls-*') ]]
+}
+
+# killed_at WHEN=GLOB: kill_at.c says what that means. All of binhls's children are in its session.
+killed_at() {
+    setsid env LD_PRELOAD=./kill_at.so "$1" binhls translate endless.elf --region circle 3>&- &
+    ends_with 137 wait $!
+    await session_is_over $!
+}
+
+@test "a kill at any stage of writing leaves the old bundle or the new one, and no child" {
+    cc -D_GNU_SOURCE -shared -fPIC "$ROOT/tests/cli/kill_at.c" -o kill_at.so
+    translate_regions endless.elf circle -o new.binhls
+    translate_regions endless.elf count
+    cp -r endless.binhls old.binhls
+    for moment in "KILL_AFTER=$(pwd -P)/.binhls-*" 'KILL_BEFORE=*/new/rtl' 'KILL_BEFORE=*/endless.binhls'; do
+        killed_at "$moment"
+        diff -r old.binhls endless.binhls
+    done
+    killed_at 'KILL_AFTER=*/endless.binhls'
+    diff -r new.binhls endless.binhls
+}
+
 # A limit on the size of files stands in for a full disk, which only root could make.
 with_little_room() (
     trap '' XFSZ
