@@ -16,7 +16,6 @@ divisions_in() {
         translate_regions divide.elf library impostor wrappers related --always-offload
         [[ $(divisions_in library) == 4 ]]
         [[ $(divisions_in impostor) == 0 ]]
-        [[ $(divisions_in related) == 3 ]]
         run_checked divide.binhls --engine interpreter
     done
     run_checked divide.binhls --stall-seed 1

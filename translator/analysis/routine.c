@@ -20,13 +20,17 @@ typedef struct {
     uint32_t second_argument;
     unsigned delegations;
     uint32_t callee_return; /* 0 while the routine's own code runs */
+    bool is_harmless;       /* the current instruction is, even in a wrapper */
     bool is_restricted;     /* the current instruction is a wrapper's own */
+    bool may_be_special;    /* the run has met an operator that could hide a special case */
 } Cpu;
 
 Routine routine_new(Code *code, CodeAddress entry)
 {
-    return (Routine){
-        code, entry, false, 0, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    return (Routine){.code = code,
+                     .entry = entry,
+                     .visited = g_hash_table_new(NULL, NULL),
+                     .constants = g_hash_table_new(NULL, NULL)};
 }
 
 void routine_clear(Routine *routine)
@@ -59,8 +63,10 @@ static bool is_polynomial(Op op)
 static void run_pure(Cpu *cpu, const Transfer *transfer)
 {
     const Operand *in = transfer->in;
-    bool foreign = cpu->is_restricted && !is_polynomial(transfer->op) &&
-                   !is_division(transfer->op) && !cpu->is_constant[transfer->result];
+    bool may_be_special = !cpu->is_harmless && !is_polynomial(transfer->op) &&
+                          !is_division(transfer->op) && !cpu->is_constant[transfer->result];
+    bool foreign = may_be_special && cpu->is_restricted;
+    cpu->may_be_special |= may_be_special;
     cpu->delegations += is_division(transfer->op);
     for (unsigned i = 0; i < op_arity(transfer->op); i++)
         if (transfer->op != OP_MUX || i != (value_of(cpu, in[0]) ? 2 : 1))
@@ -136,6 +142,14 @@ static bool only_tests_second_argument(const Cpu *cpu, const TransferList *list)
     return is_branch || (is_comparison && cpu->locations[LOC_R0 + 1] == cpu->second_argument);
 }
 
+static bool is_tail_call(const Routine *routine, const Instruction *instruction, CodeAddress target)
+{
+    if (instruction->flow != FLOW_JUMP && instruction->flow != FLOW_INDIRECT_JUMP)
+        return false;
+    const CodeFunction *function = code_function_at(routine->code, address_of_bytes(target));
+    return function && function->entry == target;
+}
+
 static void follow_jump(Cpu *cpu, const Instruction *instruction)
 {
     if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL) {
@@ -167,13 +181,16 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
     const Instruction *instruction = code_instruction(routine->code, routine->entry);
     for (unsigned count = 0; count < MAX_INSTRUCTIONS; count++) {
         bool jumps = false;
-        cpu->is_restricted = routine->is_wrapper && !cpu->callee_return &&
-                             !only_tests_second_argument(cpu, &instruction->transfers);
+        cpu->is_restricted = routine->is_wrapper && !cpu->callee_return;
+        cpu->is_harmless = only_tests_second_argument(cpu, &instruction->transfers);
         if (!run_instruction(routine, cpu, instruction, &jumps) ||
             (jumps && cpu->is_foreign[LOC_PC]))
             return false;
         if (jumps && address_of_bytes(cpu->locations[LOC_PC]) == RETURN_ADDRESS)
             return true;
+        if (jumps && cpu->may_be_special &&
+            is_tail_call(routine, instruction, cpu->locations[LOC_PC]))
+            return false;
         if (jumps)
             follow_jump(cpu, instruction);
         instruction = jumps ? code_instruction(routine->code, cpu->locations[LOC_PC])

@@ -102,11 +102,18 @@ LOOP static uint32_t by_helper(uint32_t dividend, uint32_t divisor)
     return adjust(dividend / divisor, divisor);
 }
 
+uint32_t __aeabi_uidiv(uint32_t dividend, uint32_t divisor);
+
+LOOP static uint32_t by_tail_call(uint32_t dividend, uint32_t divisor)
+{
+    return dividend - 37 * divisor == 69883 ? 5 : __aeabi_uidiv(dividend, divisor);
+}
+
 LOOP static uint32_t related(uint32_t first, int count)
 {
     uint32_t sum = 0;
     for (uint32_t i = first; i < first + count; i++)
-        sum += unless_apart(i, 5) + without_branch(i, 6) + by_helper(i, 7);
+        sum += by_tail_call(i, 3) + unless_apart(i, 5) + without_branch(i, 6) + by_helper(i, 7);
     return sum + calls;
 }
 
