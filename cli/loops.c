@@ -44,8 +44,9 @@ static void print_loops(const LoopReport *report)
     }
     table_print(table, stdout);
     fflush(stdout);
-    terminal_print(stderr, "%s of %s loops are translatable; --profile ranks them by cycles\n",
-                   GROUPED(translatable), GROUPED(report->loops->len));
+    terminal_print(stderr, "%s of %s %s translatable; --profile ranks them by cycles\n",
+                   GROUPED(translatable), COUNTED(report->loops->len, "loop"),
+                   translatable == 1 || report->loops->len == 1 ? "is" : "are");
 }
 
 static unsigned print_hot_loops(const LoopReport *report)
@@ -88,9 +89,9 @@ static void print_profile(const LoopReport *report)
     putchar('\n');
     print_hot_functions(report);
     fflush(stdout);
-    terminal_print(stderr, "%s cycles; %s of %s loops took at least %.1f%%, and --json lists all\n",
-                   GROUPED(report->cycles), GROUPED(shown), GROUPED(report->loops->len),
-                   LEAST_PERCENT);
+    terminal_print(stderr, "%s; %s of %s took at least %.1f%%, and --json lists all\n",
+                   COUNTED(report->cycles, "cycle"), GROUPED(shown),
+                   COUNTED(report->loops->len, "loop"), LEAST_PERCENT);
 }
 
 static json_t *address_json(CodeAddress address)

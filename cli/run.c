@@ -166,9 +166,8 @@ static void print_summary(const Program *program, const RunResult *result, uint6
                        GROUPED(original_cycles), GROUPED(machine->cycles),
                        (double)original_cycles / (double)machine->cycles, program->platform.name);
     else
-        terminal_print(stderr, "%s cycles, %s instructions on platform %s\n",
-                       GROUPED(machine->cycles), GROUPED(machine->instructions),
-                       program->platform.name);
+        terminal_print(stderr, "%s, %s on platform %s\n", COUNTED(machine->cycles, "cycle"),
+                       COUNTED(machine->instructions, "instruction"), program->platform.name);
 }
 
 static void print_verdict(const RunResult *result)

@@ -27,9 +27,11 @@ static void print_area(const Program *program, const GArray *netlists)
     bool fits = total.luts <= platform->fabric.luts &&
                 total.multipliers <= platform->fabric.multipliers &&
                 total.block_rams <= platform->fabric.block_rams;
-    terminal_print(stdout, "%s platform %s, which has %s LUTs, %s multipliers and %s block RAMs\n",
-                   fits ? "fits" : "does not fit", platform->name, GROUPED(platform->fabric.luts),
-                   GROUPED(platform->fabric.multipliers), GROUPED(platform->fabric.block_rams));
+    terminal_print(stdout, "%s platform %s, which has %s, %s and %s\n",
+                   fits ? "fits" : "does not fit", platform->name,
+                   COUNTED(platform->fabric.luts, "LUT"),
+                   COUNTED(platform->fabric.multipliers, "multiplier"),
+                   COUNTED(platform->fabric.block_rams, "block RAM"));
     g_autofree char *folder = g_build_filename(program->path, NETLISTS_FOLDER, NULL);
     terminal_print(stdout, "wrote %s\n", folder);
 }
@@ -80,7 +82,7 @@ static void print_bitstreams(const Board *board, const json_t *summary)
         terminal_print(stdout, ", and a partial bitstream for any set of token edges has %s",
                        GROUPED((uint64_t)json_integer_value(json_array_get(partials, 0))));
     else if (images)
-        terminal_print(stdout, ", in %zu warm-boot image%s", images, images > 1 ? "s" : "");
+        terminal_print(stdout, ", in %s", COUNTED(images, "warm-boot image"));
     else if (board->reconfiguration == RECONFIGURE_WHOLE)
         terminal_print(stdout, "; %s takes whole bitstreams only, so edges switch by register",
                        board->name);
@@ -97,10 +99,10 @@ static bool build_bitstreams(const Program *program, const char *board_name, uns
     if (!summary)
         return false;
     print_critical_path(summary);
-    terminal_print(stdout, "%s LUTs, %s flip-flops, %s multipliers and %s block RAMs\n",
-                   GROUPED(number_at(summary, "luts")), GROUPED(number_at(summary, "flip_flops")),
-                   GROUPED(number_at(summary, "multipliers")),
-                   GROUPED(number_at(summary, "block_rams")));
+    terminal_print(stdout, "%s, %s, %s and %s\n", COUNTED(number_at(summary, "luts"), "LUT"),
+                   COUNTED(number_at(summary, "flip_flops"), "flip-flop"),
+                   COUNTED(number_at(summary, "multipliers"), "multiplier"),
+                   COUNTED(number_at(summary, "block_rams"), "block RAM"));
     terminal_print(stdout, "reaches %.2f MHz on %s, which runs at %g\n",
                    json_real_value(json_object_get(summary, "fmax_mhz")), board->name,
                    json_real_value(json_object_get(summary, "clock_mhz")));

@@ -54,21 +54,6 @@ void terminal_progress_clear(void)
     progress_is_shown = false;
 }
 
-const char *terminal_group_digits(uint64_t number, char buffer[32])
-{
-    char *start = buffer + 31;
-    *start = '\0';
-    unsigned digits = 0;
-    do {
-        if (digits > 0 && digits % 3 == 0)
-            *--start = ',';
-        *--start = (char)('0' + number % 10);
-        digits++;
-        number /= 10;
-    } while (number);
-    return start;
-}
-
 typedef struct {
     int width;
     bool is_right_aligned;

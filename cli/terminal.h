@@ -2,8 +2,9 @@
  * in a program or a bundle are not ours. */
 #pragma once
 
+#include "common/numbers.h"
+
 #include <glib.h>
-#include <stdint.h>
 #include <stdio.h>
 
 void terminal_print(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -14,10 +15,6 @@ int terminal_error(int status, const GError *error);
 /* A line on standard error that the next one replaces. It shows only on a terminal. */
 void terminal_progress(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void terminal_progress_clear(void);
-
-/* 1,234,567, in a buffer that lasts until the end of the enclosing block. */
-#define GROUPED(number) terminal_group_digits(number, (char[32]){0})
-const char *terminal_group_digits(uint64_t number, char buffer[32]);
 
 /* Cells are separated by tabs. A heading that starts with '>' aligns its column to the right. */
 typedef struct Table Table;

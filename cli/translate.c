@@ -129,15 +129,13 @@ static void print_region(const ManifestRegion *region, bool is_circuit)
                    region->name ? " " : "", region->name ? region->name : "",
                    region->source ? " " : "", region->source ? region->source : "");
     if (is_circuit)
-        terminal_print(stdout, ": %u exit%s, an estimated %s LUTs and %u multiplier%s",
-                       region->exits->len, region->exits->len == 1 ? "" : "s",
-                       GROUPED(region->luts), region->multipliers,
-                       region->multipliers == 1 ? "" : "s");
+        terminal_print(stdout, ": %s, an estimated %s and %s", COUNTED(region->exits->len, "exit"),
+                       COUNTED(region->luts, "LUT"), COUNTED(region->multipliers, "multiplier"));
     terminal_print(stdout, "\n");
     FOR_EACH (ManifestLoop, loop, region->loops)
-        terminal_print(
-            stdout, "  loop 0x%x: initiation interval %u, limited by %s; %u steps deep\n",
-            address_of_bytes(loop->header), loop->initiation_interval, loop->limit, loop->depth);
+        terminal_print(stdout, "  loop 0x%x: initiation interval %u, limited by %s; %s deep\n",
+                       address_of_bytes(loop->header), loop->initiation_interval, loop->limit,
+                       COUNTED(loop->depth, "step"));
     if (!is_circuit)
         return;
     FOR_EACH (ManifestCluster, cluster, region->clusters)

@@ -43,8 +43,9 @@ static bool refuse_size(const Shortage *shortage, const Manifest *manifest, cons
                         GError **error)
 {
     g_autofree char *regions = regions_to_drop(manifest, shortage);
-    return fail(error, "the design needs %" PRIu64 " %s, and board %s has %" PRIu64 "; %s%s",
-                shortage->needed, shortage->resource, board->name, shortage->available,
+    int noun_length = (int)strlen(shortage->resource) - (shortage->needed == 1); /* drops the s */
+    return fail(error, "the design needs %" PRIu64 " %.*s, and board %s has %" PRIu64 "; %s%s",
+                shortage->needed, noun_length, shortage->resource, board->name, shortage->available,
                 regions ? "translate it again without "
                         : "choose smaller regions or a larger board",
                 regions ? regions : "");

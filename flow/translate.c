@@ -1,5 +1,6 @@
 #include "flow/translate.h"
 
+#include "common/numbers.h"
 #include "flow/automatic.h"
 #include "flow/where.h"
 #include "runtime/accelerator.h"
@@ -113,10 +114,10 @@ static void warn_of_area(const GPtrArray *built, const Platform *platform, GPtrA
         g_ptr_array_add(
             warnings,
             g_strdup_printf(
-                "these regions take an estimated %u LUTs and %u multipliers, but platform %s has "
-                "%u and %u; name fewer, or let --auto choose",
-                area.luts, area.multipliers, platform->name, platform->fabric.luts,
-                platform->fabric.multipliers));
+                "these regions take an estimated %s and %s, but platform %s has %s and %s; "
+                "name fewer, or let --auto choose",
+                COUNTED(area.luts, "LUT"), COUNTED(area.multipliers, "multiplier"), platform->name,
+                GROUPED(platform->fabric.luts), GROUPED(platform->fabric.multipliers)));
 }
 
 static bool translate_named(const Program *program, Code *code, const RegionRequest *common,

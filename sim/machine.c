@@ -1,10 +1,10 @@
 #include "common/array.h"
+#include "common/numbers.h"
 #include "runtime/accelerator.h"
 #include "sim/call.h"
 #include "sim/system.h"
 #include "sim/timing/energy.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* How often, in cycles, the core pauses to look for Ctrl-C, and how often it reports progress. */
@@ -165,7 +165,7 @@ static bool goes_on(Machine *machine)
         end_run(machine, MACHINE_INTERRUPTED, 128 + SIGINT, "interrupted");
     } else if (machine_cycles(machine) >= options->max_cycles) {
         g_autofree char *cause =
-            g_strdup_printf("reached the limit of %" PRIu64 " cycles", options->max_cycles);
+            g_strdup_printf("reached the limit of %s", COUNTED(options->max_cycles, "cycle"));
         end_run(machine, MACHINE_CYCLE_LIMIT, 128 + SIGXCPU, cause);
     }
     return !machine->ended && !machine->failure;

@@ -115,7 +115,7 @@ boots_three_times_faster() {
 @test "without its platform file, firmware is told where it waits" {
     compile
     run -152 binhls run firmware.elf --max-cycles 100000
-    [[ $output == *'limit of 100000 cycles at 0x08000'*'<reset+'* ]]
+    [[ $output == *'limit of 100,000 cycles at 0x08000'*'<reset+'* ]]
     refused '*no memory; give its memory.ram*' binhls run firmware.elf --set memory.rom=
 }
 

@@ -283,7 +283,7 @@ static void test_firmware_needs_its_board(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Image) image = guest_build(FIRMWARE " -mcpu=cortex-m3", NULL);
     g_auto(Guest) waiting = guest_rehearse(image, (MachineOptions){.max_cycles = 100000});
-    assert_contains(waiting.result.reason, "limit of 100000 cycles at 0x0800");
+    assert_contains(waiting.result.reason, "limit of 100,000 cycles at 0x0800");
     assert_contains(waiting.result.reason, "<reset+");
     expect_refusal(image, GUEST_LIST("memory.rom="), (MachineOptions){0}, "at 0x08000000");
     g_autoptr(GBytes) blank = g_bytes_new_static("\0\0\0\0\0\0\0", 8);

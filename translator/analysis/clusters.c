@@ -1,5 +1,6 @@
 #include "translator/analysis/clusters.h"
 
+#include "common/numbers.h"
 #include "translator/analysis/rows.h"
 
 static void clear_cluster(void *cluster)
@@ -87,7 +88,7 @@ void clusters_find(Alias *alias, const Analysis *analysis, unsigned hyperblock, 
 static void append_count(GString *text, unsigned count, const char *noun)
 {
     if (count)
-        g_string_append_printf(text, "%u %s%s, ", count, noun, count == 1 ? "" : "s");
+        g_string_append_printf(text, "%s, ", COUNTED(count, noun));
 }
 
 char *cluster_describe(const Graph *graph, const Cluster *cluster)
@@ -104,7 +105,7 @@ char *cluster_describe(const Graph *graph, const Cluster *cluster)
     if (!footprint->is_strided)
         g_string_append(text, "irregular");
     else if (!footprint->is_exact)
-        g_string_append_printf(text, "within %u bytes", footprint->to - footprint->from);
+        g_string_append_printf(text, "within %s", COUNTED(footprint->to - footprint->from, "byte"));
     else
         g_string_append_printf(text, "stride %d", footprint->stride);
     const Node *first = graph_node(graph, *AT(cluster->accesses, NodeId, 0));

@@ -1,5 +1,7 @@
 #include "translator/ir/text.h"
 
+#include "common/numbers.h"
+
 #include <string.h>
 
 /* An eta may name a mu that comes later, so etas are joined up at the end. */
@@ -65,7 +67,7 @@ static bool parse_node(Parser *parser, char **words, GError **error)
     if (*operands && **operands == '#' && !parse_number(*operands++ + 1, &node.number, error))
         return false;
     if (g_strv_length(operands) != op_arity(node.op))
-        return fail(error, "'%s' takes %u operands", words[2], op_arity(node.op));
+        return fail(error, "'%s' takes %s", words[2], COUNTED(op_arity(node.op), "operand"));
     for (unsigned i = 0; operands[i]; i++)
         if (!parse_operand(parser, operands[i], &node.in[i], error))
             return false;
