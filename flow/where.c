@@ -226,9 +226,18 @@ static void add_copies(const Query *query, const char *name)
             resolve_function(query, symbol->address, NULL);
 }
 
+static bool refuse_ifunc(const Query *query, const ImageSymbol *ifunc, GError **error)
+{
+    g_autofree char *hint = where_hint_variants(query->image, ifunc);
+    return fail(error, "`%s` only chooses a variant when %s starts; %s", query->text,
+                image_name(query->image), hint);
+}
+
 static bool by_name(const Query *query, char **groups, GError **error)
 {
     const ImageSymbol *symbol = find_symbol(query, groups[0], error);
+    if (symbol && symbol->is_ifunc)
+        return refuse_ifunc(query, symbol, error);
     if (!symbol || !resolve_label(query, symbol->address, error))
         return false;
     add_copies(query, symbol->name);

@@ -86,3 +86,27 @@ char *where_hint_symbol(const Image *image, const char *name)
     g_autofree char *printable = image_printable(nearest->name);
     return g_strdup_printf("did you mean `%s`?", printable);
 }
+
+/* glibc's variants are named like __memcpy_vfp, and GCC's like fir.neon. __memcpy_chk is a caller.
+ */
+static bool is_variant(const ImageSymbol *symbol, const ImageSymbol *ifunc)
+{
+    const char *stem = ifunc->name + strspn(ifunc->name, "_");
+    const char *name = symbol->name + strspn(symbol->name, "_");
+    if (symbol->kind != SYMBOL_FUNCTION || symbol->address == ifunc->address ||
+        !g_str_has_prefix(name, stem))
+        return false;
+    const char *suffix = name + strlen(stem);
+    return (*suffix == '_' || *suffix == '.') && !g_str_has_prefix(suffix, "_chk");
+}
+
+char *where_hint_variants(const Image *image, const ImageSymbol *ifunc)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    FOR_EACH (ImageSymbol, symbol, image_symbols(image)) {
+        g_autofree char *name = is_variant(symbol, ifunc) ? image_printable(symbol->name) : NULL;
+        if (name)
+            g_string_append_printf(names, "%s`%s`", names->len ? ", " : " among ", name);
+    }
+    return g_strdup_printf("name the one%s that `binhls loops --profile` shows to run", names->str);
+}

@@ -102,6 +102,7 @@ typedef struct {
     uint32_t size;
     SymbolKind kind;
     bool global;
+    bool is_ifunc; /* its code only returns the address of the variant to call */
 } ImageSymbol;
 
 typedef enum { MAPPING_ARM, MAPPING_THUMB, MAPPING_DATA } MappingKind;

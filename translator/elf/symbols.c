@@ -24,7 +24,8 @@ static void add_symbol(Image *image, const GElf_Sym *symbol, const char *name)
     }
     APPEND(image->symbols, ImageSymbol,
            {name, symbol->st_value, symbol->st_size, kind,
-            GELF_ST_BIND(symbol->st_info) != STB_LOCAL});
+            GELF_ST_BIND(symbol->st_info) != STB_LOCAL,
+            GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC});
 }
 
 static bool is_loaded(const Image *image, const GElf_Sym *symbol)
