@@ -147,10 +147,11 @@ static char *resolve(const char *folder)
     return path ? path : g_canonicalize_filename(folder, NULL);
 }
 
-static bool exists(const char *path)
+static bool is_vacant(const char *path)
 {
     struct stat status;
-    return lstat(path, &status) == 0;
+    g_autoptr(GDir) children = g_dir_open(path, 0, NULL);
+    return children ? !g_dir_read_name(children) : lstat(path, &status) != 0;
 }
 
 /* The first file below `name` that the manifest does not account for, or NULL. */
@@ -179,8 +180,11 @@ bool bundle_check_destination(const char *folder, GError **error)
     if (access(parent, W_OK) != 0)
         return fail(error, "cannot write %s: %s; choose another place with -o", folder,
                     g_strerror(errno));
-    if (!exists(path))
-        return true;
+    /* The user's shell would stay behind in the folder that was replaced, and see nothing. */
+    g_autofree char *working = resolve(".");
+    if (is_vacant(path))
+        return !g_str_equal(path, working) ||
+               fail(error, "%s is the working directory; name a folder in it with -o", folder);
     g_autoptr(GBytes) text = read_file(path, MANIFEST, MAX_MANIFEST_BYTES, NULL);
     g_autoptr(Manifest) manifest =
         text ? manifest_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL) : NULL;
@@ -244,7 +248,7 @@ bool bundle_write(Bundle *bundle, const char *folder, GError **error)
 
     /* After an exchange the old bundle is in the scratch folder, and goes with it. */
     g_autofree char *staged = g_build_filename(scratch->path, "new", NULL);
-    if (renameat2(AT_FDCWD, staged, AT_FDCWD, path, exists(path) ? RENAME_EXCHANGE : 0) != 0)
+    if (renameat2(AT_FDCWD, staged, AT_FDCWD, path, is_vacant(path) ? 0 : RENAME_EXCHANGE) != 0)
         return fail(error, "cannot write %s: %s; remove it, or choose another name with -o", folder,
                     g_strerror(errno));
     return true;
