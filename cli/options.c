@@ -28,6 +28,28 @@ bool options_number(const char *option, const char *text, uint64_t least, uint64
                 least, most, text);
 }
 
+/* A count is no size, so its suffixes are powers of ten. */
+static const char *zeros_for(const char *suffix)
+{
+    static const char *const suffixes[][2] = {{"k", "000"}, {"m", "000000"}, {"g", "000000000"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        if (g_ascii_strcasecmp(suffix, suffixes[i][0]) == 0)
+            return suffixes[i][1];
+    return NULL;
+}
+
+static bool read_count(const char *option, const char *text, uint64_t *count, GError **error)
+{
+    if (!text)
+        return true;
+    int digits = (int)strspn(text, "0123456789");
+    const char *zeros = zeros_for(text + digits);
+    g_autofree char *plain = zeros ? g_strdup_printf("%.*s%s", digits, text, zeros) : NULL;
+    return options_number(option, plain ? plain : text, 1, INT64_MAX, count, NULL) ||
+           fail(error, "%s takes a whole number from 1 to %s, such as 2500, 300k or 20M, not `%s`",
+                option, GROUPED(INT64_MAX), text);
+}
+
 /* Values are taken as file names, which GLib passes on as they are in any locale. */
 static GOptionContext *new_context(Options *options, const Syntax *syntax, char **max_cycles)
 {
@@ -44,7 +66,7 @@ static GOptionContext *new_context(Options *options, const Syntax *syntax, char 
         {"sysroot", 0, 0, G_OPTION_ARG_FILENAME, &options->sysroot,
          "Where the program's loader and shared libraries are", "FOLDER"},
         {"max-cycles", 0, 0, G_OPTION_ARG_FILENAME, max_cycles,
-         "Stop the program after this many cycles", "N"},
+         "Stop the program after this many cycles, such as 2500 or 20M", "N"},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree char *operands =
@@ -83,7 +105,7 @@ static bool parse(Options *options, const Syntax *syntax, int argc, char **argv,
     for (int i = 1; i < ours; i++)
         options->programs[i - 1] = g_strdup(argv[i]);
     options->program = options->programs[0];
-    return options_number("--max-cycles", max_cycles, 1, INT64_MAX, &options->max_cycles, error);
+    return read_count("--max-cycles", max_cycles, &options->max_cycles, error);
 }
 
 bool options_parse(Options *options, const Syntax *syntax, int argc, char **argv)

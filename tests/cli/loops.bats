@@ -65,8 +65,8 @@ loop() {
 
 @test "--max-cycles ends a profile, and says so" {
     compile -static
-    run --separate-stderr -0 binhls loops --profile --max-cycles 300000 nest.elf -- 1000000000
-    [[ $stderr == *"ends early"* && $output == *nest+0x* ]]
+    run --separate-stderr -0 binhls loops --profile --max-cycles 300k nest.elf -- 1000000000
+    [[ $stderr == *"ends early"*"limit of 300,000 cycles"* && $output == *nest+0x* ]]
 }
 
 @test "--call profiles one function" {
