@@ -47,7 +47,7 @@ stop_in_tool() {
 }
 
 session_is_over() {
-    ! ps -o stat= -s "$1" | grep -v Z && [[ -z $(find . -name '.binhls-*') ]]
+    ! pgrep --session "$1" --runstates R,S,D,T && [[ -z $(find . -name '.binhls-*') ]]
 }
 
 # killed_at WHEN=GLOB: kill_at.c says what that means. All of binhls's children are in its session.

@@ -90,6 +90,18 @@ without() {
     region_refused '*has no symbol `summ`; *' summ
 }
 
+@test "an ifunc is refused with its variants" {
+    region_refused '*`memcpy` only chooses*`__memcpy_neon`, `__memcpy_vfp`*' memcpy
+    refused '*`memcpy` only chooses*' binhls translate program.elf --region sum --exclude memcpy
+}
+
+@test "regions that are too large for the platform get a warning, whose nouns fit their counts" {
+    echo 'void _start(int *p, int n) { while (n--) p[n] = (short)p[n] * (short)n; }' |
+        arm-none-eabi-gcc -O1 -mcpu=arm926ej-s -nostdlib -x c - -o product.elf
+    run -0 translate_regions product.elf _start --set fabric.multipliers=0 --quiet
+    [[ $output == *' LUTs and 1 multiplier, but platform '* ]]
+}
+
 @test "an unsupported instruction on every path round the loop is named" {
     region_refused '*<floats+0x*unsupported-instruction*`v*` at 0x*; `binhls loops`*' floats
 }
@@ -120,6 +132,13 @@ without() {
     refused '*program.elf*' binhls translate program.elf --region sum -o program.elf
 }
 
+@test "an empty folder takes a bundle, unless it is the working directory" {
+    mkdir empty
+    refused '*working directory; *-o' env -C empty binhls translate ../program.elf --region sum -o .
+    binhls translate program.elf --region sum -o empty
+    diff -r program.binhls empty
+}
+
 @test "an output inside the bundle" {
     refused '*--stats*inside the bundle*' binhls run program.binhls --stats program.binhls/manifest.json
     refused '*--wave*inside the bundle*' binhls run program.binhls --wave program.binhls/rtl/../new.vcd
@@ -137,6 +156,16 @@ without() {
 @test "a bundle with a changed file" {
     echo >>program.binhls/rtl/accelerator.sv
     refused '*rtl/accelerator.sv*' binhls run program.binhls
+}
+
+@test "a count may have a decimal suffix, and no other" {
+    echo 'void _start(void) { for (;;); }' | arm-none-eabi-gcc -nostdlib -x c - -o idle.elf
+    run -152 binhls run idle.elf --max-cycles 1M
+    [[ $output == *'limit of 1,000,000 cycles'* ]]
+    for count in '' 0 0k M 1MB 1.5M -1k 9999999999G; do
+        run -2 binhls run idle.elf --max-cycles="$count"
+        [[ $output == *'--max-cycles takes'*20M* ]]
+    done
 }
 
 @test "wrong usage has status 2" {
