@@ -25,5 +25,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Routine, routine_clear)
  *
  * Runs cannot find every special case, so a wrapper must have no room for one. It delegates once,
  * and may compare r1 on its own. Apart from that, its path is fixed and its results are made by
- * adding, subtracting and multiplying. */
+ * adding, subtracting and multiplying. The same goes for all that comes before a tail call. */
 bool routine_run(Routine *routine, uint32_t values[2], GRand *random);

@@ -113,7 +113,7 @@ LOOP static uint32_t related(uint32_t first, int count)
 {
     uint32_t sum = 0;
     for (uint32_t i = first; i < first + count; i++)
-        sum += by_tail_call(i, 3) + unless_apart(i, 5) + without_branch(i, 6) + by_helper(i, 7);
+        sum += unless_apart(i, 5) + by_tail_call(i, 3) + without_branch(i, 6) + by_helper(i, 7);
     return sum + calls;
 }
 
