@@ -34,6 +34,7 @@ module veal #(
   logic [REGISTERS*32-1:0] registers;
   logic [RESULTS*32-1:0] results;
   logic [RESULTS*39-1:0] writes;
+  logic [RESULTS*7-1:0] destinations;
   logic [LOAD_GENERATORS*38-1:0] answers;
   logic [LOAD_GENERATORS*16-1:0] refusals;
   logic [LOAD_GENERATORS*35-1:0] loads;  // request, size and address
@@ -59,32 +60,33 @@ module veal #(
         : w < DECISION ? w - FIRST_STORE + veal_pkg::STORE_GENERATORS : 0;
     localparam int OPERANDS = IS_CCA ? 4 : w < FIRST_CCA || (w >= FIRST_STORE && w < DECISION) ? 3 : 1;
 
-    logic is_set, is_live;
-    logic [1:0] iteration;
+    logic next_is_set, is_live;
+    logic [1:0] iteration, next_iteration;
     logic [3:0] stage;
     logic [11:0] detail;
     logic [31:0] x, y;
-    logic [63:0] immediates;
+    logic [63:0] next_bits, immediates;
     logic [OPERANDS*32-1:0] operands;
 
     veal_control #(.KIND(KIND), .UNIT(UNIT), .CYCLES(MAX_INTERVAL)) control (
-      .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .is_set_o(is_set),
-      .is_live_o(is_live), .iteration_o(iteration), .detail_o(detail), .stage_o(stage), .x_o(x), .y_o(y)
+      .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .next_is_set_o(next_is_set),
+      .is_live_o(is_live), .iteration_o(iteration), .detail_o(detail), .stage_o(stage),
+      .bits_o({y, x}), .next_iteration_o(next_iteration), .next_bits_o(next_bits)
     );
     for (genvar index = 0; index < OPERANDS; index++) begin : fetch
       veal_operand #(
         .REGISTERS(REGISTERS), .RESULTS(RESULTS), .GENERATORS(LOAD_GENERATORS), .SLOTS(LOAD_SLOTS)
       ) operand (
         .clk_i, .advance_i, .registers_i(registers), .results_i(results), .answers_i(answers),
-        .source_i(x[index*8+:8]), .iteration_i(iteration), .immediates_i(immediates),
-        .value_o(operands[index*32+:32])
+        .source_i(next_bits[index*8+:8]), .iteration_i(next_iteration), .immediates_i(immediates),
+        .destinations_i(destinations), .value_o(operands[index*32+:32])
       );
     end
 
     if (w < FIRST_CCA) begin : integer_unit
       logic divide, divide_signed;
       logic [31:0] dividend, divisor;
-      assign immediates = {2{y}};
+      assign immediates = {2{next_bits[63:32]}};
       veal_integer unit (
         .clk_i, .rst_i(rst), .advance_i, .is_live_i(is_live), .code_i(detail[4:0]),
         .destination_i(x[31:24]), .a_i(operands[31:0]), .b_i(operands[63:32]), .select_i(operands[64]),
@@ -96,14 +98,15 @@ module veal #(
         assign division = {divide, divide_signed, dividend, divisor};
       end
     end else if (IS_CCA) begin : cca
-      logic [191:0] settings;
+      logic [191:0] settings, next_settings;
       logic [2:0] are_set;
       for (genvar part = 0; part < 3; part++) begin : parts
         veal_setting #(.KIND(veal_pkg::RECORD_IMMEDIATES + part), .UNIT(UNIT), .CYCLES(MAX_INTERVAL)) setting (
-          .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .bits_o(settings[part*64+:64]), .is_set_o(are_set[part])
+          .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .next_is_set_o(are_set[part]),
+          .bits_o(settings[part*64+:64]), .next_bits_o(next_settings[part*64+:64])
         );
       end
-      assign immediates = settings[63:0];
+      assign immediates = next_settings[63:0];
       veal_cca unit (
         .clk_i, .rst_i(rst), .advance_i, .is_live_i(is_live), .cells_i(settings[64+:120]),
         .destinations_i(y[15:0]), .operands_i(operands),
@@ -137,9 +140,11 @@ module veal #(
     end
   end
 
-  logic [63:0] shifts;
+  logic [63:0] shifts, next_shifts;
+  logic running;
   // verilator lint_on UNUSEDSIGNAL
-  logic shifts_are_set, running, finished, fault, done, sequencer_writes;
+  logic [REGISTERS-1:0] shifts_q;
+  logic shifts_next, finished, fault, done, sequencer_writes;
   logic [15:0] drops;
   logic [31:0] completed, output_value, sequencer_data;
   logic [5:0] output_register;
@@ -158,12 +163,13 @@ module veal #(
     .running_o(running), .finished_o(finished), .fault_o(fault), .completed_o(completed)
   );
   veal_setting #(.KIND(veal_pkg::RECORD_SHIFT), .UNIT(0), .CYCLES(MAX_INTERVAL)) shifting (
-    .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .bits_o(shifts), .is_set_o(shifts_are_set)
+    .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .next_is_set_o(shifts_next),
+    .bits_o(shifts), .next_bits_o(next_shifts)
   );
+  always_ff @(posedge clk_i) if (advance_i) shifts_q <= shifts_next ? next_shifts[REGISTERS-1:0] : '0;
   veal_registers #(.REGISTERS(REGISTERS), .PORTS(RESULTS)) file (
-    .clk_i, .advance_i, .record_i(record), .writes_i(writes),
-    .shifts_i(running && shifts_are_set ? shifts[REGISTERS-1:0] : '0),
-    .registers_o(registers), .results_o(results)
+    .clk_i, .advance_i, .record_i(record), .writes_i(writes), .shifts_i(shifts_q),
+    .registers_o(registers), .destinations_o(destinations), .results_o(results)
   );
   veal_choice #(.COUNT(REGISTERS)) of_outputs (
     .words_i(registers), .index_i(output_register), .word_o(output_value)

@@ -9,12 +9,13 @@ module veal_setting #(
   input  logic                    advance_i,
   input  veal_types_pkg::record_t record_i,
   input  veal_types_pkg::kernel_t kernel_i,
-  output logic                    is_set_o,
+  output logic                    next_is_set_o,
+  output logic [63:0]             next_bits_o,
   output logic [63:0]             bits_o
 );
-  logic [18:0] unused;
+  logic [20:0] unused;
   veal_control #(.KIND(KIND), .UNIT(UNIT), .CYCLES(CYCLES)) control (
-    .clk_i, .advance_i, .record_i, .kernel_i, .is_set_o, .x_o(bits_o[31:0]), .y_o(bits_o[63:32]),
-    .is_live_o(unused[0]), .iteration_o(unused[2:1]), .stage_o(unused[6:3]), .detail_o(unused[18:7])
+    .is_live_o(unused[0]), .iteration_o(unused[2:1]), .next_iteration_o(unused[4:3]),
+    .stage_o(unused[8:5]), .detail_o(unused[20:9]), .*
   );
 endmodule

@@ -9,13 +9,15 @@ module veal_shifter (
 );
   logic goes_left, rotates, fill;
   logic [4:0] distance;
-  logic [31:0] rotated, kept;
+  logic [31:0] nudged, rotated, kept;
 
   assign goes_left = code_i == 2'(veal_pkg::OP_SHL);
   assign rotates = code_i == 2'(veal_pkg::OP_ROR);
   assign fill = code_i == 2'(veal_pkg::OP_SAR) && value_i[31];
-  assign distance = goes_left ? -amount_i[4:0] : amount_i[4:0];
-  assign rotated = 32'({2{value_i}} >> distance);
+  // To the left by n is to the right by ~n and one more, which needs no carry.
+  assign distance = amount_i[4:0] ^ {5{goes_left}};
+  assign nudged = goes_left ? {value_i[0], value_i[31:1]} : value_i;
+  assign rotated = 32'({2{nudged}} >> distance);
 
   always_comb
     if (rotates) kept = '1;

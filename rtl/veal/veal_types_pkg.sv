@@ -13,10 +13,11 @@ package veal_types_pkg;
 
   // Where the kernel is.
   typedef struct packed {
-    logic        clear;       // forget the control words
-    logic [4:0]  next_cycle;
-    logic [15:0] live;        // by stage: it holds an iteration that is still wanted
-    logic [1:0]  iteration;   // of stage 0, modulo the FIFOs' depth
+    logic        clear;           // forget the control words
+    logic        reads;           // there is a run, so this is a cycle of it:
+    logic [4:0]  cycle_ahead;     // that of the step after the next
+    logic [15:0] live;            // by stage: it holds an iteration that is still wanted
+    logic [1:0]  next_iteration;  // in stage 0 in the next step, modulo the FIFOs' depth
   } kernel_t;
 
   // A loaded value on its way into its stream's FIFO.

@@ -38,7 +38,8 @@
 #define VEAL_FIFO_DEPTH 4 /* iterations */
 #define VEAL_CCA_LATENCY 2
 #define VEAL_MULTIPLY_LATENCY 3 /* and of a division, which stalls everything for the rest */
-#define VEAL_LOAD_LATENCY 4
+#define VEAL_LOAD_LATENCY 5
+#define VEAL_ANSWER_STEP 3 /* after a load's issue */
 
 /* The head. Its low half is the argument's word in the block, or 0 for none, up to STRIDE. From
  * INTEGER on, it is the stage and then details. */

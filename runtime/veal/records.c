@@ -107,7 +107,7 @@ static uint32_t *put_task(const Mapper *mapper, unsigned index, uint32_t *next)
     unsigned detail = op->detail | (unsigned)task->slot << VEAL_DETAIL_SLOT;
     return put(put_stream(task, op, unit, next), VEAL_RECORD_ACCESS, unit, cycle,
                stage | detail << VEAL_HEAD_DETAIL,
-               operands | mapper_stage(mapper, time + VEAL_LOAD_LATENCY - 1) << 24, 0);
+               operands | mapper_stage(mapper, time + VEAL_ANSWER_STEP) << 24, 0);
 }
 
 /* A value shifts along in the step in which its unit writes the next one. */
