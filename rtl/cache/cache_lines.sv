@@ -63,12 +63,12 @@ module cache_lines #(
   logic holds_word_q, drops_line_q;  // the work in hand, which is on line index_q
   logic stale_q;  // the RAMs' outputs are not yet those of that line
   logic [LINE_BITS-1:0] line_q;
-  logic [INDEX_BITS-1:0] index_q, index_d;
-  logic [BEAT_BITS-1:0] word_q, word_d, beat_q, beat_d;
+  logic [INDEX_BITS-1:0] index_q, offered_index, read_index;
+  logic [BEAT_BITS-1:0] word_q, read_word, beat_q, beat_d;
   logic [INDEX_BITS:0] newest_q;
   entry_t entry_q, entry_d;
 
-  logic looks, hit, stores, misses, drops, takes, starts_drop, fetched;
+  logic looks, peeks, hit, stores, misses, drops, takes, starts_drop, fetched;
 
   assign looks = state_q == SERVE && !stale_q;
   assign hit = entry_q.valid && entry_q.line == line_q;
@@ -84,22 +84,21 @@ module cache_lines #(
 
   assign empty_o = !newest_q[INDEX_BITS] && !holds_word_q;
   assign paused_o = state_q != SERVE;
-  assign fetch_o = state_q == FETCH;
+  assign fetch_o = state_q == FETCH && !stale_q;
   assign evict_o = state_q == EVICT && !stale_q;
   assign line_o = fetch_o ? line_q : entry_q.line;
   assign beat_data_o = data_o;
 
   // Folding higher bits into the index keeps arrays that lie a power of two apart out of each
   // other's way.
-  always_comb begin
-    index_d = index_q;
-    if (state_q == CLEAR) index_d = index_q + 1'b1;
-    if (starts_drop) index_d = newest_q[INDEX_BITS-1:0];
-    if (takes) index_d = address_i[BEAT_BITS+:INDEX_BITS] ^ address_i[BEAT_BITS+INDEX_BITS+:INDEX_BITS];
-  end
-
+  assign offered_index = address_i[BEAT_BITS+:INDEX_BITS] ^ address_i[BEAT_BITS+INDEX_BITS+:INDEX_BITS];
   assign beat_d = state_q == SERVE ? '0 : beat_q + BEAT_BITS'(beat_i);
-  assign word_d = takes ? address_i[BEAT_BITS-1:0] : word_q;
+
+  // Whether the word in hand hits is known too late to choose the RAMs' address. So they read for
+  // the next word in any case, and a miss takes a cycle to read its own line again.
+  assign peeks = state_q == SERVE && !drops_line_q && !(holds_word_q && stale_q);
+  assign read_index = starts_drop ? newest_q[INDEX_BITS-1:0] : peeks ? offered_index : index_q;
+  assign read_word = state_q == EVICT ? beat_d : peeks ? address_i[BEAT_BITS-1:0] : word_q;
 
   logic writes_entry, starts_evict;
 
@@ -119,9 +118,11 @@ module cache_lines #(
   end
 
   always_ff @(posedge clk_i) begin
-    {index_q, word_q, beat_q} <= {index_d, word_d, beat_d};
-    stale_q <= writes_entry || starts_evict;
-    if (takes) line_q <= address_i[BEAT_BITS+:LINE_BITS];
+    beat_q  <= beat_d;
+    stale_q <= writes_entry || starts_evict || misses;
+    if (state_q == CLEAR) index_q <= index_q + 1'b1;
+    if (starts_drop) index_q <= newest_q[INDEX_BITS-1:0];
+    if (takes) {index_q, line_q, word_q} <= {offered_index, address_i};
     if (ready_o) holds_word_q <= valid_i;
     if (starts_drop || drops) drops_line_q <= starts_drop;
     if (fetched && !entry_q.valid) newest_q <= {1'b1, index_q};
@@ -139,13 +140,13 @@ module cache_lines #(
 
   always_ff @(posedge clk_i) begin
     if (writes_entry) entries[index_q] <= entry_d;
-    entry_q <= entries[index_d];
+    entry_q <= entries[read_index];
   end
 
   logic [INDEX_BITS+BEAT_BITS-1:0] write_at, read_at;
 
   assign write_at = {index_q, fetch_o ? beat_q : word_q};
-  assign read_at = {index_d, state_q == EVICT ? beat_d : word_d};
+  assign read_at = {read_index, read_word};
 
   for (genvar lane = 0; lane < 4; lane++) begin : lanes
     (* no_rw_check *) logic [8:0] bytes[1<<(INDEX_BITS+BEAT_BITS)];
