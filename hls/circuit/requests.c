@@ -7,6 +7,7 @@ typedef enum {
     OUT_REQUEST,
     OUT_WRITE,
     OUT_SIZE,
+    OUT_STACK,
     OUT_BASE,
     OUT_OFFSET,
     OUT_DATA,
@@ -29,11 +30,11 @@ static const struct {
     const char *name;
     unsigned bits;
 } outputs[OUTPUTS] = {
-    {"request_o", 1},   {"write_o", 1},    {"size_o", 2},   {"base_o", 32},
-    {"offset_o", 16},   {"data_o", 32},    {"stream_o", 1}, {"stride_o", 16},
-    {"count_o", 32},    {"flush_o", 1},    {"divide_o", 1}, {"divide_signed_o", 1},
-    {"dividend_o", 32}, {"divisor_o", 32}, {"fault_o", 1},  {"done_o", 1},
-    {"exit_o", 8},
+    {"request_o", 1},       {"write_o", 1},     {"size_o", 2},     {"stack_o", 1},
+    {"base_o", 32},         {"offset_o", 16},   {"data_o", 32},    {"stream_o", 1},
+    {"stride_o", 16},       {"count_o", 32},    {"flush_o", 1},    {"divide_o", 1},
+    {"divide_signed_o", 1}, {"dividend_o", 32}, {"divisor_o", 32}, {"fault_o", 1},
+    {"done_o", 1},          {"exit_o", 8},
 };
 
 typedef struct {
@@ -127,7 +128,10 @@ static void gather_access(Gatherer *gatherer, NodeId id)
     const char *step = signals_step(signals, h, timing->issue);
     offer_constant(gatherer, OUT_SIZE, port, step, bits_trailing_zeros(node->bytes));
     offer_constant(gatherer, OUT_OFFSET, port, step, node->number);
-    offer_operand(gatherer, OUT_BASE, port, id, node->in[IN_ADDRESS], 32);
+    if (graph_node(gatherer->graph, node->in[IN_ADDRESS])->op == OP_REGISTER)
+        offer_constant(gatherer, OUT_STACK, port, step, 1);
+    else
+        offer_operand(gatherer, OUT_BASE, port, id, node->in[IN_ADDRESS], 32);
     if (node->op == OP_STORE) {
         offer_constant(gatherer, OUT_REQUEST, port,
                        signals_when(signals, h, timing->issue, node->in[IN_PREDICATE]), 1);

@@ -1,6 +1,7 @@
 #include "hls/circuit/template.h"
 
 #include "hls/circuit/control.h"
+#include "hls/circuit/datapath.h"
 #include "hls/circuit/expression.h"
 #include "hls/circuit/requests.h"
 
@@ -16,6 +17,7 @@ static const char ports[] = "  input  logic         clk_i,\n"
                             "  output logic [  3:0] request_o,\n"
                             "  output logic [  3:0] write_o,\n"
                             "  output logic [  7:0] size_o,\n"
+                            "  output logic [  3:0] stack_o,\n"
                             "  output logic [127:0] base_o,\n"
                             "  output logic [ 63:0] offset_o,\n"
                             "  output logic [127:0] data_o,\n"
@@ -67,9 +69,6 @@ static void print_wire(Printer *printer, NodeId id, GString *out)
     } else if (operator_divides(node->op)) {
         g_string_append_printf(out, "  %sv%u = quotient_i[%u:0];", type, id, bits - 1);
     } else {
-        OperatorCost cost = operator_cost(timetable->graph, timetable->widths, id);
-        printer->area.luts += cost.luts;
-        printer->area.multipliers += cost.multipliers;
         expression_print(signals, timetable, id, out);
     }
     if (node->origin)
@@ -175,6 +174,7 @@ Template *template_print(const Timetable *timetable, const GArray *edges, Code *
     for (unsigned edge = 0; edge < edges->len; edge++)
         g_ptr_array_add(template->partials, control_print_partial(&printer.control, edge));
     template->area = printer.area;
+    area_add(&template->area, datapath_area(timetable));
     return template;
 }
 

@@ -18,22 +18,26 @@ module stream_fifo #(
 
   logic [WIDTH-1:0] slots[DEPTH];
   logic [INDEX_BITS:0] head_q, tail_q;  // The extra bit tells full from empty.
-  logic empty;
+  logic empty_q;  // A register of its own, since every load and every stall waits for it.
+  logic holds_one;
 
-  assign empty   = head_q == tail_q;
-  assign valid_o = !empty || push_i;
-  assign data_o  = empty ? data_i : slots[head_q[INDEX_BITS-1:0]];
+  assign holds_one = head_q + 1'b1 == tail_q;
+  assign valid_o = !empty_q || push_i;
+  assign data_o = empty_q ? data_i : slots[head_q[INDEX_BITS-1:0]];
 
   always_ff @(posedge clk_i) begin
     if (push_i) slots[tail_q[INDEX_BITS-1:0]] <= data_i;
     if (push_i) tail_q <= tail_q + 1'b1;
     if (pop_i) head_q <= head_q + 1'b1;
+    if (push_i != pop_i) empty_q <= pop_i && holds_one;
     if (clear_i) {head_q, tail_q} <= '0;
+    if (clear_i) empty_q <= 1'b1;
   end
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)
     if (!clear_i) begin
+      assert (empty_q == (head_q == tail_q));
       if (pop_i) assert (valid_o);
       if (push_i) assert ((tail_q ^ head_q) != (INDEX_BITS + 1)'(DEPTH));
     end

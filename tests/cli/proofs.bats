@@ -31,8 +31,8 @@ refuted() {
 
 @test "the FIFO loses and repeats no value" {
     proved stream_fifo
-    refuted stream_fifo 's/if (pop_i) head_q/if (pop_i \&\& !empty) head_q/'
-    refuted stream_fifo 's/empty ? data_i : //'
+    refuted stream_fifo 's/if (pop_i) head_q/if (pop_i \&\& !empty_q) head_q/'
+    refuted stream_fifo 's/empty_q ? data_i : //'
 }
 
 @test "the address generator keeps its stride, count and lead" {
