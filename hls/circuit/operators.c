@@ -16,7 +16,7 @@ static OperatorCost multiplier(unsigned a_bits, unsigned b_bits, unsigned result
 {
     unsigned wide_operands = (a_bits > MULTIPLIER_BITS) + (b_bits > MULTIPLIER_BITS);
     if (wide_operands == 0)
-        return (OperatorCost){60, 0, 1};
+        return (OperatorCost){70, 0, 1};
     if (result_bits > 32)
         return (OperatorCost){125, 53 * wide_operands, 2 * wide_operands};
     return (OperatorCost){80 + 10 * wide_operands, 14 * wide_operands, 1 + wide_operands};
@@ -27,7 +27,35 @@ static OperatorCost shifter(const Node *amount, unsigned bits)
     unsigned stages = MIN(bits_length(amount->bits.mask), 6);
     if (amount->op == OP_CONST)
         return (OperatorCost){0};
-    return (OperatorCost){9 * stages, bits * stages * 9 / 10, 0};
+    return (OperatorCost){9 * stages, bits * stages * 0.9, 0};
+}
+
+/* Neighbouring gates often share a LUT, and those of predicates nearly always do. */
+static OperatorCost gates(unsigned count, unsigned bits)
+{
+    return bits == 1 ? (OperatorCost){LUT_DELAY / 2, 0.5, 0}
+                     : (OperatorCost){LUT_DELAY, count * 2 / 3.0, 0};
+}
+
+static uint32_t varying_bits(const Node *node)
+{
+    return node->op == OP_CONST ? 0 : node->bits.mask;
+}
+
+/* A bit that is known on one side takes only a gate, and one that is known on both takes none. */
+static OperatorCost multiplexer(const Node *chosen, const Node *otherwise, unsigned bits)
+{
+    unsigned on_both = count_bits(varying_bits(chosen) & varying_bits(otherwise), bits);
+    unsigned on_one = count_bits(varying_bits(chosen) ^ varying_bits(otherwise), bits);
+    return (OperatorCost){bits == 1 ? LUT_DELAY : 13, on_both + on_one / 2.0, 0};
+}
+
+/* A LUT takes three more inputs into the tree. */
+static OperatorCost equality(const Node *a, const Node *b, unsigned bits)
+{
+    unsigned inputs = count_bits(varying_bits(a), bits) + count_bits(varying_bits(b), bits);
+    unsigned delay = inputs > 16 ? 35 : inputs > 4 ? 25 : LUT_DELAY;
+    return (OperatorCost){delay, inputs / 3.0, 0};
 }
 
 OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
@@ -54,26 +82,19 @@ OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
     case OP_SMULH: return multiplier(width_as_signed(a_width), width_as_signed(b_width), 64);
     case OP_AND:
     case OP_OR:
-    case OP_XOR:
-        if (with_constant || !shared)
-            return (OperatorCost){0};
-        /* Neighbouring gates often share a LUT. */
-        return (OperatorCost){bits == 1 ? LUT_DELAY / 2 : LUT_DELAY, (2 * shared + 2) / 3, 0};
+    case OP_XOR: return with_constant || !shared ? (OperatorCost){0} : gates(shared, bits);
     case OP_SHL: return shifter(b, bits);
     case OP_SHR:
     case OP_SAR:
     case OP_ROR: return shifter(b, MAX(bits, a_width.bits));
     case OP_CLZ: return (OperatorCost){50, 46, 0};
-    case OP_EQ:
-        return (OperatorCost){compared > 4 ? 25 : LUT_DELAY,
-                              with_constant ? (compared + 2) / 3 : (2 * compared + 2) / 3, 0};
+    case OP_EQ: return equality(a, b, compared);
     case OP_ULT:
     case OP_SLT:
         if (node->op == OP_SLT && graph_is_constant(graph, node->in[1], 0))
             return (OperatorCost){0};
-        return (OperatorCost){25 + compared / 2, with_constant ? compared : compared * 3 / 2, 0};
-    case OP_MUX:
-        return (OperatorCost){bits == 1 ? LUT_DELAY : 13, count_bits(node->bits.mask, bits), 0};
+        return (OperatorCost){25 + compared / 2, with_constant ? compared : compared * 1.5, 0};
+    case OP_MUX: return multiplexer(b, graph_node(graph, node->in[2]), bits);
     default: return (OperatorCost){0};
     }
 }

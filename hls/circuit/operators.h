@@ -6,17 +6,19 @@
 
 enum {
     DELAY_REGISTER = 25, /* clock to output, and setup */
-    DELAY_REQUEST = 60,  /* from an address to memory: the port's multiplexer and adder */
-    DELAY_DATA = 35,     /* from store data, or a division's operands, to the shell */
-    DELAY_RESPONSE = 45, /* from memory to a loaded value */
-    DELAY_ETA = 15,      /* the multiplexer before a mu */
-    DELAY_CONTROL = 35,  /* from a predicate to all that it enables */
+    DELAY_REQUEST = 85,  /* from an address to memory: the port's multiplexer and adder */
+    DELAY_DATA = 65,     /* from store data, or a division's operands, to the shell */
+    DELAY_RESPONSE = 55, /* from memory to a loaded value */
+    DELAY_ETA = 20,      /* the multiplexer before a mu */
+    DELAY_CONTROL = 65,  /* from a predicate to all that it enables */
 };
 
 enum { SHELL_PORTS = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1 };
 
 typedef struct {
-    unsigned delay, luts, multipliers;
+    unsigned delay;
+    double luts; /* less than one, where it shares a LUT with its neighbours */
+    unsigned multipliers;
 } OperatorCost;
 
 /* Of a pure node. A division is the shell's work, and costs nothing here. */
