@@ -3,6 +3,7 @@
 #include "common/platform.h"
 
 #include "common/assets.h"
+#include "common/ini.h"
 #include "common/text_file.h"
 #include "runtime/accelerator.h"
 #include "runtime/veal/control.h"
@@ -199,23 +200,9 @@ static bool refuse_key(const char *name, GError **error)
     return fail(error, "unknown section in %s; there are %s" CONSTANTS, name, sections->str);
 }
 
-/* Takes "KEY = VALUE", where `prefix` and KEY together make SECTION.KEY. `given` has the values
- * that the same file has set, or is NULL. */
-static bool assign(Platform *platform, const char *prefix, const char *text, GHashTable *given,
-                   GError **error)
+static bool set_key(void *target, const char *name, const char *value, GError **error)
 {
-    g_auto(GStrv) sides = g_strsplit(text, "=", 2);
-    if (g_strv_length(sides) != 2)
-        return fail(error, "expected %sKEY=VALUE", *prefix ? "[SECTION] or " : "SECTION.");
-    g_autofree char *written = g_strconcat(prefix, g_strstrip(sides[0]), NULL);
-    g_autofree char *name = g_strdelimit(g_ascii_strdown(written, -1), "-", '_');
-    const char *value = g_strstrip(sides[1]);
-    const char *earlier = given ? g_hash_table_lookup(given, name) : NULL;
-    if (earlier && !g_str_equal(earlier, value))
-        return fail(error, "%s was already set to %s; keep one of the two lines", name, earlier);
-    if (given)
-        g_hash_table_insert(given, g_strdup(name), g_strdup(value));
-
+    Platform *platform = target;
     if (g_str_has_prefix(name, CONSTANTS "."))
         return set_constant(platform, name + strlen(CONSTANTS "."), value, error);
     const Key *key = keys;
@@ -230,40 +217,6 @@ static bool assign(Platform *platform, const char *prefix, const char *text, GHa
     if (key->kind != KEY_NAME)
         return set_number(member, key, value, error);
     set_name(platform, value);
-    return true;
-}
-
-/* Messages quote the text, so only printable characters may remain in it. */
-static char *clean_line(const char *text)
-{
-    char *line = text_trimmed(text);
-    line[strcspn(line, "#;")] = '\0';
-    for (char *c = line; *c; c++)
-        if (!g_ascii_isprint(*c))
-            *c = '?';
-    return g_strchomp(line);
-}
-
-static bool read_text(Platform *platform, const char *text, const char *origin, GError **error)
-{
-    g_auto(GStrv) lines = text_file_lines(text);
-    g_autofree char *prefix = NULL;
-    g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (unsigned i = 0; lines[i]; i++) {
-        g_autofree char *line = clean_line(lines[i]);
-        if (!*line)
-            continue;
-        if (*line == '[' && g_str_has_suffix(line, "]")) {
-            line[strlen(line) - 1] = '\0';
-            g_free(prefix);
-            prefix = g_strconcat(g_strstrip(line + 1), ".", NULL);
-        } else if (!prefix) {
-            return fail(error, "%s:%u: expected a section such as [core] first", origin, i + 1);
-        } else if (!assign(platform, prefix, line, given, error)) {
-            g_prefix_error(error, "%s:%u: ", origin, i + 1);
-            return false;
-        }
-    }
     return true;
 }
 
@@ -333,17 +286,16 @@ bool platform_parse(Platform *platform, const char *text, const char *origin, ch
                     GError **error)
 {
     memset(platform, 0, sizeof *platform);
-    if (!read_text(platform, asset_text("common/platforms/default.ini"), "default", error))
+    if (!ini_read(asset_text("common/platforms/default.ini"), "default", set_key, platform, error))
         return false;
     g_autofree char *file_name = g_path_get_basename(origin);
     set_name(platform, file_name);
-    if (!read_text(platform, text, origin, error))
+    if (!ini_read(text, origin, set_key, platform, error))
         return false;
 
     for (char *const *setting = settings; setting && *setting; setting++) {
-        g_autofree char *copy = clean_line(*setting);
-        if (!assign(platform, "", copy, NULL, error)) {
-            g_prefix_error(error, "--set %s: ", copy);
+        if (!ini_assign(*setting, set_key, platform, error)) {
+            g_prefix_error(error, "--set %s: ", *setting);
             return false;
         }
     }

@@ -1,4 +1,4 @@
-/* Text files that people write: region lists and platform files. */
+/* Text files that people write: region lists, platform files and board files. */
 #pragma once
 
 #include "common/error.h"

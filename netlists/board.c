@@ -1,6 +1,7 @@
 #include "netlists/board.h"
 
 #include "common/assets.h"
+#include "common/ini.h"
 #include "common/platform.h"
 #include "common/text_file.h"
 
@@ -16,7 +17,7 @@ enum { MAX_COUNT = 10000000, MAX_HZ = 400000000, MIN_CLOCKS_PER_BIT = 8 };
 typedef enum { KEY_WORD, KEY_CHOICE, KEY_NUMBER, KEY_ARGUMENTS } KeyKind;
 
 typedef struct {
-    const char *section, *name;
+    const char *name;
     size_t offset;
     KeyKind kind;
     bool is_optional;
@@ -27,28 +28,28 @@ typedef struct {
 #define MEMBER(member, member_kind) .offset = offsetof(Board, member), .kind = member_kind
 
 static const Key KEYS[] = {
-    {"chip", "family", MEMBER(family, KEY_CHOICE), .choices = "ecp5, ice40"},
-    {"chip", "device", MEMBER(device, KEY_WORD)},
-    {"chip", "package", MEMBER(package, KEY_WORD)},
-    {"chip", "speed", MEMBER(speed, KEY_WORD), .is_optional = true},
-    {"chip", "reconfiguration", MEMBER(reconfiguration, KEY_CHOICE),
+    {"chip.family", MEMBER(family, KEY_CHOICE), .choices = "ecp5, ice40"},
+    {"chip.device", MEMBER(device, KEY_WORD)},
+    {"chip.package", MEMBER(package, KEY_WORD)},
+    {"chip.speed", MEMBER(speed, KEY_WORD), .is_optional = true},
+    {"chip.reconfiguration", MEMBER(reconfiguration, KEY_CHOICE),
      .choices = "whole, partial, warm-boot"},
-    {"regions", "luts", MEMBER(room.luts, KEY_NUMBER), .maximum = MAX_COUNT},
-    {"regions", "flip_flops", MEMBER(room.flip_flops, KEY_NUMBER), .maximum = MAX_COUNT},
-    {"regions", "multipliers", MEMBER(room.multipliers, KEY_NUMBER), .maximum = MAX_COUNT},
-    {"regions", "block_rams", MEMBER(room.block_rams, KEY_NUMBER), .maximum = MAX_COUNT},
-    {"clock", "oscillator_hz", MEMBER(oscillator_hz, KEY_NUMBER), .minimum = 1000000,
+    {"regions.luts", MEMBER(room.luts, KEY_NUMBER), .maximum = MAX_COUNT},
+    {"regions.flip_flops", MEMBER(room.flip_flops, KEY_NUMBER), .maximum = MAX_COUNT},
+    {"regions.multipliers", MEMBER(room.multipliers, KEY_NUMBER), .maximum = MAX_COUNT},
+    {"regions.block_rams", MEMBER(room.block_rams, KEY_NUMBER), .maximum = MAX_COUNT},
+    {"clock.oscillator_hz", MEMBER(oscillator_hz, KEY_NUMBER), .minimum = 1000000,
      .maximum = MAX_HZ},
-    {"clock", "hz", MEMBER(clock_hz, KEY_NUMBER), .minimum = 1000000, .maximum = MAX_HZ},
-    {"pins", "clock", MEMBER(pins.clock, KEY_WORD)},
-    {"pins", "uart_rx", MEMBER(pins.uart_rx, KEY_WORD)},
-    {"pins", "uart_tx", MEMBER(pins.uart_tx, KEY_WORD)},
-    {"pins", "led", MEMBER(pins.led, KEY_WORD)},
-    {"pins", "button", MEMBER(pins.button, KEY_WORD), .is_optional = true},
-    {"link", "baud", MEMBER(baud, KEY_NUMBER), .minimum = 9600, .maximum = 4000000},
-    {"cache", "size", MEMBER(cache_bytes, KEY_NUMBER), .minimum = 1 << 10, .maximum = 1 << 18},
-    {"loader", "openfpgaloader", MEMBER(openfpgaloader, KEY_ARGUMENTS), .is_optional = true},
-    {"loader", "openocd", MEMBER(openocd, KEY_ARGUMENTS), .is_optional = true},
+    {"clock.hz", MEMBER(clock_hz, KEY_NUMBER), .minimum = 1000000, .maximum = MAX_HZ},
+    {"pins.clock", MEMBER(pins.clock, KEY_WORD)},
+    {"pins.uart_rx", MEMBER(pins.uart_rx, KEY_WORD)},
+    {"pins.uart_tx", MEMBER(pins.uart_tx, KEY_WORD)},
+    {"pins.led", MEMBER(pins.led, KEY_WORD)},
+    {"pins.button", MEMBER(pins.button, KEY_WORD), .is_optional = true},
+    {"link.baud", MEMBER(baud, KEY_NUMBER), .minimum = 9600, .maximum = 4000000},
+    {"cache.size", MEMBER(cache_bytes, KEY_NUMBER), .minimum = 1 << 10, .maximum = 1 << 18},
+    {"loader.openfpgaloader", MEMBER(openfpgaloader, KEY_ARGUMENTS), .is_optional = true},
+    {"loader.openocd", MEMBER(openocd, KEY_ARGUMENTS), .is_optional = true},
 };
 static const Key *const KEYS_END = KEYS + G_N_ELEMENTS(KEYS);
 
@@ -61,7 +62,7 @@ static bool set_choice(unsigned *choice, const Key *key, const char *value, GErr
 {
     g_auto(GStrv) choices = g_strsplit(key->choices, ", ", 0);
     for (*choice = 0; choices[*choice]; ++*choice)
-        if (g_str_equal(choices[*choice], value))
+        if (g_ascii_strcasecmp(choices[*choice], value) == 0)
             return true;
     return fail(error, "must be one of %s", key->choices);
 }
@@ -87,25 +88,31 @@ static bool set_value(Board *board, const Key *key, const char *value, GError **
     g_assert_not_reached();
 }
 
-/* Takes each known key out of the file, so that what remains is unknown. */
-static bool read_keys(Board *board, GKeyFile *file, GError **error)
+typedef struct {
+    Board *board;
+    bool is_given[G_N_ELEMENTS(KEYS)];
+} Reading;
+
+static bool set_key(void *target, const char *name, const char *value, GError **error)
 {
-    for (const Key *key = KEYS; key < KEYS_END; key++) {
-        g_autofree char *value = g_key_file_get_value(file, key->section, key->name, NULL);
-        if (!value && !key->is_optional)
-            return fail(error, "%s.%s is missing", key->section, key->name);
-        if (value && !set_value(board, key, g_strstrip(value), error)) {
-            g_prefix_error(error, "%s.%s ", key->section, key->name);
-            return false;
-        }
-        g_key_file_remove_key(file, key->section, key->name, NULL);
-    }
-    g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
-    for (char **section = sections; *section; section++) {
-        g_auto(GStrv) names = g_key_file_get_keys(file, *section, NULL, NULL);
-        if (names[0])
-            return fail(error, "there is no key %s.%s", *section, names[0]);
-    }
+    Reading *reading = target;
+    const Key *key = KEYS;
+    while (key < KEYS_END && !g_str_equal(key->name, name))
+        key++;
+    if (key == KEYS_END)
+        return fail(error, "there is no key %s", name);
+    reading->is_given[key - KEYS] = true;
+    if (set_value(reading->board, key, value, error))
+        return true;
+    g_prefix_error(error, "%s ", name);
+    return false;
+}
+
+static bool is_complete(const Reading *reading, GError **error)
+{
+    for (const Key *key = KEYS; key < KEYS_END; key++)
+        if (!reading->is_given[key - KEYS] && !key->is_optional)
+            return fail(error, "%s is missing", key->name);
     return true;
 }
 
@@ -154,13 +161,14 @@ static Board *read_board(const char *path, const char *built_in, GError **error)
     g_autofree char *text = built_in ? g_strdup(built_in) : text_file_read(path, error);
     if (!text)
         return NULL;
-    g_autoptr(GKeyFile) file = g_key_file_new();
     g_autoptr(Board) board = g_new0(Board, 1);
     board->name = name_of(path);
-    bool is_loaded = g_key_file_load_from_data(file, text, -1, 0, error);
-    if (is_loaded && !is_word(board->name))
+    Reading reading = {.board = board};
+    if (!ini_read(text, path, set_key, &reading, error))
+        return NULL;
+    if (!is_word(board->name))
         fail(error, "rename it to one word of letters, digits, - and _");
-    else if (is_loaded && read_keys(board, file, error) && check(board, error))
+    else if (is_complete(&reading, error) && check(board, error))
         return g_steal_pointer(&board);
     g_prefix_error(error, "board file %s: ", path);
     return NULL;

@@ -30,7 +30,7 @@ refused_board() {
 
 @test "a wrong board file is refused by its key" {
     refused_board ulx3s-45f '/^package/d' '*mine.ini: chip.package is missing'
-    refused_board ulx3s-45f 's/^led/lamp = B3\n&/' '*no key pins.lamp'
+    refused_board ulx3s-45f 's/^led/lamp = B3\n&/' '*mine.ini:24: there is no key pins.lamp'
     refused_board ulx3s-45f 's/= ecp5/= artix/' '*chip.family must be one of ecp5, ice40'
     refused_board ulx3s-45f 's/= G2/= G2"; BLOCK/' '*pins.clock must be one word*'
     refused_board ulx3s-45f 's/^baud.*/baud = fast/' '*link.baud must be a number*'
@@ -42,6 +42,15 @@ refused_board() {
     refused_board icebreaker 's/^hz.*/hz = 24000000/' '*runs from its oscillator*'
     refused_board icebreaker '/^button/d' '*needs pins.button*'
     refused '*missing.ini*' binhls synth blend.binhls --board missing.ini
+}
+
+@test "a board file may be saved with a BOM, CR ends, capitals and comments" {
+    sed -E '1s/^/\xef\xbb\xbf/; s/^\[chip/[CHIP/; s/^family = ecp5/Family\xc2\xa0= ECP5 ; the chip/' \
+        "$ROOT/netlists/boards/ulx3s-85f.ini" | tr '\n' '\r' >mine.ini
+    refused '*mine takes whole bitstreams only*' \
+        binhls program blend.binhls --board mine.ini --partial all --dry-run
+    refused_board ulx3s-45f "s/^openocd.*/openocd = -c 'a; b' # c\nopenocd = d/" \
+        "*already set to -c 'a; b'; keep*"
 }
 
 @test "the 85F says that it takes whole bitstreams only" {
