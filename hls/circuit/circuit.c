@@ -1,5 +1,6 @@
 #include "hls/circuit/circuit.h"
 
+#include "common/numbers.h"
 #include "runtime/accelerator.h"
 #include "translator/analysis/dataflow.h"
 #include "translator/analysis/grouping.h"
@@ -102,9 +103,9 @@ static bool is_small_enough(const Circuit *circuit, const HardwareOptions *optio
     AreaEstimate area = template->area;
     template_free(template);
     return area_share(area, *options->room) <= 1 ||
-           fail(error,
-                "[too-large] it would take an estimated %u LUTs, %u flip-flops and %u multipliers",
-                area.luts, area.flip_flops, area.multipliers);
+           fail(error, "[too-large] it would take an estimated %s, %s and %s",
+                COUNTED(area.luts, "LUT"), COUNTED(area.flip_flops, "flip-flop"),
+                COUNTED(area.multipliers, "multiplier"));
 }
 
 static bool has_loop(const Graph *graph)

@@ -1,5 +1,7 @@
 #include "hls/partition/candidate.h"
 
+#include "common/numbers.h"
+
 /* Bounds that no circuit beats. They spare us from building the hopeless. */
 enum { LEAST_ENTRY_CYCLES = 70, LEAST_LUTS_PER_INSTRUCTION = 22 };
 
@@ -97,8 +99,8 @@ char *candidate_reason(const Candidate *candidate)
             "[area] what it adds to region 0x%x, which lies in it, is not worth the area",
             address_of_bytes(candidate->around->analysis->region->entry));
     const Hardware *smallest = candidate->variants->pdata[candidate->variants->len - 1];
-    return g_strdup_printf("[area] the estimated %.0f cycles that it saves are not worth %u "
-                           "LUTs and %u multipliers",
-                           candidate->outside * payoff_saving(smallest->payoff),
-                           smallest->area.luts, smallest->area.multipliers);
+    return g_strdup_printf(
+        "[area] the estimated %s that it saves are not worth %s and %s",
+        COUNTED((uint64_t)(candidate->outside * payoff_saving(smallest->payoff)), "cycle"),
+        COUNTED(smallest->area.luts, "LUT"), COUNTED(smallest->area.multipliers, "multiplier"));
 }
