@@ -78,9 +78,14 @@ static char *constraints(const Board *board)
     return g_string_free(text, FALSE);
 }
 
+/* ABC9 sees the delay of carry chains. The placer is told to favour timing, and each region's
+ * outputs are merged within the region: mixed with those of others, they take many more long wires,
+ * and the router then fails round the shell. */
 const FamilyFlow ECP5_FLOW = {
     .top = "netlists/chips/ecp5.sv",
-    .synthesis = "synth_ecp5 -nowidelut -top chip -run :check\n",
+    .synthesis = "synth_ecp5 -nowidelut -abc9 -top chip -run :map_luts\n"
+                 "setattr -set abc9_keep 1 w:*.accelerator.from_*\n"
+                 "synth_ecp5 -nowidelut -abc9 -run map_luts:check\n",
     .router = "nextpnr-ecp5",
     .packer = "ecppack",
     .constraints_option = "--lpf",

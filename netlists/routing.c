@@ -39,8 +39,9 @@ static bool route(ToolStep *step, const Chip *chip, unsigned seed, GError **erro
     return step_run(step,
                     ARGV(family->router, device, "--package", board->package, "--json", NETLIST,
                          family->constraints_option, CONSTRAINTS, "--freq", mhz, "--seed",
-                         seed_text, "--timing-allow-fail", family->layout_option, LAYOUT,
-                         "--report", REPORT, board->speed ? "--speed" : NULL, board->speed),
+                         seed_text, "--timing-allow-fail", "--placer-heap-timingweight", "30",
+                         family->layout_option, LAYOUT, "--report", REPORT,
+                         board->speed ? "--speed" : NULL, board->speed),
                     error);
 }
 
