@@ -4,7 +4,8 @@ Usage: jtag_port.py MEMORY COMMAND...
 
 Writes ./ulx3s-45f.ini, the built-in board with this port as its cable, and runs the command. What a
 loader sends goes into the configuration memory of ecp5.py, and its instructions go to
-./instructions. Ends with the command's status.
+./instructions. When the memory comes to equal a file N.setting, N goes to ./switches, where
+tests/board/serve.cpp looks for it. Ends with the command's status.
 """
 
 import select
@@ -65,6 +66,9 @@ class Port:
         if digits:
             self.memory.load(int(digits, 2).to_bytes(len(digits) // 8))
             self.burst.clear()
+            for known in Path().glob("*.setting"):
+                if known.read_bytes() == self.memory.bits:
+                    Path("switches").write_text(known.stem)
         self.instruction = instruction
         self.instructions.append(instruction)
         if instruction == ERASE:

@@ -3,17 +3,12 @@
 load common
 
 # It is a Linux program because a bare-metal one's circuits avoid what memory would refuse.
-# The cache has only eight lines, so that it evicts some during a run. The build is also the lint.
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     compile_for linux.thumb2 -O2 "$PROGRAMS/board/loops.c" -o loops.elf
     translate_regions loops.elf add mix_records tally scatter find wander --always-offload
     binhls run -q loops.elf >expected.txt
-    "$ROOT/tests/board/build-server" serve -Wall --top-module board \
-        -GCLOCK_HZ=4 -GBAUD=1 -GCACHE_BYTES=256 \
-        -GSWITCHES="$(jq '[.regions[].edges[]] | length' loops.binhls/manifest.json)" \
-        loops.binhls/rtl/*/*_pkg.sv "$ROOT/build/rtl/board/link_pkg.sv" \
-        -f <(find "$PWD/loops.binhls" "$ROOT"/rtl/{cache,board} -name '*.sv' ! -name '*_pkg.sv')
+    build_board_server loops.binhls
     on_board -- --stats clean.json >clean.txt
 }
 

@@ -168,3 +168,13 @@ refused() {
 folder_state() {
     find . -mindepth 1 ! -name 'separate-stderr-*' -printf '%p %y %s %T@\n' | sort
 }
+
+# build_board_server BUNDLE: writes ./serve, which tests/board/serve.cpp explains. The cache has only
+# eight lines, so that it evicts some during a run. The build is also the lint.
+build_board_server() {
+    "$ROOT/tests/board/build-server" serve -Wall --top-module board \
+        -GCLOCK_HZ=4 -GBAUD=1 -GCACHE_BYTES=256 \
+        -GSWITCHES="$(jq '[.regions[].edges[]] | length' "$1"/manifest.json)" \
+        "$1"/rtl/*/*_pkg.sv "$ROOT/build/rtl/board/link_pkg.sv" \
+        -f <(find "$PWD/$1/" "$ROOT"/rtl/{cache,board} -name '*.sv' ! -name '*_pkg.sv')
+}
