@@ -102,8 +102,10 @@ static bool read_to_end(GInputStream *stream, GString *printed, ProcessWatcher *
         g_string_append_len(printed, chunk, size);
         for (char *end; watcher && (end = strchr(printed->str + line, '\n'));) {
             *end = '\0';
-            watcher(data, printed->str + line);
+            bool goes_on = watcher(data, printed->str + line);
             *end = '\n';
+            if (!goes_on)
+                return fail(error, "the tool was stopped");
             line = (gsize)(end + 1 - printed->str);
         }
     }

@@ -9,8 +9,8 @@
 bool process_run(const char *folder, const char *const *argv, char **output, GError **error);
 
 /* The same, but it shows each line to the watcher as it comes, and adds all to `printed` even if
- * the tool fails. */
-typedef void ProcessWatcher(void *data, const char *line);
+ * the tool fails. A watcher that returns false stops the tool, which is a failure. */
+typedef bool ProcessWatcher(void *data, const char *line);
 bool process_watch(const char *folder, const char *const *argv, GString *printed,
                    ProcessWatcher *watcher, void *data, GError **error);
 

@@ -51,6 +51,17 @@ static bool refuse_size(const Shortage *shortage, const Manifest *manifest, cons
                 regions ? regions : "");
 }
 
+/* How much too much there is cannot be told, so the advice is to drop a third. */
+static bool refuse_crowding(const Routing *routing, const Manifest *manifest, const Board *board,
+                            GError **error)
+{
+    Shortage shortage = {"LUTs", routing->area.luts, routing->area.luts * 2 / 3};
+    g_autofree char *regions = regions_to_drop(manifest, &shortage);
+    return fail(error, "the design fits board %s, but the router finds no room for its wires; %s%s",
+                board->name, regions ? "translate it again without " : "choose smaller regions",
+                regions ? regions : "");
+}
+
 static bool refuse_speed(const Routing *routing, const Board *board, GError **error)
 {
     const PathPoint *inside = NULL;
@@ -81,6 +92,8 @@ bool synth_accepts(const Routing *routing, const Manifest *manifest, const Board
 {
     if (routing->shortage.resource)
         return refuse_size(&routing->shortage, manifest, board, error);
+    if (routing->is_crowded)
+        return refuse_crowding(routing, manifest, board, error);
     return routing->fmax_mhz * 1e6 >= (double)board->clock_hz ||
            refuse_speed(routing, board, error);
 }

@@ -28,6 +28,29 @@ static ToolStep *synthesize(const Chip *chip, Progress *progress, GError **error
     return synthesis_step(chip->design, script, progress, error);
 }
 
+typedef struct {
+    uint64_t connections, attempts;
+} Effort;
+
+static bool is_hopeless(const Effort *effort)
+{
+    /* Designs that route take up to five or so. */
+    enum { MAX_ATTEMPTS_PER_CONNECTION = 10 };
+    return effort->attempts > MAX_ATTEMPTS_PER_CONNECTION * effort->connections;
+}
+
+/* nextpnr never gives up. It prints "Routing 900 arcs.", and then rows that start with the number
+ * of its attempts. */
+static bool watch_router(void *data, const char *line)
+{
+    Effort *effort = data;
+    if (g_regex_match_simple("^Info: Routing \\d+ arcs", line, G_REGEX_RAW, 0))
+        effort->connections = g_ascii_strtoull(line + strlen("Info: Routing"), NULL, 10);
+    else if (effort->connections && g_regex_match_simple("^Info: +\\d+ \\|", line, G_REGEX_RAW, 0))
+        effort->attempts = g_ascii_strtoull(line + strlen("Info:"), NULL, 10);
+    return !is_hopeless(effort);
+}
+
 static bool route(ToolStep *step, const Chip *chip, unsigned seed, GError **error)
 {
     const Board *board = chip->board;
@@ -96,15 +119,18 @@ Routing *routing_run(const Chip *chip, unsigned seed, Progress *progress, GError
 
     g_autoptr(ToolStep) step = step_new("routing", progress);
     g_autoptr(GError) failure = NULL;
+    Effort effort = {0};
     step_add(step, NETLIST, netlist);
+    step_watch(step, watch_router, &effort);
     bool is_routed = route(step, chip, seed, &failure);
 
     g_autoptr(Routing) routing = g_new(Routing, 1);
     *routing = (Routing){.area = area_of_module(module),
                          .synthesis_log = g_strdup(step_log(synthesis)),
                          .routing_log = g_strdup(step_log(step)),
-                         .shortage = find_shortage(step_log(step))};
-    if (routing->shortage.resource ||
+                         .shortage = find_shortage(step_log(step)),
+                         .is_crowded = is_hopeless(&effort)};
+    if (routing->shortage.resource || routing->is_crowded ||
         (is_routed && read_results(routing, step, module, chip, &failure)))
         return g_steal_pointer(&routing);
     g_propagate_error(error, g_steal_pointer(&failure));

@@ -16,13 +16,14 @@ typedef struct {
     Area area;
     char *synthesis_log, *routing_log;
     Shortage shortage; /* if it has a resource, the design does not fit, and the rest is empty */
+    bool is_crowded;   /* the cells fit but the wires do not, and the rest is empty */
     char *layout;      /* the router's text, which a packer takes */
     char *log_path;    /* of the routing log, in the cache */
     double fmax_mhz;
     GArray *critical_path; /* PathPoint */
 } Routing;
 
-/* A design that is too large or too slow is a result, and no error. */
+/* A design that is too large, too crowded or too slow is a result, and no error. */
 Routing *routing_run(const Chip *chip, unsigned seed, Progress *progress, GError **error);
 
 void routing_free(Routing *routing);

@@ -32,6 +32,8 @@ typedef struct {
 struct ToolStep {
     const char *activity;
     Progress *progress;
+    ProcessWatcher *watcher;
+    void *watcher_data;
     GArray *inputs;
     GRegex *stages[G_N_ELEMENTS(STAGES)];
     char *entry, *log;
@@ -76,6 +78,12 @@ void step_add_design(ToolStep *step, const Design *design)
         step_add_text(step, file->path, file->text);
 }
 
+void step_watch(ToolStep *step, ProcessWatcher *watcher, void *data)
+{
+    step->watcher = watcher;
+    step->watcher_data = data;
+}
+
 /* Debian has no ECP5 tools, so scripts/setup puts the wheel in an environment of its own. */
 static char *find_tool(const char *tool, GError **error)
 {
@@ -116,9 +124,8 @@ static char *hash_of(const ToolStep *step, char *const *argv)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, recipe->str, -1);
 }
 
-static void show_stage(void *data, const char *line)
+static void show_stage(const ToolStep *step, const char *line)
 {
-    const ToolStep *step = data;
     for (unsigned i = 0; i < G_N_ELEMENTS(STAGES); i++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(step->stages[i], line, 0, &match))
@@ -127,6 +134,14 @@ static void show_stage(void *data, const char *line)
         g_autofree char *text = g_strdup_printf("%s: %s", step->activity, stage);
         step->progress(text);
     }
+}
+
+static bool read_line(void *data, const char *line)
+{
+    const ToolStep *step = data;
+    if (step->progress)
+        show_stage(step, line);
+    return !step->watcher || step->watcher(step->watcher_data, line);
 }
 
 static bool keep_failure(const ToolStep *step, const GString *printed, const GError *cause,
@@ -156,8 +171,8 @@ static bool run_tool(ToolStep *step, char *const *argv, GError **error)
     g_autofree char *folder = g_build_filename(scratch->path, WORK_FOLDER, NULL);
     g_autoptr(GString) printed = g_string_new(NULL);
     g_autoptr(GError) cause = NULL;
-    bool succeeded = process_watch(folder, (const char *const *)argv, printed,
-                                   step->progress ? show_stage : NULL, step, &cause);
+    bool succeeded =
+        process_watch(folder, (const char *const *)argv, printed, read_line, step, &cause);
     g_autoptr(GRegex) timed = g_regex_new(TIMED_LINE, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     step->log = g_regex_replace_literal(timed, printed->str, -1, 0, "", 0, NULL);
     if (!succeeded)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/design.h"
+#include "common/process.h"
 
 #include <jansson.h>
 
@@ -21,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ToolStep, step_free)
 void step_add(ToolStep *step, const char *name, GBytes *content);
 void step_add_text(ToolStep *step, const char *name, const char *text);
 void step_add_design(ToolStep *step, const Design *design);
+
+/* Lets a watcher read along, and stop the tool. */
+void step_watch(ToolStep *step, ProcessWatcher *watcher, void *data);
 
 /* Fails as step_run would if the tool is missing. */
 bool step_require(const char *tool, GError **error);

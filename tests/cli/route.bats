@@ -10,7 +10,7 @@ ROUTED=$BUNDLE/netlists/ulx3s-45f
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     compile_for bare.a32 -O2 "$PROGRAMS/route/blend.c" -o blend.elf
-    translate_regions blend.elf blend -o "$BUNDLE"
+    translate_regions blend.elf blend --always-offload -o "$BUNDLE"
     mkdir -p "$BUNDLE/netlists/another-board" "$ROUTED"
     touch "$BUNDLE/netlists/another-board/base.bit" "$ROUTED/stale.svf"
     binhls synth "$BUNDLE" --board ulx3s-45f >printed.txt
@@ -74,6 +74,31 @@ pack_variant() {
     load_chip --partial none --loader openfpgaloader
     [[ $(<instructions) == *'E0 C0 79 74 46 7A 26 FF' && $(<instructions) != *0E* ]]
     cmp chip.memory base.memory
+}
+
+@test "a router that gets nowhere is stopped" {
+    mkdir tools
+    printf '%s\n' '#!/bin/sh' 'echo "Info: Routing 900 arcs."' \
+        'seq -f "Info: %10.0f | 1 1 | 1 1 | 500| 0.1 0.1|" 0 1000 20000' 'exec sleep 1000' >tools/nextpnr-ecp5
+    chmod +x tools/nextpnr-ecp5
+    PATH=$PWD/tools:$PATH refused '*fits board ulx3s-45f, but the router finds no room*smaller regions' \
+        binhls synth "$BUNDLE" --board ulx3s-45f
+}
+
+@test "a run switches its edges through the real loader" {
+    ln -s "$BUNDLE" blend.binhls
+    build_board_server blend.binhls
+    pack_variant 0
+    mv variant.memory 1.setting
+    cp base.memory 0.setting
+    cp 1.setting chip.memory
+    echo 1 >switches
+    python3 "$ROOT/tests/chip/jtag_port.py" chip.memory ./serve -- \
+        binhls run blend.binhls -q --check --no-compare --stats stats.json \
+        --board ./ulx3s-45f.ini --port tty --reconfigure bitstream >output.txt
+    emulate blend.elf | diff - output.txt
+    stats_hold '.regions[0].offloads == 2'
+    [[ $(<instructions) == *7A*7A* && $(<instructions) != *0E* ]]
 }
 
 @test "the simulated chip notices a wrong bit" {

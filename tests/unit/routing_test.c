@@ -174,6 +174,8 @@ static void a_refusal_says_what_to_drop(void **state)
     assert_refused((Routing){.shortage = {"multipliers", 80, 72}}, "without 0x1000");
     assert_refused((Routing){.shortage = {"LUTs", 9200, 5000}}, "smaller regions");
     assert_refused((Routing){.shortage = {"multipliers", 1, 0}}, "needs 1 multiplier, and");
+    assert_refused((Routing){.is_crowded = true, .area.luts = 9000},
+                   "wires; translate it again without 0x2000");
     g_autoptr(GArray) path = trace_sample();
     assert_refused((Routing){.fmax_mhz = 49.99, .critical_path = path, .log_path = "log"},
                    "49.9 MHz, and board ulx3s-45f runs at 50. Its slowest path runs through "
