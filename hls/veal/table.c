@@ -1,6 +1,6 @@
 #include "hls/veal/table.h"
 
-#include "runtime/veal/mapper.h"
+#include "runtime/veal/hints.h"
 
 #include <string.h>
 
@@ -67,17 +67,30 @@ static void add_hints(GByteArray *table, unsigned start)
 {
     g_autofree VealPhase *plain = g_memdup2(table->data + start, table->len - start);
     g_autofree void *workspace = g_malloc(veal_workspace_bytes(plain));
-    Mapper mapper;
-    mapper_init(&mapper, plain, workspace);
-    g_byte_array_append(table, (const uint8_t *)mapper.groups,
-                        mapper.group_count * sizeof(VealGroup));
-    g_byte_array_append(table, mapper.group_of, plain->op_count);
-    g_byte_array_append(table, mapper.priority, plain->op_count + 1U);
+    Hints hints;
+    hints_get(&hints, plain, workspace);
+    unsigned agenda_bytes = (unsigned)((const uint8_t *)hints.end - (const uint8_t *)hints.agenda);
+    g_byte_array_append(table, (const uint8_t *)hints.groups,
+                        hints.group_count * sizeof(VealGroup));
+    g_byte_array_append(table, (const uint8_t *)hints.agenda, agenda_bytes);
+    for (unsigned used = 0; used <= hints.group_count; used++)
+        g_byte_array_append(table, (uint8_t[]){(uint8_t)hints_recurrence(&hints, used)}, 1);
     while (table->len % 4)
         g_byte_array_append(table, (uint8_t[]){0}, 1);
     VealPhase *phase = (VealPhase *)(table->data + start);
     phase->hints = VEAL_HINTS_STATIC;
-    phase->group_count = (uint8_t)mapper.group_count;
+    phase->group_count = (uint8_t)hints.group_count;
+    phase->agenda_bytes = (uint16_t)agenda_bytes;
+}
+
+static void count_demand(const Body *body, VealPhase *phase)
+{
+    FOR_EACH (BodyOp, op, body->ops) {
+        phase->integer_ops += op->code < VEAL_LOAD;
+        phase->divisions += op->code == VEAL_OP_UDIV || op->code == VEAL_OP_SDIV;
+        phase->loads += op->code == VEAL_LOAD;
+        phase->stores += op->code == VEAL_STORE;
+    }
 }
 
 bool table_add_phase(GByteArray *table, GArray *arguments, const Body *body, VealHints hints,
@@ -99,6 +112,7 @@ bool table_add_phase(GByteArray *table, GArray *arguments, const Body *body, Vea
                        .value_count = (uint8_t)count,
                        .hints = hints == VEAL_HINTS_STATIC ? VEAL_HINTS_NONE : hints,
                        .must_finish = must_finish};
+    count_demand(body, &phase);
     VealOp ops[VEAL_MAX_VALUES];
     for (unsigned index = 0; index < count; index++)
         ops[places[index]] = encode_op(body, body_op(body, index), places, arguments);
@@ -156,20 +170,23 @@ static void print_op(const VealPhase *phase, unsigned index, GString *out)
 
 static void print_hints(const VealPhase *phase, GString *out)
 {
-    g_autofree void *workspace = g_malloc(veal_workspace_bytes(phase));
-    Mapper mapper;
-    mapper_init(&mapper, phase, workspace);
-    for (unsigned group = 0; group < mapper.group_count; group++) {
+    Hints hints;
+    hints_get(&hints, phase, NULL);
+    for (unsigned group = 0; group < hints.group_count; group++) {
         g_string_append(out, "  group");
-        for (unsigned op = 0; op < mapper.gate; op++)
-            if (mapper.group_of[op] == group)
-                g_string_append_printf(out, " %%%u", op);
+        FOR_EACH_TASK (task, &hints)
+            if (task->group == group && task->unit != VEAL_UNIT_CCA)
+                g_string_append_printf(out, " %%%u", task->out[0]);
         g_string_append_c(out, '\n');
     }
     g_string_append(out, "  priority");
-    for (unsigned next = 0; next <= mapper.gate; next++)
-        g_string_append_printf(out, mapper.priority[next] == mapper.gate ? " gate" : " %%%u",
-                               mapper.priority[next]);
+    FOR_EACH_TASK (task, &hints)
+        if (task->unit != VEAL_UNIT_CCA)
+            g_string_append_printf(out, task->unit == VEAL_UNIT_NONE ? " gate" : " %%%u",
+                                   task->out[0]);
+    g_string_append(out, "\n  recurrence, by groups in use:");
+    for (unsigned used = 0; used <= hints.group_count; used++)
+        g_string_append_printf(out, " %u", hints_recurrence(&hints, used));
     g_string_append_c(out, '\n');
 }
 

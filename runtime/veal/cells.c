@@ -34,11 +34,11 @@ static unsigned signal_of(const Members *members, VealGroup *group, const VealOp
 }
 
 /* Each member goes in the first row that can do it. */
-static bool choose_rows(const Mapper *mapper, const Members *members, VealGroup *group,
+static bool choose_rows(const Hinter *hinter, const Members *members, VealGroup *group,
                         Signal *signals)
 {
     for (unsigned m = 0; m < members->count; m++) {
-        const VealOp *op = &mapper->ops[members->ops[m]];
+        const VealOp *op = &hinter->ops[members->ops[m]];
         Signal *own = &signals[VEAL_CCA_INPUTS + m];
         unsigned row = 1;
         for (unsigned i = 0; i < 2; i++) {
@@ -62,14 +62,14 @@ static bool choose_rows(const Mapper *mapper, const Members *members, VealGroup 
     return true;
 }
 
-static bool choose_outputs(const Mapper *mapper, const Members *members, const uint8_t *user_counts,
+static bool choose_outputs(const Hinter *hinter, const Members *members, const uint8_t *user_counts,
                            VealGroup *group, Signal *signals)
 {
     unsigned count = 0;
     for (unsigned m = 0; m < members->count; m++) {
         unsigned op = members->ops[m];
         Signal *own = &signals[VEAL_CCA_INPUTS + m];
-        if (own->uses == user_counts[op] && !mapper->ops[op].is_result)
+        if (own->uses == user_counts[op] && !hinter->ops[op].is_result)
             continue;
         if (count == VEAL_CCA_OUTPUTS)
             return false;
@@ -80,7 +80,7 @@ static bool choose_outputs(const Mapper *mapper, const Members *members, const u
 }
 
 /* A cell is a byte: the opcode, then two positions in the row before. */
-static bool fill_row(const Mapper *mapper, const Members *members, unsigned row, Signal *signals,
+static bool fill_row(const Hinter *hinter, const Members *members, unsigned row, Signal *signals,
                      uint8_t *cells, unsigned width)
 {
     unsigned position_bits = row == 2 ? 3 : 2;
@@ -93,7 +93,7 @@ static bool fill_row(const Mapper *mapper, const Members *members, unsigned row,
         if (count == width)
             return false;
         bool is_made = signal->row == row;
-        unsigned code = is_made ? mapper->ops[members->ops[s - VEAL_CCA_INPUTS]].code : VEAL_OP_OR;
+        unsigned code = is_made ? hinter->ops[members->ops[s - VEAL_CCA_INPUTS]].code : VEAL_OP_OR;
         unsigned a = signals[is_made ? signal->in[0] : s].position;
         unsigned b = signals[is_made ? signal->in[1] : s].position;
         cells[count] = (uint8_t)((code << position_bits | a) << position_bits | b);
@@ -108,7 +108,7 @@ static bool fill_row(const Mapper *mapper, const Members *members, unsigned row,
     return true;
 }
 
-bool cells_lay_out(const Mapper *mapper, const Members *members, const uint8_t *user_counts,
+bool cells_lay_out(const Hinter *hinter, const Members *members, const uint8_t *user_counts,
                    VealGroup *group)
 {
     static const uint8_t widths[ROWS] = {6, 4, 3, 2};
@@ -122,12 +122,12 @@ bool cells_lay_out(const Mapper *mapper, const Members *members, const uint8_t *
     group->out[1] = VEAL_NONE;
     group->carried = group->cells[VEAL_CCA_CELLS] = 0;
     group->size = (uint8_t)members->count;
-    if (!choose_rows(mapper, members, group, signals) ||
-        !choose_outputs(mapper, members, user_counts, group, signals))
+    if (!choose_rows(hinter, members, group, signals) ||
+        !choose_outputs(hinter, members, user_counts, group, signals))
         return false;
     uint8_t *cells = group->cells;
     for (unsigned row = 1; row <= ROWS; cells += widths[row++ - 1])
-        if (!fill_row(mapper, members, row, signals, cells, widths[row - 1]))
+        if (!fill_row(hinter, members, row, signals, cells, widths[row - 1]))
             return false;
     return true;
 }

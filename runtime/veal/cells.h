@@ -3,7 +3,7 @@
  * the fourth do only logic. A cell that ORs a value with itself passes it on. */
 #pragma once
 
-#include "runtime/veal/mapper.h"
+#include "runtime/veal/hinter.h"
 
 typedef struct {
     uint8_t ops[VEAL_CCA_CELLS]; /* ascending, which puts operands first */
@@ -11,5 +11,5 @@ typedef struct {
 } Members;
 
 /* Fills in a group, or fails. `user_counts` tells by operation how many operands name it. */
-bool cells_lay_out(const Mapper *mapper, const Members *members, const uint8_t *user_counts,
+bool cells_lay_out(const Hinter *hinter, const Members *members, const uint8_t *user_counts,
                    VealGroup *group);

@@ -5,7 +5,7 @@
 #include "runtime/veal/cells.h"
 
 typedef struct {
-    Mapper *mapper;
+    Hinter *hinter;
     VealGroup *groups;
     uint8_t *group_of, *user_counts;
     TaskSet *below;   /* by operation, within an iteration; a group counts as one */
@@ -15,7 +15,7 @@ typedef struct {
 
 static bool is_free(const Grouper *grouper, unsigned op)
 {
-    return op < grouper->mapper->gate && grouper->mapper->ops[op].code <= VEAL_OP_SLT &&
+    return op < grouper->hinter->gate && grouper->hinter->ops[op].code <= VEAL_OP_SLT &&
            grouper->group_of[op] == VEAL_NONE;
 }
 
@@ -44,7 +44,7 @@ static bool is_convex(const Grouper *grouper, const Members *members, const Task
 {
     TaskSet below;
     find_below(grouper, members, &below);
-    for (unsigned op = 0; op <= grouper->mapper->gate; op++)
+    for (unsigned op = 0; op <= grouper->hinter->gate; op++)
         if (set_has(&below, op) && !set_has(set, op) && sets_meet(&grouper->below[op], set))
             return false;
     return true;
@@ -55,14 +55,14 @@ static bool fits(const Grouper *grouper, const uint8_t *joined, unsigned count)
     Members members;
     TaskSet set;
     list_members(joined, count, &members, &set);
-    return cells_lay_out(grouper->mapper, &members, grouper->user_counts,
-                         &grouper->groups[grouper->mapper->group_count]) &&
+    return cells_lay_out(grouper->hinter, &members, grouper->user_counts,
+                         &grouper->groups[grouper->hinter->group_count]) &&
            is_convex(grouper, &members, &set);
 }
 
 static bool is_neighbour(const Grouper *grouper, unsigned op, const uint8_t *joined, unsigned count)
 {
-    const VealOp *ops = grouper->mapper->ops;
+    const VealOp *ops = grouper->hinter->ops;
     bool touches = false;
     for (unsigned m = 0; m < count; m++) {
         if (joined[m] == op)
@@ -79,7 +79,7 @@ static unsigned grow(const Grouper *grouper, uint8_t *joined)
     unsigned count = 1;
     for (unsigned before = 0; before != count;) {
         before = count;
-        for (unsigned op = 0; op < grouper->mapper->gate && count < VEAL_CCA_CELLS; op++) {
+        for (unsigned op = 0; op < grouper->hinter->gate && count < VEAL_CCA_CELLS; op++) {
             joined[count] = (uint8_t)op;
             count += is_free(grouper, op) && is_neighbour(grouper, op, joined, count) &&
                      fits(grouper, joined, count + 1);
@@ -100,29 +100,29 @@ static void merge_reach(const Grouper *grouper, const Members *members, const Ta
     TaskSet below;
     find_below(grouper, members, &below);
     set_join(&below, set);
-    for (unsigned op = 0; op <= grouper->mapper->gate; op++)
+    for (unsigned op = 0; op <= grouper->hinter->gate; op++)
         if (set_has(set, op) || sets_meet(&grouper->below[op], set))
             set_join(&grouper->below[op], &below);
 }
 
 static bool try_to_keep(const Grouper *grouper, const uint8_t *joined, unsigned count)
 {
-    Mapper *mapper = grouper->mapper;
+    Hinter *hinter = grouper->hinter;
     Members members;
     TaskSet set;
     list_members(joined, count, &members, &set);
     if (!fits(grouper, joined, count))
         return false;
-    mark_members(grouper, &members, mapper->group_count);
-    mapper->groups_used = mapper->group_count + 1;
+    mark_members(grouper, &members, hinter->group_count);
+    hinter->groups_used = hinter->group_count + 1;
     /* Members on different paths can close a new cycle, if any of them carries a value. */
-    bool may_lengthen = sets_meet(&set, &grouper->circling) || (count > 1 && mapper->carried_count);
-    if (may_lengthen && (!tasks_build(mapper) || tasks_least_interval(mapper, grouper->recurrence,
+    bool may_lengthen = sets_meet(&set, &grouper->circling) || (count > 1 && hinter->carried_count);
+    if (may_lengthen && (!tasks_build(hinter) || tasks_least_interval(hinter, grouper->recurrence,
                                                                       0) > grouper->recurrence)) {
         mark_members(grouper, &members, VEAL_NONE);
         return false;
     }
-    mapper->group_count++;
+    hinter->group_count++;
     merge_reach(grouper, &members, &set);
     return true;
 }
@@ -136,14 +136,14 @@ static void swap_groups(const Grouper *grouper, unsigned a, unsigned b)
         first[i] = second[i];
         second[i] = byte;
     }
-    for (unsigned op = 0; op < grouper->mapper->gate; op++)
+    for (unsigned op = 0; op < grouper->hinter->gate; op++)
         if (grouper->group_of[op] == a || grouper->group_of[op] == b)
             grouper->group_of[op] ^= a ^ b;
 }
 
 static void sort_by_size(const Grouper *grouper)
 {
-    unsigned count = grouper->mapper->group_count;
+    unsigned count = grouper->hinter->group_count;
     for (unsigned place = 0; place < count; place++) {
         unsigned largest = place;
         for (unsigned g = place + 1; g < count; g++)
@@ -155,39 +155,39 @@ static void sort_by_size(const Grouper *grouper)
 
 static void survey(Grouper *grouper)
 {
-    Mapper *mapper = grouper->mapper;
-    for (unsigned op = 0; op < mapper->gate; op++) {
+    Hinter *hinter = grouper->hinter;
+    for (unsigned op = 0; op < hinter->gate; op++) {
         grouper->group_of[op] = VEAL_NONE;
         grouper->user_counts[op] = 0;
     }
-    for (unsigned op = 0; op < mapper->gate; op++)
+    for (unsigned op = 0; op < hinter->gate; op++)
         for (unsigned i = 0; i < VEAL_OPERANDS; i++)
-            if (mapper->ops[op].in[i] < mapper->gate)
-                grouper->user_counts[mapper->ops[op].in[i]]++;
-    tasks_build(mapper);
-    grouper->recurrence = tasks_least_interval(mapper, 1, 0);
-    tasks_find_reach(mapper, true, grouper->below);
+            if (hinter->ops[op].in[i] < hinter->gate)
+                grouper->user_counts[hinter->ops[op].in[i]]++;
+    tasks_build(hinter);
+    grouper->recurrence = tasks_least_interval(hinter, 1, 0);
+    tasks_find_reach(hinter, true, grouper->below);
     set_clear(&grouper->circling);
-    for (unsigned op = 0; op < mapper->gate; op++)
+    for (unsigned op = 0; op < hinter->gate; op++)
         if (set_has(&grouper->below[op], op))
             set_add(&grouper->circling, op);
-    tasks_find_reach(mapper, false, grouper->below);
+    tasks_find_reach(hinter, false, grouper->below);
 }
 
-void groups_find(Mapper *mapper)
+void groups_find(Hinter *hinter)
 {
-    unsigned count = mapper->gate + 1;
+    unsigned count = hinter->gate + 1;
     Grouper grouper;
-    grouper.mapper = mapper;
-    mapper->groups = grouper.groups = mapper_take(mapper, count * sizeof(VealGroup));
-    mapper->group_of = grouper.group_of = mapper_take(mapper, count);
-    mapper->group_count = mapper->groups_used = 0;
-    uint8_t *spare = mapper->spare;
-    grouper.user_counts = mapper_take(mapper, count);
-    grouper.below = mapper_take(mapper, count * sizeof(TaskSet));
+    grouper.hinter = hinter;
+    hinter->groups = grouper.groups = hinter_take(hinter, count * sizeof(VealGroup));
+    hinter->group_of = grouper.group_of = hinter_take(hinter, count);
+    hinter->group_count = hinter->groups_used = 0;
+    uint8_t *spare = hinter->spare;
+    grouper.user_counts = hinter_take(hinter, count);
+    grouper.below = hinter_take(hinter, count * sizeof(TaskSet));
     survey(&grouper);
 
-    for (unsigned seed = 0; seed < mapper->gate; seed++) {
+    for (unsigned seed = 0; seed < hinter->gate; seed++) {
         uint8_t joined[VEAL_CCA_CELLS + 1];
         joined[0] = (uint8_t)seed;
         unsigned size = is_free(&grouper, seed) ? grow(&grouper, joined) : 0;
@@ -195,5 +195,5 @@ void groups_find(Mapper *mapper)
             size--;
     }
     sort_by_size(&grouper);
-    mapper->spare = spare;
+    hinter->spare = spare;
 }

@@ -1,86 +1,26 @@
 /* The order of the mapper's passes. */
 #include "runtime/veal/mapper.h"
 
-/* Each operation depends on its operands and on the gate, or the gate on it. */
-static unsigned most_dependences(const VealPhase *phase)
-{
-    return (VEAL_OPERANDS + 1U) * phase->op_count + phase->order_count;
-}
-
 unsigned veal_workspace_bytes(const VealPhase *phase)
 {
-    enum { ROUNDING = 64 };
-    unsigned by_task = sizeof(Task) + 1;
-    if (phase->hints != VEAL_HINTS_STATIC)
-        by_task += sizeof(VealGroup) + sizeof(TaskSet) + 2 * sizeof(int16_t) + 4;
-    return (phase->op_count + 1U) * by_task + (phase->value_count + 1U) * sizeof(Home) +
-           most_dependences(phase) * sizeof(Dependence) + MAPPER_SPARE_BYTES + ROUNDING;
-}
-
-void *mapper_take(Mapper *mapper, unsigned bytes)
-{
-    void *taken = mapper->spare;
-    mapper->spare += (bytes + 3) & ~3U;
-    return taken;
-}
-
-void mapper_init(Mapper *mapper, const VealPhase *phase, void *workspace)
-{
-    unsigned count = phase->op_count + 1U;
-    mapper->phase = phase;
-    mapper->ops = veal_ops(phase);
-    mapper->gate = phase->op_count;
-    mapper->spare = workspace;
-    mapper->tasks = mapper_take(mapper, count * sizeof(Task));
-    mapper->homes = mapper_take(mapper, (phase->value_count + 1U) * sizeof(Home));
-    mapper->sorted = mapper_take(mapper, count);
-    mapper->dependences = mapper_take(mapper, most_dependences(phase) * sizeof(Dependence));
-    if (phase->hints == VEAL_HINTS_STATIC) {
-        mapper->group_count = phase->group_count;
-        mapper->groups = (const VealGroup *)(veal_orders(phase) + phase->order_count);
-        mapper->group_of = (const uint8_t *)(mapper->groups + phase->group_count);
-        mapper->priority = mapper->group_of + phase->op_count;
-        return;
-    }
-    groups_find(mapper);
-    if (phase->hints == VEAL_HINTS_HEIGHT)
-        priority_by_height(mapper);
-    else
-        priority_by_swing(mapper);
+    return hints_workspace_bytes(phase) + (phase->value_count + 1U) * sizeof(Value) +
+           MAPPER_SPARE_BYTES;
 }
 
 unsigned veal_most_records(const VealPhase *phase, void *workspace)
 {
     enum { OF_A_GROUP = 4, OF_A_RUN = 2 };
-    Mapper mapper;
-    mapper_init(&mapper, phase, workspace);
+    Hints hints;
+    hints_get(&hints, phase, workspace);
     unsigned count = OF_A_RUN + phase->value_count;
-    unsigned results = 0;
-    for (const VealOp *op = mapper.ops; op < mapper.ops + mapper.gate; op++) {
+    for (const VealOp *op = veal_ops(phase); op < veal_ops(phase) + phase->op_count; op++) {
         bool has_stream = op->code == VEAL_LOAD || op->code == VEAL_STORE;
         count += (has_stream || op->argument) + (op->stride_argument != 0) + op->is_result;
-        results += op->code < VEAL_LOAD;
     }
-    for (const VealGroup *group = mapper.groups; group < mapper.groups + mapper.group_count;
-         group++)
+    for (const VealGroup *group = hints.groups; group < hints.groups + hints.group_count; group++)
         count += group->size < OF_A_GROUP ? OF_A_GROUP - group->size : 0;
-    return count + (results < VEAL_MAX_INTERVAL ? results : VEAL_MAX_INTERVAL); /* the shifts */
-}
-
-typedef struct {
-    unsigned integer, divisions, loads, stores;
-} Demand;
-
-static Demand demand_of(const Mapper *mapper)
-{
-    Demand demand = {0, 0, 0, 0};
-    for (const VealOp *op = mapper->ops; op < mapper->ops + mapper->gate; op++) {
-        demand.integer += op->code < VEAL_LOAD;
-        demand.divisions += op->code == VEAL_OP_UDIV || op->code == VEAL_OP_SDIV;
-        demand.loads += op->code == VEAL_LOAD;
-        demand.stores += op->code == VEAL_STORE;
-    }
-    return demand;
+    unsigned shifts = phase->integer_ops;
+    return count + (shifts < VEAL_MAX_INTERVAL ? shifts : VEAL_MAX_INTERVAL);
 }
 
 static unsigned ports_of(unsigned generators)
@@ -88,38 +28,49 @@ static unsigned ports_of(unsigned generators)
     return generators < MAPPER_PORTS ? generators : MAPPER_PORTS;
 }
 
-/* Gives the CCAs the largest groups, and single operations only while the integer units are full.
- * Returns whether the units then suffice. */
-static bool choose_groups(Mapper *mapper, const Demand *demand, unsigned interval)
+static bool ports_suffice(const VealPhase *phase, const VealGeometry *geometry, unsigned interval)
 {
-    const VealGeometry *geometry = mapper->geometry;
-    unsigned room = interval * geometry->integer_units;
-    unsigned left = demand->integer;
-    unsigned used = 0;
-    while (used < mapper->group_count && used < interval * geometry->ccas &&
-           (mapper->groups[used].size > 1 || left > room))
-        left -= mapper->groups[used++].size;
-    mapper->groups_used = used;
-    return left <= room && demand->divisions <= interval &&
-           demand->loads <= interval * ports_of(geometry->load_generators) &&
-           demand->stores <= interval * ports_of(geometry->store_generators) &&
-           demand->loads + demand->stores <=
+    return phase->loads <= interval * ports_of(geometry->load_generators) &&
+           phase->stores <= interval * ports_of(geometry->store_generators) &&
+           phase->loads + phase->stores <=
                interval * ports_of(geometry->load_generators + geometry->store_generators);
+}
+
+/* Returns ResMII, or 0 if the geometry has no such interval. The CCAs get the largest groups, and
+ * single operations only while the integer units are full. */
+static unsigned choose_groups(Mapper *mapper)
+{
+    const VealPhase *phase = mapper->phase;
+    const VealGeometry *geometry = mapper->geometry;
+    const VealGroup *groups = mapper->hints.groups;
+    unsigned left = phase->integer_ops;
+    unsigned used = 0;
+    for (unsigned interval = 1; interval <= geometry->max_interval; interval++) {
+        unsigned room = interval * geometry->integer_units;
+        while (used < mapper->hints.group_count && used < interval * geometry->ccas)
+            left -= groups[used++].size;
+        if (left > room || phase->divisions > interval || !ports_suffice(phase, geometry, interval))
+            continue;
+        for (; used > 0 && groups[used - 1].size == 1 && left < room; left++)
+            used--;
+        mapper->groups_used = used;
+        return interval;
+    }
+    return 0;
 }
 
 static VealVerdict find_schedule(Mapper *mapper, VealMapping *mapping)
 {
     const VealGeometry *geometry = mapper->geometry;
-    Demand demand = demand_of(mapper);
-    if (demand.loads > geometry->load_streams || demand.stores > geometry->store_streams)
+    if (mapper->phase->loads > geometry->load_streams ||
+        mapper->phase->stores > geometry->store_streams)
         return VEAL_TOO_MANY_STREAMS;
-    unsigned interval = 1;
-    while (!choose_groups(mapper, &demand, interval))
-        if (++interval > geometry->max_interval)
-            return VEAL_TOO_MANY_OPS;
-    mapping->resource_interval = interval;
-    tasks_build(mapper);
-    mapping->least_interval = tasks_least_interval(mapper, interval, 0);
+    mapping->resource_interval = choose_groups(mapper);
+    if (!mapping->resource_interval)
+        return VEAL_TOO_MANY_OPS;
+    unsigned interval = hints_recurrence(&mapper->hints, mapper->groups_used);
+    mapping->least_interval =
+        interval > mapping->resource_interval ? interval : mapping->resource_interval;
 
     VealVerdict verdict = VEAL_LONG_RECURRENCE;
     for (interval = mapping->least_interval; interval <= geometry->max_interval; interval++) {
@@ -144,7 +95,9 @@ VealMapping veal_map_phase(const VealPhase *phase, const VealGeometry *geometry,
     mapping.resource_interval = mapping.least_interval = mapping.registers = 0;
     mapping.interval = mapping.stages = mapping.record_count = 0;
     mapper.geometry = geometry;
-    mapper_init(&mapper, phase, workspace);
+    mapper.phase = phase;
+    mapper.values = hints_get(&mapper.hints, phase, workspace);
+    mapper.spare = mapper.values + phase->value_count + 1;
     mapping.verdict = find_schedule(&mapper, &mapping);
     if (mapping.verdict == VEAL_MAPPED) {
         mapping.interval = mapper.interval;

@@ -4,12 +4,12 @@
  * sweeps up and down the graph, so that a task's neighbours that are already placed lie all before
  * it or all after it. It is worked out with every group in use, and lists a group's members
  * together in the direction of the sweep, so it also serves where they run one by one. */
-#include "runtime/veal/mapper.h"
+#include "runtime/veal/hinter.h"
 
 typedef enum { UPWARD, DOWNWARD } Sweep;
 
 typedef struct {
-    Mapper *mapper;
+    Hinter *hinter;
     uint8_t *order;
     unsigned length;
     int16_t *paths[2]; /* by sweep and task: the longest path that lies ahead */
@@ -19,16 +19,16 @@ typedef struct {
 
 static void find_paths(const Orderer *orderer)
 {
-    const Mapper *mapper = orderer->mapper;
-    for (unsigned next = 0; next < mapper->task_count; next++) {
-        unsigned first = mapper->sorted[next];
-        unsigned last = mapper->sorted[mapper->task_count - 1 - next];
+    const Hinter *hinter = orderer->hinter;
+    for (unsigned next = 0; next < hinter->task_count; next++) {
+        unsigned first = hinter->sorted[next];
+        unsigned last = hinter->sorted[hinter->task_count - 1 - next];
         int depth = 0;
         int height = 0;
-        FOR_EACH_DEPENDENCE(edge, mapper, first, in)
+        FOR_EACH_DEPENDENCE(edge, hinter, first, in)
         if (edge->distance == 0 && orderer->paths[UPWARD][edge->from] + edge->latency > depth)
             depth = orderer->paths[UPWARD][edge->from] + edge->latency;
-        FOR_EACH_DEPENDENCE(edge, mapper, last, out)
+        FOR_EACH_DEPENDENCE(edge, hinter, last, out)
         if (edge->distance == 0 && orderer->paths[DOWNWARD][edge->to] + edge->latency > height)
             height = orderer->paths[DOWNWARD][edge->to] + edge->latency;
         orderer->paths[UPWARD][first] = (int16_t)depth;
@@ -36,37 +36,38 @@ static void find_paths(const Orderer *orderer)
     }
 }
 
-static void begin_order(Orderer *orderer, Mapper *mapper)
+static void begin_order(Orderer *orderer, Hinter *hinter)
 {
-    unsigned count = mapper->gate + 1;
-    orderer->mapper = mapper;
-    mapper->priority = orderer->order = mapper_take(mapper, count);
+    unsigned count = hinter->gate + 1;
+    orderer->hinter = hinter;
+    hinter->priority = orderer->order = hinter_take(hinter, count);
     orderer->length = 0;
     set_clear(&orderer->ordered);
     for (Sweep sweep = UPWARD; sweep <= DOWNWARD; sweep++) {
-        orderer->paths[sweep] = mapper_take(mapper, count * sizeof(int16_t));
+        orderer->paths[sweep] = hinter_take(hinter, count * sizeof(int16_t));
         set_clear(&orderer->next[sweep]);
     }
-    mapper->groups_used = mapper->group_count;
-    tasks_build(mapper);
+    hinter->depths = orderer->paths[UPWARD];
+    hinter->groups_used = hinter->group_count;
+    tasks_build(hinter);
     find_paths(orderer);
 }
 
 static void append_task(Orderer *orderer, unsigned task, Sweep sweep)
 {
-    const Mapper *mapper = orderer->mapper;
+    const Hinter *hinter = orderer->hinter;
     set_add(&orderer->ordered, task);
-    if (!mapper_uses_group(mapper, task))
+    if (!hinter_uses_group(hinter, task))
         orderer->order[orderer->length++] = (uint8_t)task;
-    for (unsigned i = 0; mapper_uses_group(mapper, task) && i < mapper->gate; i++) {
-        unsigned op = sweep == DOWNWARD ? i : mapper->gate - 1 - i;
-        if (mapper->homes[op].task == task)
+    for (unsigned i = 0; hinter_uses_group(hinter, task) && i < hinter->gate; i++) {
+        unsigned op = sweep == DOWNWARD ? i : hinter->gate - 1 - i;
+        if (hinter->task_of[op] == task)
             orderer->order[orderer->length++] = (uint8_t)op;
     }
-    FOR_EACH_DEPENDENCE(edge, mapper, task, in)
+    FOR_EACH_DEPENDENCE(edge, hinter, task, in)
     if (edge->distance == 0)
         set_add(&orderer->next[UPWARD], edge->from);
-    FOR_EACH_DEPENDENCE(edge, mapper, task, out)
+    FOR_EACH_DEPENDENCE(edge, hinter, task, out)
     if (edge->distance == 0)
         set_add(&orderer->next[DOWNWARD], edge->to);
 }
@@ -75,10 +76,10 @@ static void append_task(Orderer *orderer, unsigned task, Sweep sweep)
 static unsigned pick_task(const Orderer *orderer, const TaskSet *within, const TaskSet *among,
                           Sweep sweep)
 {
-    const Mapper *mapper = orderer->mapper;
+    const Hinter *hinter = orderer->hinter;
     unsigned best = VEAL_NONE;
-    for (unsigned next = 0; next < mapper->task_count; next++) {
-        unsigned task = mapper->sorted[sweep == DOWNWARD ? next : mapper->task_count - 1 - next];
+    for (unsigned next = 0; next < hinter->task_count; next++) {
+        unsigned task = hinter->sorted[sweep == DOWNWARD ? next : hinter->task_count - 1 - next];
         if (!set_has(&orderer->ordered, task) && set_has(within, task) && set_has(among, task) &&
             (best == VEAL_NONE || orderer->paths[sweep][task] > orderer->paths[sweep][best]))
             best = task;
@@ -110,10 +111,10 @@ static void fill_set(TaskSet *set)
         set->words[w] = UINT32_MAX;
 }
 
-static void find_recurrence(const Mapper *mapper, const TaskSet *reach, unsigned task, TaskSet *set)
+static void find_recurrence(const Hinter *hinter, const TaskSet *reach, unsigned task, TaskSet *set)
 {
     set_clear(set);
-    for (unsigned other = 0; other <= mapper->gate; other++)
+    for (unsigned other = 0; other <= hinter->gate; other++)
         if (set_has(&reach[task], other) && set_has(&reach[other], task))
             set_add(set, other);
 }
@@ -127,22 +128,22 @@ static void add_paths(const Orderer *orderer, const TaskSet *reach, TaskSet *set
     set_clear(&below);
     set_join(&ends, set);
     set_join(&ends, &orderer->ordered);
-    for (unsigned task = 0; task <= orderer->mapper->gate; task++)
+    for (unsigned task = 0; task <= orderer->hinter->gate; task++)
         if (set_has(&ends, task))
             set_join(&below, &reach[task]);
-    for (unsigned task = 0; task <= orderer->mapper->gate; task++)
+    for (unsigned task = 0; task <= orderer->hinter->gate; task++)
         if (set_has(&below, task) && sets_meet(&reach[task], &ends))
             set_add(set, task);
 }
 
-void priority_by_swing(Mapper *mapper)
+void priority_by_swing(Hinter *hinter)
 {
-    unsigned count = mapper->gate + 1;
+    unsigned count = hinter->gate + 1;
     Orderer orderer;
-    begin_order(&orderer, mapper);
-    TaskSet *reach = mapper_take(mapper, count * sizeof *reach);
-    uint8_t *demands = mapper_take(mapper, count); /* by the first task of each recurrence */
-    tasks_find_reach(mapper, true, reach);
+    begin_order(&orderer, hinter);
+    TaskSet *reach = hinter_take(hinter, count * sizeof *reach);
+    uint8_t *demands = hinter_take(hinter, count); /* by the first task of each recurrence */
+    tasks_find_reach(hinter, true, reach);
 
     TaskSet set;
     TaskSet seen;
@@ -151,15 +152,15 @@ void priority_by_swing(Mapper *mapper)
         demands[task] = 0;
         if (!set_has(&reach[task], task) || set_has(&seen, task))
             continue;
-        find_recurrence(mapper, reach, task, &set);
+        find_recurrence(hinter, reach, task, &set);
         set_join(&seen, &set);
-        demands[task] = (uint8_t)tasks_least_interval(mapper, 1, &set);
+        demands[task] = (uint8_t)tasks_least_interval(hinter, 1, &set);
     }
     for (unsigned demand = VEAL_MAX_INTERVAL + 1; demand > 0; demand--) {
         for (unsigned task = 0; task < count; task++) {
             if (demands[task] != demand)
                 continue;
-            find_recurrence(mapper, reach, task, &set);
+            find_recurrence(hinter, reach, task, &set);
             add_paths(&orderer, reach, &set);
             swing_through(&orderer, &set);
         }
@@ -168,12 +169,12 @@ void priority_by_swing(Mapper *mapper)
     swing_through(&orderer, &set);
 }
 
-void priority_by_height(Mapper *mapper)
+void priority_by_height(Hinter *hinter)
 {
     Orderer orderer;
     TaskSet all;
-    begin_order(&orderer, mapper);
+    begin_order(&orderer, hinter);
     fill_set(&all);
-    for (unsigned count = 0; count < mapper->task_count; count++)
+    for (unsigned count = 0; count < hinter->task_count; count++)
         append_task(&orderer, pick_task(&orderer, &all, &all, DOWNWARD), DOWNWARD);
 }

@@ -1,5 +1,8 @@
 /* Swing modulo scheduling at one interval. Each task goes as close as it can to its neighbours that
- * are already placed, and nothing is ever taken back. */
+ * are already placed, and nothing is ever taken back.
+ *
+ * A task knows only what it needs, not who needs it. Once it is placed, it therefore tells those
+ * values when they are due. */
 #include "runtime/veal/mapper.h"
 
 /* Times start here, since tasks are also placed before the first one. */
@@ -12,131 +15,176 @@ typedef struct {
 } Reservations;
 _Static_assert(sizeof(Reservations) <= MAPPER_SPARE_BYTES, "it lies in the spare workspace");
 
-static bool take_unit(uint32_t *units, unsigned count, uint32_t cycle, Task *task)
+/* The times that a task may have, in the order in which to try them. */
+typedef struct {
+    int time, step;
+    int left; /* after this one; negative if there is none */
+    unsigned cycle;
+} Span;
+
+static inline Span span_of(const Mapper *mapper, const VealTask *task)
 {
-    for (unsigned unit = 0; unit < count; unit++) {
-        if (!(units[unit] & cycle)) {
-            units[unit] |= cycle;
-            task->unit = (uint8_t)unit;
-            return true;
+    const Value *values = mapper->values;
+    int interval = (int)mapper->interval;
+    int within = 0;
+    int early = 0;
+    for (const VealNeed *need = task->needs; need != task->needs + task->need_count; need++) {
+        int time = values[need->value].ready - need->lead;
+        if (__builtin_expect(need->distance, 0)) {
+            time -= need->distance * interval;
+            early = time > early ? time : early;
+        } else {
+            within = time > within ? time : within;
         }
     }
-    return false;
+    early = within > early ? within : early;
+    int due = values[task->out[0]].due;
+    due = values[task->out[1]].due < due ? values[task->out[1]].due : due;
+    int late = due - task->latency;
+    if (early == 0 && due == UNBOUNDED)
+        early = ORIGIN + task->depth;
+
+    /* To keep close to a task of another iteration would leave no room for those in between. */
+    bool goes_up = within == 0 && due != UNBOUNDED;
+    int time = goes_up ? late : early;
+    return (Span){time, goes_up ? -1 : 1, late - early < interval ? late - early : interval - 1,
+                    mapper_cycle(mapper, (unsigned)time)};
+}
+
+static inline void advance(const Mapper *mapper, Span *span)
+{
+    span->left--;
+    span->time += span->step;
+    span->cycle += (unsigned)span->step;
+    if (span->cycle >= mapper->interval)
+        span->cycle = span->step > 0 ? 0 : mapper->interval - 1;
+}
+
+/* Units fill from the first on, so a cycle is full once the last of them is taken. */
+static inline unsigned take_unit(const Mapper *mapper, uint32_t *units, unsigned count,
+                                 Span *span)
+{
+    uint32_t full = units[count - 1];
+    while (full >> span->cycle & 1 && span->left >= 0)
+        advance(mapper, span);
+    if (span->left < 0)
+        return VEAL_NONE;
+    unsigned unit = 0;
+    while (units[unit] >> span->cycle & 1)
+        unit++;
+    units[unit] |= 1U << span->cycle;
+    return unit;
 }
 
 /* The generators of loads take the ports from the first on, and those of stores from the last. */
-static bool take_stream(const VealGeometry *geometry, Reservations *table, uint32_t cycle,
-                        Task *task)
+static inline bool take_stream(const Mapper *mapper, bool stores, Span *span, Value *value)
 {
-    bool stores = task->kind == UNIT_STORE;
+    const VealGeometry *geometry = mapper->geometry;
+    Reservations *table = mapper->spare;
     unsigned count = stores ? geometry->store_generators : geometry->load_generators;
     unsigned streams = stores ? geometry->store_streams : geometry->load_streams;
-    for (unsigned generator = 0; generator < count; generator++) {
-        uint32_t *port = &table->port[(stores ? ~generator : generator) % MAPPER_PORTS];
-        uint8_t *taken = &table->streams[stores][generator];
-        if (!(*port & cycle) && *taken * count < streams) {
-            *port |= cycle;
-            task->unit = (uint8_t)generator;
-            task->slot = (*taken)++;
+    uint8_t *taken = table->streams[stores];
+    for (; span->left >= 0; advance(mapper, span)) {
+        for (unsigned generator = 0; generator < count; generator++) {
+            uint32_t *port = &table->port[(stores ? ~generator : generator) % MAPPER_PORTS];
+            if (*port >> span->cycle & 1 || taken[generator] * count >= streams)
+                continue;
+            *port |= 1U << span->cycle;
+            value->unit = (uint8_t)generator;
+            value->slot = taken[generator]++;
+            value->source = (uint8_t)(VEAL_FROM_STREAM + VEAL_MAX_SLOTS * generator + value->slot);
             return true;
         }
     }
     return false;
 }
 
-static bool reserve(const VealGeometry *geometry, Reservations *table, uint32_t cycle, Task *task)
+/* Moves the span on to a time at which the task finds a unit. */
+static inline bool reserve(const Mapper *mapper, const VealTask *task, Span *span)
 {
-    unsigned kind = task->kind;
-    if (kind <= UNIT_DIVIDER)
-        return take_unit(table->integer, kind == UNIT_DIVIDER ? 1 : geometry->integer_units, cycle,
-                         task);
-    if (kind == UNIT_CCA)
-        return take_unit(table->cca, geometry->ccas, cycle, task);
-    if (kind == UNIT_DECIDE)
-        return take_unit(&table->decide, 1, cycle, task);
-    return kind == UNIT_NONE || take_stream(geometry, table, cycle, task);
+    const VealGeometry *geometry = mapper->geometry;
+    Reservations *table = mapper->spare;
+    Value *value = &mapper->values[task->out[0]];
+    unsigned unit = 0;
+    if (task->unit <= VEAL_UNIT_DIVIDER) {
+        unit = take_unit(mapper, table->integer,
+                         task->unit == VEAL_UNIT_DIVIDER ? 1 : geometry->integer_units, span);
+        value->source = (uint8_t)(VEAL_FROM_RESULT + 2 * unit + (task->latency > 1));
+    } else if (task->unit == VEAL_UNIT_CCA) {
+        unit = take_unit(mapper, table->cca, geometry->ccas, span);
+        unsigned source = VEAL_FROM_RESULT + 2 * (geometry->integer_units + unit);
+        mapper->values[task->out[1]].source = (uint8_t)(source + 1);
+        value->source = (uint8_t)source;
+    } else if (task->unit == VEAL_UNIT_DECIDE) {
+        unit = take_unit(mapper, &table->decide, 1, span);
+    } else if (task->unit != VEAL_UNIT_NONE) {
+        return take_stream(mapper, task->unit == VEAL_UNIT_STORE, span, value);
+    }
+    value->unit = (uint8_t)unit;
+    return span->left >= 0;
 }
 
-static bool place_task(const Mapper *mapper, Reservations *table, unsigned index)
+static inline void announce(const Mapper *mapper, const VealTask *task, int time)
 {
-    Task *task = &mapper->tasks[index];
+    Value *values = mapper->values;
     int interval = (int)mapper->interval;
-    int early = 0;
-    int late = UNBOUNDED;
-    bool follows = false; /* a placed task of its own iteration */
-    FOR_EACH_DEPENDENCE(edge, mapper, index, in)
-    {
-        const Task *before = &mapper->tasks[edge->from];
-        int time = before->time + edge->latency - edge->distance * interval;
-        if (before->is_placed) {
-            early = time > early ? time : early;
-            follows |= edge->distance == 0;
-        }
+    const VealNeed *need = task->needs;
+    values[task->out[0]].ready = values[task->out[1]].ready = time + task->latency;
+    for (const VealNeed *end = need + task->operand_count; need != end; need++) {
+        Value *value = &values[need->value];
+        int use = time + need->distance * interval;
+        if (use < value->due)
+            value->due = use;
+        if (use > value->last_use)
+            value->last_use = use;
     }
-    FOR_EACH_DEPENDENCE(edge, mapper, index, out)
-    {
-        const Task *after = &mapper->tasks[edge->to];
-        int time = after->time - edge->latency + edge->distance * interval;
-        late = after->is_placed && time < late ? time : late;
+    for (const VealNeed *end = task->needs + task->need_count; need != end; need++) {
+        int due = time + need->distance * interval + need->lead;
+        if (due < values[need->value].due)
+            values[need->value].due = due;
     }
-    if (early == 0 && late == UNBOUNDED)
-        early = ORIGIN + task->earliest;
-
-    /* To keep close to a task of another iteration would leave no room for those in between. */
-    bool goes_up = !follows && late != UNBOUNDED;
-    int time = goes_up ? late : early;
-    for (int tries = 0; tries < interval && time >= early && time <= late; tries++) {
-        if (reserve(mapper->geometry, table, 1U << mapper_cycle(mapper, (unsigned)time), task)) {
-            task->time = (int16_t)time;
-            task->is_placed = true;
-            return true;
-        }
-        time += goes_up ? -1 : 1;
-    }
-    return false;
 }
 
-static void clear_reservations(const VealGeometry *geometry, Reservations *table)
+static void clear_schedule(const Mapper *mapper)
 {
-    for (unsigned unit = 0; unit < geometry->integer_units; unit++)
+    const VealGeometry *geometry = mapper->geometry;
+    Reservations *table = mapper->spare;
+    for (unsigned unit = geometry->integer_units; unit-- > 0;)
         table->integer[unit] = 0;
-    for (unsigned unit = 0; unit < geometry->ccas; unit++)
+    for (unsigned unit = geometry->ccas; unit-- > 0;)
         table->cca[unit] = 0;
     for (unsigned port = 0; port < MAPPER_PORTS; port++)
         table->port[port] = 0;
     for (unsigned generator = 0; generator < VEAL_MAX_GENERATORS; generator++)
         table->streams[0][generator] = table->streams[1][generator] = 0;
     table->decide = 0;
-}
-
-/* Moves the first task to time 0. An iteration lasts until all its results are there. */
-static bool count_stages(Mapper *mapper)
-{
-    int first = UNBOUNDED;
-    int end = 0;
-    for (unsigned next = 0; next < mapper->task_count; next++) {
-        const Task *task = &mapper->tasks[mapper->sorted[next]];
-        if (task->kind == UNIT_NONE)
-            continue;
-        first = task->time < first ? task->time : first;
-        end = task->time + task->latency > end ? task->time + task->latency : end;
+    Value *value = mapper->values;
+    for (const Value *gate = value + mapper->phase->value_count; value <= gate; value++) {
+        value->ready = value->last_use = 0;
+        value->due = UNBOUNDED;
+        value->registers = 0;
     }
-    for (unsigned next = 0; next < mapper->task_count; next++)
-        mapper->tasks[mapper->sorted[next]].time -= (int16_t)first;
-    mapper->stages = end > first ? mapper_stage(mapper, (unsigned)(end - first - 1)) + 1 : 1;
-    return mapper->stages <= VEAL_MAX_STAGES;
 }
 
+/* An iteration lasts from its first task until all its results are there. */
 bool schedule_tasks(Mapper *mapper)
 {
-    Reservations *table = (Reservations *)mapper->spare;
-    clear_reservations(mapper->geometry, table);
-    for (unsigned next = 0; next < mapper->task_count; next++)
-        mapper->tasks[mapper->sorted[next]].is_placed = false;
-    for (unsigned next = 0; next <= mapper->gate; next++) {
-        unsigned task = mapper->homes[mapper->priority[next]].task;
-        if (!mapper->tasks[task].is_placed && !place_task(mapper, table, task))
+    clear_schedule(mapper);
+    int start = UNBOUNDED;
+    int end = 0;
+    FOR_EACH_TASK (task, &mapper->hints) {
+        if (!mapper_runs(mapper, task))
+            continue;
+        Span span = span_of(mapper, task);
+        if (!reserve(mapper, task, &span))
             return false;
+        announce(mapper, task, span.time);
+        if (task->unit == VEAL_UNIT_NONE)
+            continue;
+        start = span.time < start ? span.time : start;
+        end = span.time + task->latency > end ? span.time + task->latency : end;
     }
-    return count_stages(mapper);
+    mapper->start = start;
+    mapper->stages = end > start ? mapper_stage(mapper, (unsigned)(end - start - 1)) + 1 : 1;
+    return mapper->stages <= VEAL_MAX_STAGES;
 }

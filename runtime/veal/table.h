@@ -42,24 +42,63 @@ typedef struct {
     uint8_t in[VEAL_CCA_INPUTS], carried;
     uint8_t out[VEAL_CCA_OUTPUTS];
     uint8_t size;
-    uint8_t cells[VEAL_CCA_CELLS + 1];
+    union {
+        uint8_t cells[VEAL_CCA_CELLS + 1];
+        uint32_t cell_words[(VEAL_CCA_CELLS + 1) / 4];
+    };
 } VealGroup;
+
+typedef enum {
+    VEAL_UNIT_INTEGER,
+    VEAL_UNIT_DIVIDER,
+    VEAL_UNIT_CCA,
+    VEAL_UNIT_DECIDE,
+    VEAL_UNIT_LOAD,
+    VEAL_UNIT_STORE,
+    VEAL_UNIT_NONE,
+} VealUnit;
+
+/* A task may not start before a value of so many iterations before is ready. */
+typedef struct {
+    uint8_t value, distance;
+    uint8_t position; /* of an operand: its lowest bit in the control word */
+    uint8_t lead;     /* of any other: by how many steps the task may start sooner */
+} VealNeed;
+
+/* What is scheduled: one operation, or a group on a CCA. One more task, the gate, takes no unit. It
+ * comes after the loads and the decision, any of which may drop the iteration, and before the
+ * stores and results, which cannot be undone. It counts as giving the value after the phase's last.
+ */
+typedef struct {
+    uint8_t unit, latency;
+    uint8_t group; /* that it is, or that can take its place; or VEAL_NONE */
+    uint8_t depth; /* the steps before it in an iteration, if units were plenty */
+    uint8_t out[VEAL_CCA_OUTPUTS]; /* twice the same if it gives one value */
+    uint16_t detail;               /* as in its record's head */
+    uint16_t operand_count, need_count;
+    uint32_t constants; /* the operands that its control word holds, which are no needs */
+    uint32_t immediates[2];
+    VealNeed needs[]; /* operands first */
+} VealTask;
 
 typedef enum {
     VEAL_HINTS_NONE,   /* the mapper finds the groups and the swing order */
     VEAL_HINTS_HEIGHT, /* it finds the groups, and orders by height */
-    VEAL_HINTS_STATIC, /* both are in the table */
+    VEAL_HINTS_STATIC, /* the table has all that does not depend on the geometry */
 } VealHints;
 
 /* Followed by VealOp[value_count], operations first, and VealOrder[order_count]. With static hints
- * come VealGroup[group_count], the largest first; the group of each operation; and op_count + 1
- * tasks in the order in which to schedule them. */
+ * come VealGroup[group_count], the largest first; the agenda, which is all tasks in the order in
+ * which to schedule them; and for each number of groups in use, from 0 on, a byte with the length
+ * of the longest recurrence. */
 typedef struct {
     uint16_t bytes; /* with its arrays; a multiple of 4 */
     uint16_t order_count;
     uint8_t op_count, value_count, group_count;
     uint8_t hints;
-    uint32_t must_finish; /* a load that memory refuses is a fault, and does not just end the run */
+    uint8_t integer_ops, divisions, loads, stores;
+    uint16_t agenda_bytes;
+    uint16_t must_finish; /* a load that memory refuses is a fault, and does not just end the run */
 } VealPhase;
 
 typedef struct {
@@ -84,6 +123,11 @@ static inline const VealOp *veal_ops(const VealPhase *phase)
 static inline const VealOrder *veal_orders(const VealPhase *phase)
 {
     return (const VealOrder *)(veal_ops(phase) + phase->value_count);
+}
+
+static inline const VealTask *veal_next_task(const VealTask *task)
+{
+    return (const VealTask *)(task->needs + task->need_count);
 }
 
 static inline const VealPhase *veal_next_phase(const VealPhase *phase)
