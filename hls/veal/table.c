@@ -168,22 +168,27 @@ static void print_op(const VealPhase *phase, unsigned index, GString *out)
     g_string_append_c(out, '\n');
 }
 
+/* A group shows its place in the order of sizes, and its members. */
+static void print_task(const VealTask *task, GString *out)
+{
+    if (task->unit != VEAL_UNIT_CCA) {
+        g_string_append_printf(out, task->unit == VEAL_UNIT_NONE ? " gate" : " %%%u", task->out[0]);
+        return;
+    }
+    g_string_append_printf(out, " (group %u:", task->least_groups);
+    for (const VealTask *member = veal_next_task(task); member != veal_task_beyond(task);
+         member = veal_next_task(member))
+        print_task(member, out);
+    g_string_append_c(out, ')');
+}
+
 static void print_hints(const VealPhase *phase, GString *out)
 {
     Hints hints;
     hints_get(&hints, phase, NULL);
-    for (unsigned group = 0; group < hints.group_count; group++) {
-        g_string_append(out, "  group");
-        FOR_EACH_TASK (task, &hints)
-            if (task->group == group && task->unit != VEAL_UNIT_CCA)
-                g_string_append_printf(out, " %%%u", task->out[0]);
-        g_string_append_c(out, '\n');
-    }
-    g_string_append(out, "  priority");
-    FOR_EACH_TASK (task, &hints)
-        if (task->unit != VEAL_UNIT_CCA)
-            g_string_append_printf(out, task->unit == VEAL_UNIT_NONE ? " gate" : " %%%u",
-                                   task->out[0]);
+    g_string_append(out, "  agenda");
+    for (const VealTask *task = hints.agenda; task != hints.end; task = veal_task_beyond(task))
+        print_task(task, out);
     g_string_append(out, "\n  recurrence, by groups in use:");
     for (unsigned used = 0; used <= hints.group_count; used++)
         g_string_append_printf(out, " %u", hints_recurrence(&hints, used));

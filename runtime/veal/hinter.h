@@ -126,7 +126,7 @@ static inline bool sets_meet(const TaskSet *a, const TaskSet *b)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared. */
 #define FOR_EACH_DEPENDENCE(edge, hinter, task, way)                                               \
-    for (const Dependence *edge = hinter_dependence(hinter, (hinter)->vertices[task].first_##way);    \
+    for (const Dependence *edge = hinter_dependence(hinter, (hinter)->vertices[task].first_##way); \
          edge; edge = hinter_dependence(hinter, edge->next_##way))
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -13,11 +13,6 @@ typedef struct {
     Hinter *hinter; /* NULL if they are static */
 } Hints;
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared. */
-#define FOR_EACH_TASK(task, hints)                                                                 \
-    for (const VealTask *task = (hints)->agenda; task != (hints)->end; task = veal_next_task(task))
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 /* 0 for static hints. */
 unsigned hints_workspace_bytes(const VealPhase *phase);
 

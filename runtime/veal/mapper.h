@@ -43,11 +43,11 @@ MAPPER_PASS bool schedule_tasks(Mapper *mapper);
 MAPPER_PASS unsigned registers_assign(Mapper *mapper); /* how many it takes, or VEAL_NONE */
 MAPPER_PASS uint32_t *records_write(const Mapper *mapper, uint32_t *records);
 
-/* Either a group runs or its members do. */
-static inline bool mapper_runs(const Mapper *mapper, const VealTask *task)
+/* A group that does not run leaves its work to its members. */
+static inline const VealTask *mapper_task_to_run(const Mapper *mapper, const VealTask *task)
 {
-    return task->unit == VEAL_UNIT_CCA ? task->group < mapper->groups_used
-                                       : task->group >= mapper->groups_used;
+    return __builtin_expect(task->least_groups > mapper->groups_used, 0) ? veal_next_task(task)
+                                                                         : task;
 }
 
 /* Exact for times below 4,096, and far cheaper than a division on a core without one. */

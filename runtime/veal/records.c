@@ -18,7 +18,8 @@ static inline uint32_t *put(uint32_t *record, unsigned kind, uint32_t head, uint
 static inline uint32_t pack_operands(const Mapper *mapper, const VealTask *task, int time)
 {
     uint32_t packed = task->constants;
-    for (const VealNeed *need = task->needs; need != task->needs + task->operand_count; need++) {
+    const VealNeed *need = task->needs;
+    for (unsigned left = task->operand_count; left > 0; left--, need++) {
         const Value *value = &mapper->values[need->value];
         uint32_t source = value->source;
         if (__builtin_expect(value->registers > 1, 0))
@@ -37,7 +38,7 @@ static inline uint32_t destination_of(const Value *value)
 static inline uint32_t *put_group(const Mapper *mapper, const VealTask *task, uint32_t head,
                                   unsigned stage, uint32_t operands, uint32_t *next)
 {
-    const uint32_t *cells = mapper->hints.groups[task->group].cell_words;
+    const uint32_t *cells = mapper->hints.groups[task->least_groups - 1].cell_words;
     uint32_t destinations = destination_of(&mapper->values[task->out[0]]);
     if (task->out[1] != task->out[0])
         destinations |= destination_of(&mapper->values[task->out[1]]) << 8;
@@ -122,9 +123,12 @@ static uint32_t *put_transfers(const Mapper *mapper, unsigned kind, uint32_t *ne
 uint32_t *records_write(const Mapper *mapper, uint32_t *records)
 {
     uint32_t *next = put_transfers(mapper, VEAL_RECORD_REGISTER, records);
-    FOR_EACH_TASK (task, &mapper->hints)
-        if (mapper_runs(mapper, task) && task->unit != VEAL_UNIT_NONE)
+    for (const VealTask *task = mapper->hints.agenda; task != mapper->hints.end;
+         task = veal_task_beyond(task)) {
+        task = mapper_task_to_run(mapper, task);
+        if (task->unit != VEAL_UNIT_NONE)
             next = put_task(mapper, task, next);
+    }
     next = put_shifts(mapper, next);
     uint32_t must_finish = mapper->phase->must_finish;
     next = put(next, VEAL_RECORD_RUN, VEAL_BLOCK_COUNT, 0,

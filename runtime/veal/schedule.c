@@ -22,33 +22,44 @@ typedef struct {
     unsigned cycle;
 } Span;
 
-static inline Span span_of(const Mapper *mapper, const VealTask *task)
+/* A value that is not placed yet gives no time above 0. */
+static inline int earliest_time(const Mapper *mapper, const VealTask *task)
 {
     const Value *values = mapper->values;
-    int interval = (int)mapper->interval;
-    int within = 0;
+    int back = -(int)mapper->interval;
     int early = 0;
-    for (const VealNeed *need = task->needs; need != task->needs + task->need_count; need++) {
-        int time = values[need->value].ready - need->lead;
-        if (__builtin_expect(need->distance, 0)) {
-            time -= need->distance * interval;
-            early = time > early ? time : early;
-        } else {
-            within = time > within ? time : within;
-        }
+    const VealNeed *need = task->needs;
+    for (unsigned left = task->placed_count; left > 0; left--, need++) {
+        int time = values[need->value].ready + need->distance * back;
+        early = time > early ? time : early;
     }
-    early = within > early ? within : early;
-    int due = values[task->out[0]].due;
-    due = values[task->out[1]].due < due ? values[task->out[1]].due : due;
-    int late = due - task->latency;
-    if (early == 0 && due == UNBOUNDED)
-        early = ORIGIN + task->depth;
+    for (unsigned left = task->wait_count; left > 0; left--) {
+        need = &task->needs[task->operand_count + left - 1];
+        int time = values[need->value].ready + need->distance * back - need->lead;
+        early = time > early ? time : early;
+    }
+    return early;
+}
 
+static inline Span span_of(const Mapper *mapper, const VealTask *task)
+{
+    int early = earliest_time(mapper, task);
+    int due = mapper->values[task->out[0]].due;
+    if (task->unit == VEAL_UNIT_CCA && mapper->values[task->out[1]].due < due)
+        due = mapper->values[task->out[1]].due;
+    int late = due - task->latency;
+    Span span = {early, 1, late - early, 0};
     /* To keep close to a task of another iteration would leave no room for those in between. */
-    bool goes_up = within == 0 && due != UNBOUNDED;
-    int time = goes_up ? late : early;
-    return (Span){time, goes_up ? -1 : 1, late - early < interval ? late - early : interval - 1,
-                    mapper_cycle(mapper, (unsigned)time)};
+    if (!task->follows && due != UNBOUNDED) {
+        span.time = late;
+        span.step = -1;
+    } else if (early == 0) {
+        span.time = ORIGIN + task->depth;
+    }
+    if (span.left >= (int)mapper->interval)
+        span.left = (int)mapper->interval - 1;
+    span.cycle = mapper_cycle(mapper, (unsigned)span.time);
+    return span;
 }
 
 static inline void advance(const Mapper *mapper, Span *span)
@@ -61,8 +72,7 @@ static inline void advance(const Mapper *mapper, Span *span)
 }
 
 /* Units fill from the first on, so a cycle is full once the last of them is taken. */
-static inline unsigned take_unit(const Mapper *mapper, uint32_t *units, unsigned count,
-                                 Span *span)
+static inline unsigned take_unit(const Mapper *mapper, uint32_t *units, unsigned count, Span *span)
 {
     uint32_t full = units[count - 1];
     while (full >> span->cycle & 1 && span->left >= 0)
@@ -77,7 +87,8 @@ static inline unsigned take_unit(const Mapper *mapper, uint32_t *units, unsigned
 }
 
 /* The generators of loads take the ports from the first on, and those of stores from the last. */
-static inline bool take_stream(const Mapper *mapper, bool stores, Span *span, Value *value)
+static inline __attribute__((always_inline)) bool take_stream(const Mapper *mapper, bool stores,
+                                                              Span *span, Value *value)
 {
     const VealGeometry *geometry = mapper->geometry;
     Reservations *table = mapper->spare;
@@ -117,8 +128,10 @@ static inline bool reserve(const Mapper *mapper, const VealTask *task, Span *spa
         value->source = (uint8_t)source;
     } else if (task->unit == VEAL_UNIT_DECIDE) {
         unit = take_unit(mapper, &table->decide, 1, span);
-    } else if (task->unit != VEAL_UNIT_NONE) {
-        return take_stream(mapper, task->unit == VEAL_UNIT_STORE, span, value);
+    } else if (task->unit == VEAL_UNIT_LOAD) {
+        return take_stream(mapper, false, span, value);
+    } else if (task->unit == VEAL_UNIT_STORE) {
+        return take_stream(mapper, true, span, value);
     }
     value->unit = (uint8_t)unit;
     return span->left >= 0;
@@ -130,7 +143,7 @@ static inline void announce(const Mapper *mapper, const VealTask *task, int time
     int interval = (int)mapper->interval;
     const VealNeed *need = task->needs;
     values[task->out[0]].ready = values[task->out[1]].ready = time + task->latency;
-    for (const VealNeed *end = need + task->operand_count; need != end; need++) {
+    for (unsigned left = task->operand_count; left > 0; left--, need++) {
         Value *value = &values[need->value];
         int use = time + need->distance * interval;
         if (use < value->due)
@@ -138,7 +151,8 @@ static inline void announce(const Mapper *mapper, const VealTask *task, int time
         if (use > value->last_use)
             value->last_use = use;
     }
-    for (const VealNeed *end = task->needs + task->need_count; need != end; need++) {
+    for (unsigned left = task->wait_count; left > 0; left--) {
+        need = &task->needs[task->operand_count + left - 1];
         int due = time + need->distance * interval + need->lead;
         if (due < values[need->value].due)
             values[need->value].due = due;
@@ -172,9 +186,9 @@ bool schedule_tasks(Mapper *mapper)
     clear_schedule(mapper);
     int start = UNBOUNDED;
     int end = 0;
-    FOR_EACH_TASK (task, &mapper->hints) {
-        if (!mapper_runs(mapper, task))
-            continue;
+    for (const VealTask *task = mapper->hints.agenda; task != mapper->hints.end;
+         task = veal_task_beyond(task)) {
+        task = mapper_task_to_run(mapper, task);
         Span span = span_of(mapper, task);
         if (!reserve(mapper, task, &span))
             return false;

@@ -71,14 +71,18 @@ typedef struct {
  */
 typedef struct {
     uint8_t unit, latency;
-    uint8_t group; /* that it is, or that can take its place; or VEAL_NONE */
-    uint8_t depth; /* the steps before it in an iteration, if units were plenty */
+    uint8_t least_groups; /* in use, for it to run: 0, or for a group its number from 1 on */
+    uint8_t depth;        /* the steps before it in an iteration, if units were plenty */
     uint8_t out[VEAL_CCA_OUTPUTS]; /* twice the same if it gives one value */
-    uint16_t detail;               /* as in its record's head */
-    uint16_t operand_count, need_count;
-    uint32_t constants; /* the operands that its control word holds, which are no needs */
+    uint8_t follows;               /* it needs a task of its own iteration that is listed earlier */
+    uint8_t operand_count;
+    uint16_t placed_count; /* of the first operands: their tasks are listed earlier */
+    uint16_t wait_count;   /* of the needs after the operands */
+    uint16_t bytes;        /* of a group, with its members, which come right after it */
+    uint16_t detail;       /* as in its record's head */
+    uint32_t constants;    /* the operands that its control word holds, which are no needs */
     uint32_t immediates[2];
-    VealNeed needs[]; /* operands first */
+    VealNeed needs[];
 } VealTask;
 
 typedef enum {
@@ -127,7 +131,13 @@ static inline const VealOrder *veal_orders(const VealPhase *phase)
 
 static inline const VealTask *veal_next_task(const VealTask *task)
 {
-    return (const VealTask *)(task->needs + task->need_count);
+    return (const VealTask *)(task->needs + task->operand_count + task->wait_count);
+}
+
+/* The same, but past a group's members. */
+static inline const VealTask *veal_task_beyond(const VealTask *task)
+{
+    return (const VealTask *)((const uint8_t *)task + task->bytes);
 }
 
 static inline const VealPhase *veal_next_phase(const VealPhase *phase)

@@ -27,7 +27,7 @@ static void add_dependence(Hinter *hinter, unsigned from, unsigned to, unsigned 
 }
 
 static void depend_on_operands(Hinter *hinter, unsigned task, const uint8_t *in, unsigned count,
-                         unsigned carried)
+                               unsigned carried)
 {
     for (unsigned i = 0; i < count; i++) {
         if (in[i] >= hinter->gate)
@@ -82,8 +82,8 @@ bool tasks_build(Hinter *hinter)
         add_dependences_of(hinter, op);
     const VealOrder *order = veal_orders(hinter->phase);
     for (const VealOrder *end = order + hinter->phase->order_count; order < end; order++)
-        add_dependence(hinter, order->earlier, order->later,
-                       latency_of_order(hinter->ops, order), order->distance);
+        add_dependence(hinter, order->earlier, order->later, latency_of_order(hinter->ops, order),
+                       order->distance);
     return sort_tasks(hinter);
 }
 
