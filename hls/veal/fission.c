@@ -79,6 +79,11 @@ static void line_up(const Splitter *splitter)
     APPEND(splitter->cuts, unsigned, 0);
     if (splitter->line->len)
         g_array_append_val(splitter->cuts, splitter->line->len);
+    /* A result may sum up what arises all along the way to a store. Taken first, each of its terms
+     * lies next to its operands. */
+    for (unsigned index = 0; index < body->ops->len; index++)
+        if (body_op(body, index)->is_result && !entered[index])
+            visit(&walk, index);
     for (unsigned index = 0; index < body->ops->len; index++)
         if (body_op_is_root(body_op(body, index)) && !splitter->is_free[index] && !entered[index])
             visit(&walk, index);
@@ -218,6 +223,16 @@ static double cost_at(const Body *phase, double interval)
     return interval + (FIXED_STEPS + records) / VEAL_STRIP;
 }
 
+/* Each interval that fails is an attempt that the ARM makes in vain. */
+static double cost_of(const Body *phase, VealMapping mapping)
+{
+    enum { STEPS_PER_FAILURE = 2 };
+    if (mapping.verdict != VEAL_MAPPED)
+        return INFINITY;
+    return cost_at(phase, mapping.interval) +
+           STEPS_PER_FAILURE * (mapping.interval - mapping.least_interval);
+}
+
 /* Hopeful, since the mapper is only asked about the phases that look best. */
 static double guess_cost(const Body *phase, const VealGeometry *geometry)
 {
@@ -295,9 +310,7 @@ static GPtrArray *choose_phases(const Splitter *splitter, VealHints hints)
             if (is_tried[pair])
                 continue;
             VealMapping mapping = table_try(phases->pdata[p], hints, splitter->geometry);
-            costs[pair] = mapping.verdict == VEAL_MAPPED
-                              ? cost_at(phases->pdata[p], mapping.interval)
-                              : INFINITY;
+            costs[pair] = cost_of(phases->pdata[p], mapping);
             is_tried[pair] = true;
             tries++;
         }
