@@ -9,7 +9,9 @@ Hardware *hardware_new(Code *code, const RegionRequest *request, const HardwareO
     bool is_veal = options->target == HARDWARE_VEAL;
     g_autoptr(Hardware) hardware = g_malloc0(is_veal ? sizeof(TabledLoop) : sizeof(Circuit));
     hardware->target = options->target;
-    hardware->analysis = analysis_new(code, request, options->platform, error);
+    RegionRequest shaped = *request;
+    shaped.unrolls = is_veal;
+    hardware->analysis = analysis_new(code, &shaped, options->platform, error);
     if (!hardware->analysis)
         return NULL;
     bool is_built = is_veal ? tabled_loop_build((TabledLoop *)hardware, options, error)

@@ -15,7 +15,7 @@
 #include "translator/ir/fold.h"
 
 /* Measured on the generated stubs, and on the mapper with static hints. */
-enum { STUB_CYCLES = 85, CYCLES_PER_WORD = 3, MAPPING_CYCLES = 8000, MAPPING_CYCLES_PER_OP = 900 };
+enum { STUB_CYCLES = 85, CYCLES_PER_WORD = 3, MAPPING_CYCLES = 8000, MAPPING_CYCLES_PER_OP = 500 };
 
 typedef struct {
     GPtrArray *phases; /* Body */
@@ -30,7 +30,7 @@ static bool is_one_loop(const Region *region, GError **error)
         if (shape_is_header(region->shape, b))
             return fail(error,
                         "[nest] it holds the loop at 0x%x, and the loop accelerator runs only "
-                        "innermost loops",
+                        "nests that a profile lets it unroll",
                         address_of_bytes(region_block(region, b)->address));
     return true;
 }
@@ -208,13 +208,13 @@ static Body *select_body(Alias *alias, const Analysis *analysis, bool ordered, C
         g_clear_pointer(&body, body_free);
         control->count = pace_count(induction, conditions, decided);
         control->may_stop = decided->len;
-        body = operations_select(induction, decided);
+        body = operations_select(induction, decided, analysis->region->is_unrolled);
         control->are_apart = orders_find(body, alias, analysis, ordered, conditions);
     }
     return body;
 }
 
-bool tabled_loop_build(TabledLoop *loop, const HardwareOptions *options, GError **error)
+static bool build(TabledLoop *loop, const HardwareOptions *options, GError **error)
 {
     Hardware *hardware = &loop->hardware;
     const Analysis *analysis = hardware->analysis;
@@ -225,6 +225,8 @@ bool tabled_loop_build(TabledLoop *loop, const HardwareOptions *options, GError 
     Control control;
     g_autoptr(Body) body = select_body(alias, analysis, options->ordered, &control);
     Shaped shaped;
+    if (analysis->region->is_unrolled && control.may_stop)
+        return fail(error, "the entry cannot tell how often it and they go round");
     if (graph_is_constant(loop->graph, control.count, 0))
         return fail(error, "[memory-order] each iteration loads a part of what it has just stored");
     if (!shape_body(g_steal_pointer(&body), options, &shaped, &loop->scratch_words, error))
@@ -250,6 +252,15 @@ bool tabled_loop_build(TabledLoop *loop, const HardwareOptions *options, GError 
     hardware->remembered = entry_test_remembered(&test, &hardware->context);
     loop->launch = source_print(&source, &hardware->context);
     return true;
+}
+
+bool tabled_loop_build(TabledLoop *loop, const HardwareOptions *options, GError **error)
+{
+    if (build(loop, options, error))
+        return true;
+    if (loop->hardware.analysis->region->is_unrolled)
+        g_prefix_error(error, "[nest] it holds other loops, and with those unrolled: ");
+    return false;
 }
 
 void tabled_loop_clear(TabledLoop *loop)

@@ -9,7 +9,8 @@ typedef struct {
     const Branch *back;
     Body *body;
     GHashTable *uses; /* NodeId -> Use, for what has been selected */
-    GArray *mus;      /* NodeId: each is a placeholder, until its next value is selected */
+    bool regroups;
+    GArray *mus; /* NodeId: each is a placeholder, until its next value is selected */
 } Selector;
 
 static Use select_value(Selector *selector, NodeId id);
@@ -242,6 +243,49 @@ static Use copy_of(Selector *selector, Use value, CodeAddress origin)
     return add_op(selector, VEAL_OP_OR, origin, value, value, NO_USE);
 }
 
+static void find_disjuncts(const Graph *graph, NodeId id, bool *is_seen, GArray *disjuncts)
+{
+    const Node *node = graph_node(graph, id);
+    if (is_seen[id])
+        return;
+    is_seen[id] = true;
+    if (node->op != OP_OR) {
+        g_array_append_val(disjuncts, id);
+        return;
+    }
+    find_disjuncts(graph, node->in[0], is_seen, disjuncts);
+    find_disjuncts(graph, node->in[1], is_seen, disjuncts);
+}
+
+static int by_age(const void *left, const void *right)
+{
+    NodeId a = *(const NodeId *)left;
+    NodeId b = *(const NodeId *)right;
+    return (a > b) - (a < b);
+}
+
+/* A sticky flag, such as Q, takes in one term after another. With its old value as the last term,
+ * only one operation lies on its recurrence, and the others can be in any phase. */
+static Use select_next(Selector *selector, NodeId mu, NodeId next)
+{
+    Graph *graph = selector->graph;
+    g_autofree bool *is_seen = g_new0(bool, graph->node_count);
+    g_autoptr(GArray) terms = ARRAY_OF(NodeId);
+    find_disjuncts(graph, next, is_seen, terms);
+    if (!selector->regroups || !is_seen[mu] || terms->len <= 2)
+        return select_value(selector, next);
+    g_array_sort(terms, by_age);
+    CodeAddress origin = graph_node(graph, next)->origin;
+    Use any = NO_USE;
+    FOR_EACH (NodeId, term, terms) {
+        if (*term == mu)
+            continue;
+        Use use = select_value(selector, *term);
+        any = any.op == NO_OP ? use : add_op(selector, VEAL_OP_OR, origin, any, use, NO_USE);
+    }
+    return add_op(selector, VEAL_OP_OR, origin, any, select_value(selector, mu), NO_USE);
+}
+
 /* Points a mu's users at the operation that gives its next value. That needs a register of its own,
  * which holds the first value, so a load, a leaf or one that serves another mu is copied. */
 static void close_mu(Selector *selector, NodeId mu)
@@ -249,7 +293,7 @@ static void close_mu(Selector *selector, NodeId mu)
     Body *body = selector->body;
     unsigned placeholder = select_value(selector, mu).op;
     NodeId next = branch_value(selector->back, mu);
-    Use source = select_value(selector, next ? next : mu);
+    Use source = select_next(selector, mu, next ? next : mu);
     if (source.is_carried || body_op(body, source.op)->code >= VEAL_LOAD ||
         body_op(body, source.op)->value.first)
         source = copy_of(selector, source, graph_node(selector->graph, mu)->origin);
@@ -282,14 +326,15 @@ static void mark_results(Selector *selector)
     }
 }
 
-Body *operations_select(Induction *induction, const GArray *conditions)
+Body *operations_select(Induction *induction, const GArray *conditions, bool regroups)
 {
     Graph *graph = induction_graph(induction);
     const Hyperblock *loop = graph_hyperblock(graph, LOOP_HYPERBLOCK);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) mus = ARRAY_OF(NodeId);
-    Selector selector = {induction,       graph, graph_back_branch(graph, LOOP_HYPERBLOCK),
-                         body_new(graph), uses,  mus};
+    Selector selector = {
+        induction, graph, graph_back_branch(graph, LOOP_HYPERBLOCK), body_new(graph), uses,
+        regroups,  mus};
     FOR_EACH (NodeId, id, loop->effects)
         select_access(&selector, *id);
     if (conditions->len) {

@@ -7,5 +7,6 @@
 
 #include "hls/veal/pace.h"
 
-/* `conditions` (NodeId) are those for going round that the counter does not cover. */
-Body *operations_select(Induction *induction, const GArray *conditions);
+/* `conditions` (NodeId) are those for going round that the counter does not cover.
+ * `regroups` shortens the recurrences of sticky flags, after which the body no longer rolls up. */
+Body *operations_select(Induction *induction, const GArray *conditions, bool regroups);

@@ -41,6 +41,25 @@ translate_again() {
     (($(total loop_scale offloads) < $(total loop_scale entries)))
 }
 
+# translate_nest BUILD CASE: the filter's outer loop, as that case shows it.
+translate_nest() {
+    cp "$BATS_FILE_TMPDIR/$1.elf" nest.elf
+    translate_regions nest.elf "$(translatable_loops nest.elf nest_filter)" --target veal \
+        --always-offload --quiet --profile -- "$2"
+}
+
+@test "an inner loop of a steady length is unrolled, and other lengths stay in software" {
+    for build in bare.a32.O2 linux.thumb2.O2.pie; do
+        translate_nest "$build" same-taps
+        run_checked nest.binhls --stall-seed 1 -- same-taps
+        (($(total nest_filter offloads) == $(total nest_filter entries)))
+        run_checked nest.binhls -- other-taps
+        (($(total nest_filter offloads) == 1))
+    done
+    run -1 translate_nest bare.a32.O2 other-taps
+    [[ $output == *'refused [nest]'* ]]
+}
+
 @test "one patched program runs on three geometries" {
     bundle=$BATS_FILE_TMPDIR/bare.a32.O2.binhls
     run_checked "$bundle" -- all
@@ -91,6 +110,14 @@ translate_again() {
 @test "--auto moves a loop that repays its mapping" {
     binhls translate "$(kernel_program wvec.bare.a32.O2)" --auto --target veal -o wvec.binhls >report
     grep -E 'speedup [4-9]\.[0-9]+x' report
+}
+
+@test "--auto moves a nest whose inner loop is too short to pay, and maps it cheaply" {
+    binhls translate "$(kernel_program fir.bare.a32.O2)" --auto --target veal -o fir.binhls >report
+    grep -E 'speedup [3-9]\.[0-9]+x' report
+    run binhls run fir.binhls --no-compare --max-cycles 500000 --stats stats.json
+    operations=$(cat fir.binhls/regions/*/table.txt | grep ' = ' | grep -cvE 'constant|invariant')
+    stats_hold "[.regions[].mapping_instructions] | add | . > 0 and . < 300 * $operations"
 }
 
 @test "generated programs keep their results" {

@@ -1,6 +1,7 @@
 #include "translator/analysis/region.h"
 
 #include "translator/analysis/explore.h"
+#include "translator/analysis/unroll.h"
 #include "translator/analysis/weights.h"
 
 #include <string.h>
@@ -135,6 +136,7 @@ static void form_basic_blocks(Region *region)
 static void put_in_order(Region *region)
 {
     GArray *sorted = ARRAY_OF(Block);
+    region->site_count = region->instruction_count = 0;
     FOR_EACH (unsigned, b, region->shape->order) {
         Block block = *region_block(region, *b);
         g_array_ref(block.steps);
@@ -167,6 +169,17 @@ static bool nests_within_limit(const Shape *shape, GError **error)
     return true;
 }
 
+static bool tidy_unrolled(Region *region, GError **error)
+{
+    find_shape(region);
+    if (!cut_dead_ends(region, error))
+        return false;
+    find_shape(region);
+    put_in_order(region);
+    find_shape(region);
+    return true;
+}
+
 Region *region_build(Code *code, const RegionRequest *request, GError **error)
 {
     g_autoptr(Region) region = g_new(Region, 1);
@@ -187,6 +200,10 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
     put_in_order(region);
     find_shape(region);
     weights_complete(region);
+    region->is_unrolled =
+        request->unrolls && region->is_loop && region->is_profiled && unroll_inner_loops(region);
+    if (region->is_unrolled && !tidy_unrolled(region, error))
+        return NULL;
     return g_steal_pointer(&region);
 }
 

@@ -49,12 +49,13 @@ typedef struct {
     const Profile *profile; /* or NULL, and then weights are guesses and nothing is cold */
     uint64_t cold_below;    /* a path that ran less often than this is an exit */
     const GArray *cuts;     /* Cut, or NULL */
+    bool unrolls;           /* make one loop of a nest, if unroll.h can */
 } RegionRequest;
 
 typedef struct {
     Code *code;
     CodeAddress entry;
-    bool is_loop, is_profiled;
+    bool is_loop, is_profiled, is_unrolled;
     GArray *blocks; /* Block, in reverse postorder. The first is empty, and only leads in */
     Shape *shape;
     unsigned site_count;

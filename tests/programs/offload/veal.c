@@ -128,6 +128,41 @@ static void take_turns(void)
     note_arena();
 }
 
+/* Its products are summed by smlabb, which sets Q now and then. */
+APART void nest_filter(int16_t *to, const int16_t *from, const int16_t *weights, int taps,
+                       int count)
+{
+    for (int i = 0; i < count; i++) {
+        int32_t sum = 0;
+        for (int tap = 0; tap < taps; tap++)
+            sum += from[i + tap] * weights[tap];
+        to[i] = (int16_t)(sum >> 15);
+    }
+}
+
+enum { TAPS = 12 };
+
+static void filter(int16_t *to, int taps, int count)
+{
+    __asm__ volatile("msr APSR_nzcvq, %0" ::"r"(0) : "cc");
+    nest_filter(to, (int16_t *)arena, (int16_t *)(arena + 100), taps, count);
+    note_arena();
+}
+
+static void same_taps(void)
+{
+    for (int count = 2; count <= LONG; count += count / 2)
+        filter((int16_t *)MIDDLE, TAPS, count);
+}
+
+static void other_taps(void)
+{
+    for (int taps = -1; taps <= 2 * TAPS; taps++)
+        filter((int16_t *)MIDDLE, taps, LONG);
+    filter((int16_t *)arena + TAPS / 2, TAPS, LONG);
+    filter((int16_t *)(arena + 100), TAPS, LONG);
+}
+
 static void all(void)
 {
     figure_5();
@@ -142,6 +177,8 @@ const Case cases[] = {
     {"side-exits", side_exits},
     {"overlap", overlap},
     {"take-turns", take_turns},
+    {"same-taps", same_taps},
+    {"other-taps", other_taps},
     {"all", all},
     {0},
 };
