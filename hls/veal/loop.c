@@ -29,8 +29,8 @@ static bool is_one_loop(const Region *region, GError **error)
     for (unsigned b = 2; b < region->blocks->len; b++)
         if (shape_is_header(region->shape, b))
             return fail(error,
-                        "[nest] it holds the loop at 0x%x, and the loop accelerator runs only "
-                        "nests that a profile lets it unroll",
+                        "[nest] it holds the loop at 0x%x, which no profile shows to be short and "
+                        "steady enough to unroll",
                         address_of_bytes(region_block(region, b)->address));
     return true;
 }

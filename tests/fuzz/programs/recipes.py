@@ -45,7 +45,7 @@ def random_recipe(random: Random, target: str) -> str:
 
 
 def choose_innermost(loops: Sequence[Loop]) -> list[Loop]:
-    """The loop accelerator takes no nests."""
+    """The loop accelerator takes few nests."""
     usable = [loop for loop in loops if loop["translatable"] and loop["entries"]]
     outer = {loop["parent"] for loop in loops}
     inner = [loop for loop in usable if loop["address"] not in outer]
