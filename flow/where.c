@@ -215,15 +215,17 @@ static bool resolve_label(const Query *query, uint32_t address, GError **error)
 }
 
 /* GCC calls its specialised copies fir.constprop.0, fir.isra.0 and fir.part.0, and they often run
- * in the place of fir. */
-static void add_copies(const Query *query, const char *name)
+ * in the place of fir, which may be gone. Returns whether there are any. */
+static bool add_copies(const Query *query, const char *name)
 {
     size_t length = strlen(name);
+    bool has_any = false;
     FOR_EACH (ImageSymbol, symbol, image_symbols(query->image))
         if (symbol->kind == SYMBOL_FUNCTION && strncmp(symbol->name, name, length) == 0 &&
             g_regex_match_simple("^\\.(constprop|isra|part)\\.", symbol->name + length, G_REGEX_RAW,
                                  0))
-            resolve_function(query, symbol->address, NULL);
+            has_any |= resolve_function(query, symbol->address, NULL);
+    return has_any;
 }
 
 static bool refuse_ifunc(const Query *query, const ImageSymbol *ifunc, GError **error)
@@ -235,6 +237,8 @@ static bool refuse_ifunc(const Query *query, const ImageSymbol *ifunc, GError **
 
 static bool by_name(const Query *query, char **groups, GError **error)
 {
+    if (!image_symbol_named(query->image, groups[0]) && add_copies(query, groups[0]))
+        return true;
     const ImageSymbol *symbol = find_symbol(query, groups[0], error);
     if (symbol && symbol->is_ifunc)
         return refuse_ifunc(query, symbol, error);

@@ -87,6 +87,9 @@ boots_three_times_faster() {
     translate --region filter
     binhls run firmware.binhls --check --engine interpreter --stats stats.json
     offloaded filter.constprop.0
+    arm-none-eabi-objcopy --strip-symbol filter firmware.elf
+    translate --region filter
+    jq -e 'any(.regions[]; .name | startswith("filter.constprop.0"))' firmware.binhls/manifest.json
 }
 
 @test "--exclude leaves a function as it is" {
