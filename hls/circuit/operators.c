@@ -9,7 +9,7 @@ static unsigned count_bits(uint32_t mask, unsigned width)
 
 static OperatorCost carry_chain(unsigned bits)
 {
-    return (OperatorCost){14 + bits / 2, bits, 0};
+    return (OperatorCost){18 + bits / 2, bits, 0};
 }
 
 static OperatorCost multiplier(unsigned a_bits, unsigned b_bits, unsigned result_bits)
@@ -47,7 +47,7 @@ static OperatorCost multiplexer(const Node *chosen, const Node *otherwise, unsig
 {
     unsigned on_both = count_bits(varying_bits(chosen) & varying_bits(otherwise), bits);
     unsigned on_one = count_bits(varying_bits(chosen) ^ varying_bits(otherwise), bits);
-    return (OperatorCost){bits == 1 ? LUT_DELAY : 13, on_both + on_one / 2.0, 0};
+    return (OperatorCost){bits == 1 ? LUT_DELAY : 18, on_both + on_one / 2.0, 0};
 }
 
 /* A LUT takes three more inputs into the tree. */

@@ -5,7 +5,7 @@
 #include "hls/circuit/widths.h"
 
 enum {
-    DELAY_REGISTER = 25, /* clock to output, and setup */
+    DELAY_REGISTER = 30, /* clock to output, setup, and a wire that is longer than most */
     DELAY_REQUEST = 85,  /* from an address to memory: the port's multiplexer and adder */
     DELAY_DATA = 65,     /* from store data, or a division's operands, to the shell */
     DELAY_RESPONSE = 55, /* from memory to a loaded value */
