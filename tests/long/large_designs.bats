@@ -5,7 +5,7 @@ load ../cli/common
 # routes BUNDLE BOARD: at 50 MHz or more. The figures go to the suite's log.
 routes() {
     binhls synth "$1" --board "$2" >printed.txt
-    sed 's/^/# /' printed.txt >&3
+    sed "s/^/# $1: /" printed.txt >&3
     cp "$1/netlists/$2/summary.json" stats.json
     # shellcheck disable=SC2016 # jq expands it.
     stats_hold '.bitstream_bytes as $base | .fmax_mhz >= 50 and (.partial_bytes | all(100 * . < $base))'
@@ -22,14 +22,12 @@ translate_blend() {
     translate_regions blend.elf blend
 }
 
-translate_kernels() {
-    make -s -C "$ROOT" build/kernels/paper.bare.a32.O2.elf
-    translate_regions "$ROOT/build/kernels/paper.bare.a32.O2.elf" "$@" -o paper.binhls
-}
-
 @test "the seven kernels route on the 45F" {
-    translate_kernels wvec fir fir2dim n_complex_update mult32 sobel idct
-    routes paper.binhls ulx3s-45f
+    for kernel in wvec fir fir2dim n_complex_update mult32 sobel idct; do
+        make -s -C "$ROOT" "build/kernels/$kernel.bare.a32.O2.elf"
+        translate_regions "$ROOT/build/kernels/$kernel.bare.a32.O2.elf" "$kernel" -o "$kernel.binhls"
+        routes "$kernel.binhls" ulx3s-45f
+    done
 }
 
 @test "the corpus's gsm routes on the 45F" {
@@ -48,7 +46,8 @@ translate_kernels() {
 }
 
 @test "a design that is too large is refused with what to drop" {
-    translate_kernels wvec sobel
+    make -s -C "$ROOT" build/kernels/paper.bare.a32.O2.elf
+    translate_regions "$ROOT/build/kernels/paper.bare.a32.O2.elf" wvec sobel -o paper.binhls
     refused '*needs * LUTs, and board icebreaker has 5280*without 0x*sobel*' \
         binhls synth paper.binhls --board icebreaker
 }
