@@ -18,11 +18,10 @@ typedef struct {
     uint8_t stack[ROUTINE_STACK_BYTES];
     bool is_own_byte[ROUTINE_STACK_BYTES];
     uint32_t second_argument;
-    unsigned delegations;
+    unsigned delegations, tail_calls;
     uint32_t callee_return; /* 0 while the routine's own code runs */
     bool is_harmless;       /* the current instruction is, even in a wrapper */
     bool is_restricted;     /* the current instruction is a wrapper's own */
-    bool may_be_special;    /* the run has met an operator that could hide a special case */
 } Cpu;
 
 Routine routine_new(Code *code, CodeAddress entry)
@@ -66,7 +65,6 @@ static void run_pure(Cpu *cpu, const Transfer *transfer)
     bool may_be_special = !cpu->is_harmless && !is_polynomial(transfer->op) &&
                           !is_division(transfer->op) && !cpu->is_constant[transfer->result];
     bool foreign = may_be_special && cpu->is_restricted;
-    cpu->may_be_special |= may_be_special;
     cpu->delegations += is_division(transfer->op);
     for (unsigned i = 0; i < op_arity(transfer->op); i++)
         if (transfer->op != OP_MUX || i != (value_of(cpu, in[0]) ? 2 : 1))
@@ -181,16 +179,15 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
     const Instruction *instruction = code_instruction(routine->code, routine->entry);
     for (unsigned count = 0; count < MAX_INSTRUCTIONS; count++) {
         bool jumps = false;
-        cpu->is_restricted = routine->is_wrapper && !cpu->callee_return;
+        cpu->is_restricted =
+            (routine->is_wrapper && !cpu->callee_return) || cpu->tail_calls < routine->tail_calls;
         cpu->is_harmless = only_tests_second_argument(cpu, &instruction->transfers);
         if (!run_instruction(routine, cpu, instruction, &jumps) ||
             (jumps && cpu->is_foreign[LOC_PC]))
             return false;
         if (jumps && address_of_bytes(cpu->locations[LOC_PC]) == RETURN_ADDRESS)
             return true;
-        if (jumps && cpu->may_be_special &&
-            is_tail_call(routine, instruction, cpu->locations[LOC_PC]))
-            return false;
+        cpu->tail_calls += jumps && is_tail_call(routine, instruction, cpu->locations[LOC_PC]);
         if (jumps)
             follow_jump(cpu, instruction);
         instruction = jumps ? code_instruction(routine->code, cpu->locations[LOC_PC])
@@ -215,6 +212,7 @@ bool routine_run(Routine *routine, uint32_t values[2], GRand *random)
         cpu.is_foreign[LOC_R0] || cpu.is_foreign[LOC_R0 + 1] || cpu.delegations > 1)
         return false;
     routine->is_wrapper |= cpu.delegations > 0;
+    routine->tail_calls = MAX(routine->tail_calls, cpu.tail_calls);
     for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
         if (location != LOC_PC && cpu.locations[location] != before.locations[location])
             routine->changed |= LOCATION_BIT(location);

@@ -10,6 +10,7 @@ typedef struct {
     Code *code;
     CodeAddress entry;
     bool is_wrapper;       /* some run has made a call, or met a divide instruction */
+    unsigned tail_calls;   /* the most that any run has made */
     LocationSet changed;   /* by any run that returned */
     GHashTable *visited;   /* the set of instructions (CodeAddress) that any run has met */
     GHashTable *constants; /* the set of values that any run has made from constants alone */
@@ -25,5 +26,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Routine, routine_clear)
  *
  * Runs cannot find every special case, so a wrapper must have no room for one. It delegates once,
  * and may compare r1 on its own. Apart from that, its path is fixed and its results are made by
- * adding, subtracting and multiplying. The same goes for all that comes before a tail call. */
+ * adding, subtracting and multiplying. The same goes for all that comes before a tail call, and for
+ * every path that returns without it. */
 bool routine_run(Routine *routine, uint32_t values[2], GRand *random);

@@ -109,11 +109,20 @@ LOOP static uint32_t by_tail_call(uint32_t dividend, uint32_t divisor)
     return dividend - 37 * divisor == 69883 ? 5 : __aeabi_uidiv(dividend, divisor);
 }
 
+/* Its special case lies on a path that never comes to the tail call. */
+LOOP static uint32_t beside_tail_call(uint32_t dividend, uint32_t divisor)
+{
+    if (divisor == 1)
+        return (dividend ^ dividend >> 13) == (70000 ^ 70000 >> 13) ? 7 : dividend;
+    return __aeabi_uidiv(dividend, divisor);
+}
+
 LOOP static uint32_t related(uint32_t first, int count)
 {
     uint32_t sum = 0;
     for (uint32_t i = first; i < first + count; i++)
-        sum += unless_apart(i, 5) + by_tail_call(i, 3) + without_branch(i, 6) + by_helper(i, 7);
+        sum += unless_apart(i, 5) + by_tail_call(i, 3) + without_branch(i, 6) + by_helper(i, 7) +
+               beside_tail_call(i, 1);
     return sum + calls;
 }
 
