@@ -70,9 +70,16 @@ static Hardware *translate_place(Code *code, const Where *place, RegionRequest r
         return NULL;
     }
     /* A run that never went round the loop is no reason to refuse it. */
-    Hardware *hardware = request.profile ? hardware_new(code, &request, options, NULL) : NULL;
+    g_autoptr(GError) profiled = NULL;
+    g_autoptr(GError) plain = NULL;
+    Hardware *hardware = request.profile ? hardware_new(code, &request, options, &profiled) : NULL;
     request.profile = NULL;
-    return hardware ? hardware : hardware_new(code, &request, options, error);
+    hardware = hardware ? hardware : hardware_new(code, &request, options, &plain);
+    /* Without the profile, the loop accelerator refuses any nest, which would hide the cause. */
+    if (!hardware)
+        fail(error, "%s",
+             (profiled && g_str_has_prefix(plain->message, "[nest]") ? profiled : plain)->message);
+    return hardware;
 }
 
 static bool refuse_place(const Image *image, const Where *place, const char *reason, GError **error)

@@ -226,7 +226,7 @@ static bool build(TabledLoop *loop, const HardwareOptions *options, GError **err
     g_autoptr(Body) body = select_body(alias, analysis, options->ordered, &control);
     Shaped shaped;
     if (analysis->region->is_unrolled && control.may_stop)
-        return fail(error, "the entry cannot tell how often it and they go round");
+        return fail(error, "the trip counts of the nest are not all known at its entry");
     if (graph_is_constant(loop->graph, control.count, 0))
         return fail(error, "[memory-order] each iteration loads a part of what it has just stored");
     if (!shape_body(g_steal_pointer(&body), options, &shaped, &loop->scratch_words, error))
