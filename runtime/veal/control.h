@@ -8,7 +8,7 @@
 #pragma once
 
 /* What the claim register answers. It changes with this format. */
-#define VEAL_IDENTITY 0x5645a101
+#define VEAL_IDENTITY 0x5645a102
 
 #define VEAL_BLOCK_CODE 0
 #define VEAL_BLOCK_COUNT 1

@@ -25,12 +25,12 @@ static void find_paths(const Orderer *orderer)
         unsigned last = hinter->sorted[hinter->task_count - 1 - next];
         int depth = 0;
         int height = 0;
-        FOR_EACH_DEPENDENCE(edge, hinter, first, in)
-        if (edge->distance == 0 && orderer->paths[UPWARD][edge->from] + edge->latency > depth)
-            depth = orderer->paths[UPWARD][edge->from] + edge->latency;
-        FOR_EACH_DEPENDENCE(edge, hinter, last, out)
-        if (edge->distance == 0 && orderer->paths[DOWNWARD][edge->to] + edge->latency > height)
-            height = orderer->paths[DOWNWARD][edge->to] + edge->latency;
+        FOR_EACH_DEPENDENCE (edge, hinter, first, in)
+            if (edge->distance == 0 && orderer->paths[UPWARD][edge->from] + edge->latency > depth)
+                depth = orderer->paths[UPWARD][edge->from] + edge->latency;
+        FOR_EACH_DEPENDENCE (edge, hinter, last, out)
+            if (edge->distance == 0 && orderer->paths[DOWNWARD][edge->to] + edge->latency > height)
+                height = orderer->paths[DOWNWARD][edge->to] + edge->latency;
         orderer->paths[UPWARD][first] = (int16_t)depth;
         orderer->paths[DOWNWARD][last] = (int16_t)height;
     }
@@ -64,12 +64,12 @@ static void append_task(Orderer *orderer, unsigned task, Sweep sweep)
         if (hinter->task_of[op] == task)
             orderer->order[orderer->length++] = (uint8_t)op;
     }
-    FOR_EACH_DEPENDENCE(edge, hinter, task, in)
-    if (edge->distance == 0)
-        set_add(&orderer->next[UPWARD], edge->from);
-    FOR_EACH_DEPENDENCE(edge, hinter, task, out)
-    if (edge->distance == 0)
-        set_add(&orderer->next[DOWNWARD], edge->to);
+    FOR_EACH_DEPENDENCE (edge, hinter, task, in)
+        if (edge->distance == 0)
+            set_add(&orderer->next[UPWARD], edge->from);
+    FOR_EACH_DEPENDENCE (edge, hinter, task, out)
+        if (edge->distance == 0)
+            set_add(&orderer->next[DOWNWARD], edge->to);
 }
 
 /* The task with the longest path ahead. Of equals, the one that the sweep meets first. */

@@ -61,9 +61,9 @@ static bool sort_tasks(Hinter *hinter)
         if (hinter->task_of[task] == task && hinter->vertices[task].waiting == 0)
             hinter->sorted[count++] = (uint8_t)task;
     for (unsigned next = 0; next < count; next++)
-        FOR_EACH_DEPENDENCE(edge, hinter, hinter->sorted[next], out)
-    if (edge->distance == 0 && --hinter->vertices[edge->to].waiting == 0)
-        hinter->sorted[count++] = edge->to;
+        FOR_EACH_DEPENDENCE (edge, hinter, hinter->sorted[next], out)
+            if (edge->distance == 0 && --hinter->vertices[edge->to].waiting == 0)
+                hinter->sorted[count++] = edge->to;
     return count == hinter->task_count;
 }
 
@@ -96,8 +96,7 @@ static bool push_later(Hinter *hinter, unsigned interval, const TaskSet *within)
         if (within && !set_has(within, task))
             continue;
         int start = hinter->vertices[task].earliest;
-        FOR_EACH_DEPENDENCE(edge, hinter, task, out)
-        {
+        FOR_EACH_DEPENDENCE (edge, hinter, task, out) {
             int time = start + edge->latency - (int)(edge->distance * interval);
             if (time > hinter->vertices[edge->to].earliest) {
                 hinter->vertices[edge->to].earliest = (int16_t)time;
@@ -130,8 +129,7 @@ void tasks_find_reach(const Hinter *hinter, bool across, TaskSet *reach)
         has_grown = false;
         for (unsigned next = hinter->task_count; next-- > 0;) {
             unsigned task = hinter->sorted[next];
-            FOR_EACH_DEPENDENCE(edge, hinter, task, out)
-            {
+            FOR_EACH_DEPENDENCE (edge, hinter, task, out) {
                 if (edge->distance && !across)
                     continue;
                 has_grown |= !set_has(&reach[task], edge->to);
