@@ -11,7 +11,9 @@
 /* The least recently used models beyond this many are removed. */
 enum { MODELS_KEPT = 500 };
 
-#define CXX_FLAGS " -std=gnu++17 -fPIC -pthread -fvisibility=hidden -ffunction-sections -w"
+/* Verilator lets signed products overflow, and an optimiser that trusts them not to gives wrong
+ * results. */
+#define CXX_FLAGS " -std=gnu++17 -fwrapv -fPIC -pthread -fvisibility=hidden -ffunction-sections -w"
 
 /* The precompiled header holds its sources, since its folder is renamed and system headers change.
  */

@@ -23,3 +23,10 @@ setup() {
     translate_regions findings.elf lowers_sp --always-offload
     run_checked findings.binhls --engine interpreter
 }
+
+@test "products wrap round in an optimised model too" {
+    translate_regions findings.elf overflowing --always-offload
+    unset BINHLS_QUICK_MODEL
+    run_checked findings.binhls
+    offloaded overflowing
+}

@@ -40,10 +40,22 @@ __attribute__((naked)) APART static unsigned lowers_sp(__attribute__((unused)) u
             "bx lr");
 }
 
+/* Each product overflows. */
+APART static unsigned overflowing(const unsigned *p, unsigned count)
+{
+    unsigned sum = 0;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned factor = (p[i] | 1) << 16;
+        sum += (factor * ((i + 1) << 16) == 0) + ((p[i] + 50000) * (p[i] + 50000) >> 31);
+    }
+    return sum;
+}
+
 int main(int argc, char **argv)
 {
     (void)argv;
     seldom_repeats(words, argc > 1 ? 1 : 64);
     printf("%08x %u\n", sum_rows(words, 64), lowers_sp(9));
+    printf("%u\n", overflowing(words, 64));
     return 0;
 }
