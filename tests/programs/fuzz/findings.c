@@ -40,14 +40,12 @@ __attribute__((naked)) APART static unsigned lowers_sp(__attribute__((unused)) u
             "bx lr");
 }
 
-/* Each product overflows. */
+/* A compiler can see that each product overflows. */
 APART static unsigned overflowing(const unsigned *p, unsigned count)
 {
     unsigned sum = 0;
-    for (unsigned i = 0; i < count; i++) {
-        unsigned factor = (p[i] | 1) << 16;
-        sum += (factor * ((i + 1) << 16) == 0) + ((p[i] + 50000) * (p[i] + 50000) >> 31);
-    }
+    for (unsigned i = 0; i < count; i++)
+        sum += ((p[i] & 0xfff) | 1 << 27) * (p[i] >> 5 | 1 << 27);
     return sum;
 }
 
