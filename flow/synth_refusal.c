@@ -5,25 +5,36 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Flip-flops and RAMs are not estimated, and tend to go with the LUTs. */
-static uint64_t weight_of(const ManifestRegion *region, const Shortage *shortage)
+typedef struct {
+    const Shortage *shortage;
+    const Board *board;
+} Scales;
+
+/* Flip-flops and RAMs are not estimated, and tend to go with the LUTs. An iCE40's multipliers are
+ * built from LUTs. */
+static uint64_t weight_of(const ManifestRegion *region, const Scales *scales)
 {
-    return g_str_equal(shortage->resource, "multipliers") ? region->multipliers : region->luts;
+    enum { LUTS_IN_A_MULTIPLIER = 450 };
+    if (g_str_equal(scales->shortage->resource, "multipliers"))
+        return region->multipliers;
+    uint64_t built = scales->board->family == FAMILY_ICE40 ? region->multipliers : 0;
+    return region->luts + built * LUTS_IN_A_MULTIPLIER;
 }
 
-static int heaviest_first(const void *a, const void *b, void *shortage)
+static int heaviest_first(const void *a, const void *b, void *scales)
 {
-    uint64_t first = weight_of(a, shortage);
-    uint64_t second = weight_of(b, shortage);
+    uint64_t first = weight_of(a, scales);
+    uint64_t second = weight_of(b, scales);
     return (first < second) - (first > second);
 }
 
 /* The fewest regions whose estimates make up for the shortage, or NULL if that leaves none. */
-static char *regions_to_drop(const Manifest *manifest, const Shortage *shortage)
+static char *regions_to_drop(const Manifest *manifest, const Shortage *shortage, const Board *board)
 {
+    Scales scales = {shortage, board};
     g_autoptr(GArray) regions = ARRAY_OF(ManifestRegion);
     g_array_append_vals(regions, manifest->regions->data, manifest->regions->len);
-    g_array_sort_with_data(regions, heaviest_first, (void *)shortage);
+    g_array_sort_with_data(regions, heaviest_first, &scales);
 
     g_autoptr(GString) names = g_string_new(NULL);
     uint64_t freed = 0;
@@ -32,7 +43,7 @@ static char *regions_to_drop(const Manifest *manifest, const Shortage *shortage)
         g_string_append_printf(names, "%s0x%x", i ? ", " : "", address_of_bytes(region->entry));
         if (region->name)
             g_string_append_printf(names, " (%s)", region->name);
-        freed += weight_of(region, shortage);
+        freed += weight_of(region, &scales);
         if (freed >= shortage->needed - shortage->available)
             return g_strdup(names->str);
     }
@@ -42,7 +53,7 @@ static char *regions_to_drop(const Manifest *manifest, const Shortage *shortage)
 static bool refuse_size(const Shortage *shortage, const Manifest *manifest, const Board *board,
                         GError **error)
 {
-    g_autofree char *regions = regions_to_drop(manifest, shortage);
+    g_autofree char *regions = regions_to_drop(manifest, shortage, board);
     int noun_length = (int)strlen(shortage->resource) - (shortage->needed == 1); /* drops the s */
     return fail(error, "the design needs %" PRIu64 " %.*s, and board %s has %" PRIu64 "; %s%s",
                 shortage->needed, noun_length, shortage->resource, board->name, shortage->available,
@@ -56,7 +67,7 @@ static bool refuse_crowding(const Routing *routing, const Manifest *manifest, co
                             GError **error)
 {
     Shortage shortage = {"LUTs", routing->area.luts, routing->area.luts * 2 / 3};
-    g_autofree char *regions = regions_to_drop(manifest, &shortage);
+    g_autofree char *regions = regions_to_drop(manifest, &shortage, board);
     return fail(error, "the design fits board %s, but the router finds no room for its wires; %s%s",
                 board->name, regions ? "translate it again without " : "choose smaller regions",
                 regions ? regions : "");
