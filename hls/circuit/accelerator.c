@@ -36,9 +36,9 @@ static const TopPort TOP_PORTS[] = {
 /* The members of shell_pkg::to_region_t and from_region_t. */
 static const char *const REGION_INPUTS[] = {"rst", "sp", "data", "poison", "quotient"};
 static const char *const REGION_OUTPUTS[] = {
-    "done",  "exit",  "fault",  "request",       "write",    "size",
-    "stack", "base",  "offset", "data",          "stream",   "stride",
-    "count", "flush", "divide", "divide_signed", "dividend", "divisor",
+    "done",     "exit",  "fault",  "request",       "write",    "size",
+    "on_stack", "base",  "offset", "data",          "stream",   "stride",
+    "count",    "flush", "divide", "divide_signed", "dividend", "divisor",
 };
 
 /* What a bundle takes from rtl/. The rest of it goes round an accelerator. */

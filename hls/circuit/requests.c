@@ -7,7 +7,7 @@ typedef enum {
     OUT_REQUEST,
     OUT_WRITE,
     OUT_SIZE,
-    OUT_STACK,
+    OUT_ON_STACK,
     OUT_BASE,
     OUT_OFFSET,
     OUT_DATA,
@@ -30,7 +30,7 @@ static const struct {
     const char *name;
     unsigned bits;
 } outputs[OUTPUTS] = {
-    {"request_o", 1},       {"write_o", 1},     {"size_o", 2},     {"stack_o", 1},
+    {"request_o", 1},       {"write_o", 1},     {"size_o", 2},     {"on_stack_o", 1},
     {"base_o", 32},         {"offset_o", 16},   {"data_o", 32},    {"stream_o", 1},
     {"stride_o", 16},       {"count_o", 32},    {"flush_o", 1},    {"divide_o", 1},
     {"divide_signed_o", 1}, {"dividend_o", 32}, {"divisor_o", 32}, {"fault_o", 1},
@@ -129,7 +129,7 @@ static void gather_access(Gatherer *gatherer, NodeId id)
     offer_constant(gatherer, OUT_SIZE, port, step, bits_trailing_zeros(node->bytes));
     offer_constant(gatherer, OUT_OFFSET, port, step, node->number);
     if (graph_node(gatherer->graph, node->in[IN_ADDRESS])->op == OP_REGISTER)
-        offer_constant(gatherer, OUT_STACK, port, step, 1);
+        offer_constant(gatherer, OUT_ON_STACK, port, step, 1);
     else
         offer_operand(gatherer, OUT_BASE, port, id, node->in[IN_ADDRESS], 32);
     if (node->op == OP_STORE) {

@@ -85,7 +85,7 @@ module shell #(
   );
 
   // Yosys 0.23 cannot slice a struct's member inside a generate loop.
-  logic [PORTS-1:0] request, write, stack, stream;
+  logic [PORTS-1:0] request, write, on_stack, stream;
   logic [PORTS*2-1:0] size;
   logic [PORTS*32-1:0] base;
   logic [PORTS*16-1:0] offset, stride;
@@ -94,7 +94,7 @@ module shell #(
 
   assign request = region_i.fault ? '0 : region_i.request;
   assign {write, size} = {region_i.write, region_i.size};
-  assign {stack, base, offset} = {region_i.stack, region_i.base, region_i.offset};
+  assign {on_stack, base, offset} = {region_i.on_stack, region_i.base, region_i.offset};
   assign {stream, stride, count, flush} = {region_i.stream, region_i.stride, region_i.count, region_i.flush};
 
   for (genvar index = 0; index < PORTS; index++) begin : ports
@@ -111,7 +111,7 @@ module shell #(
       .request_i         (request[index]),
       .write_i           (write[index]),
       .size_i            (size[index*2+:2]),
-      .base_i            (base[index*32+:32] | {32{stack[index]}} & sp),
+      .base_i            (base[index*32+:32] | {32{on_stack[index]}} & sp),
       .offset_i          (offset[index*16+:16]),
       .stream_i          (stream[index]),
       .stride_i          (stride[index*16+:16]),

@@ -11,7 +11,7 @@ package shell_pkg;
     logic [PORTS-1:0]    request;
     logic [PORTS-1:0]    write;
     logic [PORTS*2-1:0]  size;
-    logic [PORTS-1:0]    stack;
+    logic [PORTS-1:0]    on_stack;
     logic [PORTS-1:0]    stream;
     logic                flush;
     logic                divide;

@@ -207,5 +207,5 @@ module veal #(
   assign {shell_o.base, shell_o.offset, shell_o.data} = {base, offset, stored};
   assign {shell_o.done, shell_o.fault, shell_o.exit} = {done, fault, 8'd0};
   assign {shell_o.divide, shell_o.divide_signed, shell_o.dividend, shell_o.divisor} = division;
-  assign {shell_o.stack, shell_o.stream, shell_o.stride, shell_o.count, shell_o.flush} = '0;
+  assign {shell_o.on_stack, shell_o.stream, shell_o.stride, shell_o.count, shell_o.flush} = '0;
 endmodule

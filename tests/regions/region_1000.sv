@@ -9,7 +9,7 @@ module region_1000 (
   input  logic [127:0] data_i,
   input  logic [3:0]   poison_i,
   output logic         done_o, fault_o, flush_o, divide_o, divide_signed_o,
-  output logic [3:0]   request_o, write_o, stack_o, stream_o,
+  output logic [3:0]   request_o, write_o, on_stack_o, stream_o,
   output logic [7:0]   exit_o, size_o,
   output logic [127:0] base_o, data_o,
   output logic [63:0]  offset_o, stride_o,
@@ -35,9 +35,9 @@ module region_1000 (
   assign unused = ^{edges_i[31:1], quotient_i, poison_i[3:2]};
 
   always_comb begin
-    {done_o, fault_o, flush_o, divide_o, divide_signed_o, request_o, write_o, stack_o, stream_o} = '0;
+    {done_o, fault_o, flush_o, divide_o, divide_signed_o, request_o, write_o, on_stack_o, stream_o} = '0;
     {exit_o, size_o, base_o, data_o, offset_o, stride_o, count_o, dividend_o, divisor_o} = '0;
-    if (prologue_q[2:1] != '0 || epilogue_q[1] || epilogue_q[3]) {size_o, stack_o} = {8'haa, 4'hf};
+    if (prologue_q[2:1] != '0 || epilogue_q[1] || epilogue_q[3]) {size_o, on_stack_o} = {8'haa, 4'hf};
     if (prologue_q[1]) {request_o, offset_o} = {4'b1111, 16'd12, 16'd8, 16'd4, 16'd0};
     if (prologue_q[2]) {request_o, offset_o} = {4'b0111, 16'd0, 16'd24, 16'd20, 16'd16};
     if (looping_q) begin

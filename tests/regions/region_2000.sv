@@ -9,7 +9,7 @@ module region_2000 (
   input  logic [127:0] data_i,
   input  logic [3:0]   poison_i,
   output logic         done_o, fault_o, flush_o, divide_o, divide_signed_o,
-  output logic [3:0]   request_o, write_o, stack_o, stream_o,
+  output logic [3:0]   request_o, write_o, on_stack_o, stream_o,
   output logic [7:0]   exit_o, size_o,
   output logic [127:0] base_o, data_o,
   output logic [63:0]  offset_o, stride_o,
@@ -24,7 +24,7 @@ module region_2000 (
   assign unused = ^{product[31:0], signed_product[31:0], edges_i[31:8], data_i[127:64], poison_i};
 
   always_comb begin
-    {done_o, fault_o, flush_o, divide_o, divide_signed_o, request_o, write_o, stack_o, stream_o} = '0;
+    {done_o, fault_o, flush_o, divide_o, divide_signed_o, request_o, write_o, on_stack_o, stream_o} = '0;
     {exit_o, size_o, base_o, data_o, offset_o, stride_o, count_o, dividend_o, divisor_o} = '0;
     if (step_q != '0) {size_o, base_o} = {8'haa, {4{sp_i}}};
     if (step_q[1]) {request_o, offset_o} = {4'b0011, 32'd0, 16'd4, 16'd0};
