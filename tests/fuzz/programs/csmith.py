@@ -27,7 +27,7 @@ def generate(seed: int) -> Program:
         (r"(for \([^;]*; )(\([^;]*\))(; )", rf"\1\2 && {fuel}\3"),
         (r"goto lbl_\d+;", rf"{{ if ({fuel}) \g<0> }}"),
         (r"\b(func_\d+|g_\d+|S\d+|__undefined)\b", rf"{prefix}\1"),
-        (rf"^static (?=.*{prefix}func_1\()", "static __attribute__((noinline)) "),
+        (rf"^static (?=.*{prefix}func_1\()", "static __attribute__((noinline, used)) "),
         (r"int main \(void\)", f"u32 {prefix}kernel(u8 *a, u8 *b, u8 *c, u32 n, u32 k)"),
         (r"platform_main_begin\(\);", "crc32_context = 0;"),
         (r"platform_main_end\(.*\);", "return crc32_context;"),
