@@ -9,8 +9,9 @@
 //   reset=N        the board is reset then
 //   unplug=N       the port disappears then
 //
-// The port is ./tty. The switches are the hexadecimal number in ./switches, or 0. It ends with the
-// command's status, and leaves the number of errors that it made in ./errors.
+// The port is ./tty. The switches are the hexadecimal number in ./switches, or 0, once no
+// lock is on ./loading. It ends with the command's status, and leaves the number of errors that it
+// made in ./errors.
 #include "Vboard.h"
 
 #include <fcntl.h>
@@ -19,6 +20,7 @@
 #include <poll.h>
 #include <pty.h>
 #include <random>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utility>
@@ -130,6 +132,10 @@ struct Server {
 
     void serve(const std::string &input)
     {
+        if (int loading = open("loading", O_RDONLY); loading >= 0) {
+            flock(loading, LOCK_SH);
+            close(loading);
+        }
         unsigned long switches = 0;
         std::ifstream("switches") >> std::hex >> switches;
         bench.board.switches_i = switches;

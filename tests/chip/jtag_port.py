@@ -8,6 +8,7 @@ loader sends goes into the configuration memory of ecp5.py, and its instructions
 tests/board/serve.cpp looks for it. Ends with the command's status.
 """
 
+import fcntl
 import select
 import socket
 import subprocess
@@ -162,7 +163,9 @@ def main() -> int:
     with subprocess.Popen(sys.argv[2:]) as command:
         while command.poll() is None:
             for server in select.select(list(servers), [], [], 0.05)[0]:
-                with server.accept()[0] as connection:
+                # A loader may end before all that it sent is obeyed, so the board has to wait.
+                with server.accept()[0] as connection, Path("loading").open("w") as lock:
+                    fcntl.flock(lock, fcntl.LOCK_EX)
                     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     servers[server](port, connection)
     port.memory.save()
