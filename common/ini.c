@@ -69,7 +69,7 @@ bool ini_read(const char *text, const char *origin, IniSetter *set, void *target
             g_free(prefix);
             prefix = g_strconcat(g_strstrip(line + 1), ".", NULL);
         } else if (!prefix) {
-            return fail(error, "%s:%u: expected a [SECTION] first", origin, i + 1);
+            return fail(error, "%s:%u: expected a section first, as [NAME]", origin, i + 1);
         } else if (!read_assignment(&(Reader){set, target, prefix, given}, line, error)) {
             g_prefix_error(error, "%s:%u: ", origin, i + 1);
             return false;

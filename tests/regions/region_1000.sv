@@ -32,7 +32,7 @@ module region_1000 (
   assign early = loaded_q[2] && a == '0;
   assign last = looping_q && (early || (left_q == '0 && !loaded_q[1]));
   assign loads = looping_q && left_q != '0 && !last;
-  assign unused = ^{edges_i[31:1], quotient_i, poison_i[3:2]};
+  assign unused = ^{sp_i, edges_i[31:1], quotient_i, poison_i[3:2]};
 
   always_comb begin
     {done_o, fault_o, flush_o, divide_o, divide_signed_o, request_o, write_o, on_stack_o, stream_o} = '0;
