@@ -21,6 +21,7 @@ HERE = Path(__file__).resolve().parent
 BATCH_SIZE = 20
 TIMEOUT_SECONDS = 600
 MAX_CYCLES = "200000000"  # far more than any batch needs
+NO_RAM = "no RAM is known to be free"
 REFUSAL = re.compile(
     r"status 1: .*:(?P<address>0x\w+) <(?P<name>.*?)>: (?P<kind>\w+) refused \[(?P<reason>.*?)\]"
 )
@@ -145,6 +146,10 @@ class Batch:
                 self.execute("rewrite", *self.rewrite_command(regions))
                 return True
             except Failure as failure:
+                # The loop accelerator's code cache for a whole batch may outgrow the free RAM.
+                if self.settings.hardware == "veal" and len(regions) > 1 and NO_RAM in str(failure):
+                    self.refusals.append((regions.popitem()[1], "no-ram"))
+                    continue
                 refusal = REFUSAL.search(str(failure))
                 if not refusal:
                     raise
