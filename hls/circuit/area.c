@@ -1,6 +1,6 @@
 #include "hls/circuit/area.h"
 
-/* Yosys's count for the shell with all its stream engines and the divider. */
+/* Roughly Yosys's count for the shell with all its stream engines and the divider. */
 enum { SHELL_LUTS = 2100 };
 
 AreaEstimate area_room(const Platform *platform)
