@@ -162,7 +162,7 @@ static bool list_loops(const Options *options, bool profile, const char *call, b
 {
     g_autoptr(Program) program =
         program_open(options->program, options->platform, options->settings, error);
-    if (!program)
+    if (!program || !program_rewind(program, program->bundle, STEP_TRANSLATE, error))
         return false;
     MachineOptions run = options_for_machine(options, program->name);
     run.call = call;

@@ -28,6 +28,15 @@ bool options_number(const char *option, const char *text, uint64_t least, uint64
                 least, most, text);
 }
 
+bool options_place(const char *option, const char *text, RewritePlace *place, GError **error)
+{
+    uint64_t address = 0;
+    if (!options_number(option, text, 0, UINT32_MAX, &address, error))
+        return false;
+    *place = (RewritePlace){text != NULL, (uint32_t)address};
+    return true;
+}
+
 /* A count is no size, so its suffixes are powers of ten. */
 static const char *zeros_for(const char *suffix)
 {
@@ -69,12 +78,20 @@ static GOptionContext *new_context(Options *options, const Syntax *syntax, char 
          "Stop the program after this many cycles, such as 2500 or 20M", "N"},
         G_OPTION_ENTRY_NULL,
     };
+    const GOptionEntry output_entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "The folder to write",
+         "BUNDLE"},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Print no report", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
     g_autofree char *operands =
         g_strconcat(syntax->operand, syntax->groups & OPTIONS_RUN ? " [-- ARGS]" : "", NULL);
     GOptionContext *context = g_option_context_new(operands);
     g_option_context_set_summary(context, syntax->summary);
     if (syntax->entries)
         g_option_context_add_main_entries(context, syntax->entries, NULL);
+    if (syntax->groups & OPTIONS_OUTPUT)
+        g_option_context_add_main_entries(context, output_entries, NULL);
     if (syntax->groups & OPTIONS_PLATFORM)
         g_option_context_add_main_entries(context, platform_entries, NULL);
     if (syntax->groups & OPTIONS_RUN)
@@ -127,6 +144,7 @@ void options_clear(Options *options)
     g_strfreev(options->folders);
     g_free(options->sysroot);
     g_strfreev(options->arguments);
+    g_free(options->output);
 }
 
 static void show_cycles(G_GNUC_UNUSED void *data, uint64_t cycles)

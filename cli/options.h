@@ -2,11 +2,14 @@
 #pragma once
 
 #include "sim/machine.h"
+#include "translator/rewrite/rewrite.h"
 
 typedef enum {
     OPTIONS_PLATFORM = 1 << 0, /* --platform and --set */
     OPTIONS_RUN = 1 << 1,      /* --dir, --sysroot, --max-cycles and -- ARGS */
     OPTIONS_MANY = 1 << 2,     /* more than one operand */
+    OPTIONS_OUTPUT = 1 << 3,   /* -o and --quiet */
+    OPTIONS_STEP = OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_OUTPUT,
 } OptionGroups;
 
 typedef struct {
@@ -25,6 +28,8 @@ typedef struct {
     char *sysroot;
     uint64_t max_cycles; /* 0 if not given */
     char **arguments;    /* the program's own; never NULL */
+    char *output;
+    gboolean quiet;
 } Options;
 
 /* Answers --help itself, and exits. On wrong usage it prints why and returns false.
@@ -40,6 +45,9 @@ int options_misuse(const char *command, const char *format, ...) G_GNUC_PRINTF(2
 /* Reads an option's whole number, in decimal or 0x hexadecimal. NULL leaves *number as it is. */
 bool options_number(const char *option, const char *text, uint64_t least, uint64_t most,
                     uint64_t *number, GError **error);
+
+/* Reads the address of --place or --place-data, which may be NULL. */
+bool options_place(const char *option, const char *text, RewritePlace *place, GError **error);
 
 /* For a run with `name` as argv[0], showing its progress. Borrows from `options`. */
 MachineOptions options_for_machine(const Options *options, const char *name);

@@ -126,6 +126,12 @@ static bool has_circuits(const Program *program)
     return program->bundle && program->bundle->manifest->regions->len > 0;
 }
 
+static bool is_patched(const Program *program)
+{
+    return program->bundle && !g_bytes_equal(bundle_get(program->bundle, BUNDLE_PROGRAM),
+                                             image_bytes(program->original));
+}
+
 /* Rehearses the original on the input that the bundle has just read. Returns its cycles, or 0 if it
  * ends otherwise than the bundle did, as it may when that has changed a file which it reads. */
 static uint64_t time_original(const Program *program, MachineOptions options,
@@ -259,7 +265,7 @@ int command_run(int argc, char **argv)
         return terminal_error(EXIT_REFUSED, error);
 
     g_autoptr(Recording) recording =
-        has_circuits(program) && !flags.no_compare && !run_options.interpreted
+        is_patched(program) && !flags.no_compare && !run_options.interpreted
             ? recording_new(STDIN_FILENO)
             : NULL;
     run_options.machine = options_for_machine(&options, program->name);

@@ -1,19 +1,18 @@
 /* binhls translate: circuits for some regions, the patched program, and a report of both. */
 #include "flow/translate.h"
+#include "cli/chain.h"
 #include "cli/commands.h"
-#include "cli/options.h"
 #include "cli/terminal.h"
 #include "netlists/board.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { CANDIDATES_SHOWN = 5 };
 
 typedef struct {
     char **regions, **excluded;
-    char *regions_file, *target, *hints, *board, *output, *call, *place, *place_data;
-    gboolean automatic, profile, ordered, always_offload, quiet;
+    char *regions_file, *target, *hints, *board, *call, *place, *place_data;
+    gboolean automatic, profile, ordered, always_offload;
 } Flags;
 
 static void flags_clear(Flags *flags)
@@ -24,7 +23,6 @@ static void flags_clear(Flags *flags)
     g_free(flags->target);
     g_free(flags->hints);
     g_free(flags->board);
-    g_free(flags->output);
     g_free(flags->call);
     g_free(flags->place);
     g_free(flags->place_data);
@@ -41,7 +39,6 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Read one WHERE from each line", "FILE"},
         {"auto", 0, 0, G_OPTION_ARG_NONE, &flags->automatic,
          "Profile the program, and choose the regions that pay", NULL},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags->output, "The folder to write", "BUNDLE"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags->target,
          "circuit, or veal for the loop accelerator", "NAME"},
         {"hints", 0, 0, G_OPTION_ARG_FILENAME, &flags->hints,
@@ -62,22 +59,12 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Keep every token edge on, as a baseline", NULL},
         {"always-offload", 0, 0, G_OPTION_ARG_NONE, &flags->always_offload,
          "For testing: offload entries that are too short to pay as well", NULL},
-        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no report", NULL},
         G_OPTION_ENTRY_NULL,
     };
     Syntax syntax = {"PROGRAM",
                      "Turns loops into circuits, patches the program, and writes a bundle.",
-                     OPTIONS_PLATFORM | OPTIONS_RUN, entries};
+                     OPTIONS_STEP, entries};
     return options_parse(options, &syntax, argc, argv);
-}
-
-static bool read_place(const char *option, const char *text, RewritePlace *place, GError **error)
-{
-    uint64_t address = 0;
-    if (!options_number(option, text, 0, UINT32_MAX, &address, error))
-        return false;
-    *place = (RewritePlace){text != NULL, (uint32_t)address};
-    return true;
 }
 
 static bool read_hints(const char *text, TranslateOptions *options, GError **error)
@@ -119,62 +106,61 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
                                   .always_offload = flags->always_offload,
                                   .progress = show_progress};
     return read_hints(flags->hints, options, error) &&
-           read_place("--place", flags->place, &options->placement.code, error) &&
-           read_place("--place-data", flags->place_data, &options->placement.data, error);
+           options_place("--place", flags->place, &options->placement.code, error) &&
+           options_place("--place-data", flags->place_data, &options->placement.data, error);
 }
 
-static void print_region(const ManifestRegion *region, bool is_circuit)
+static void print_region(const ManifestRegion *region, bool is_circuit, FILE *report)
 {
-    terminal_print(stdout, "region 0x%x%s%s%s%s", address_of_bytes(region->entry),
+    terminal_print(report, "region 0x%x%s%s%s%s", address_of_bytes(region->entry),
                    region->name ? " " : "", region->name ? region->name : "",
                    region->source ? " " : "", region->source ? region->source : "");
     if (is_circuit)
-        terminal_print(stdout, ": %s, an estimated %s and %s", COUNTED(region->exits->len, "exit"),
+        terminal_print(report, ": %s, an estimated %s and %s", COUNTED(region->exits->len, "exit"),
                        COUNTED(region->luts, "LUT"), COUNTED(region->multipliers, "multiplier"));
-    terminal_print(stdout, "\n");
+    terminal_print(report, "\n");
     FOR_EACH (ManifestLoop, loop, region->loops)
-        terminal_print(stdout, "  loop 0x%x: initiation interval %u, limited by %s; %s deep\n",
+        terminal_print(report, "  loop 0x%x: initiation interval %u, limited by %s; %s deep\n",
                        address_of_bytes(loop->header), loop->initiation_interval, loop->limit,
                        COUNTED(loop->depth, "step"));
     if (!is_circuit)
         return;
     FOR_EACH (ManifestCluster, cluster, region->clusters)
-        terminal_print(stdout, "  cluster %s: %s\n", cluster->name, cluster->description);
-    terminal_print(stdout, "  token edges:%s", region->edges->len ? "" : " none");
+        terminal_print(report, "  cluster %s: %s\n", cluster->name, cluster->description);
+    terminal_print(report, "  token edges:%s", region->edges->len ? "" : " none");
     FOR_EACH (ManifestEdge, edge, region->edges)
-        terminal_print(stdout, " %s", edge->name);
-    terminal_print(stdout, "\n");
+        terminal_print(report, " %s", edge->name);
+    terminal_print(report, "\n");
 }
 
-static void print_left_out(const Manifest *manifest, bool is_profiled)
+static void print_left_out(const Manifest *manifest, bool is_profiled, FILE *report)
 {
     const double noticeable = 0.001;
     unsigned shown = 0;
     FOR_EACH (ManifestCandidate, candidate, manifest->left_out) {
         if (is_profiled && (candidate->share < noticeable || shown++ == CANDIDATES_SHOWN))
             return;
-        terminal_print(stdout, "left out 0x%x%s%s", address_of_bytes(candidate->address),
+        terminal_print(report, "left out 0x%x%s%s", address_of_bytes(candidate->address),
                        candidate->name ? " " : "", candidate->name ? candidate->name : "");
         if (is_profiled)
-            terminal_print(stdout, ", %.1f%% of the cycles", 100 * candidate->share);
-        terminal_print(stdout, ": %s\n", candidate->reason);
+            terminal_print(report, ", %.1f%% of the cycles", 100 * candidate->share);
+        terminal_print(report, ": %s\n", candidate->reason);
     }
 }
 
-static void print_report(const Translation *translation, const char *folder)
+static void print_report(const Translation *translation, FILE *report)
 {
     const Manifest *manifest = translation->bundle->manifest;
     FOR_EACH (ManifestRegion, region, manifest->regions)
-        print_region(region, !manifest_is_veal(manifest));
-    print_left_out(manifest, translation->original_cycles);
+        print_region(region, !manifest_is_veal(manifest), report);
+    print_left_out(manifest, translation->original_cycles, report);
     if (manifest->regions->len == 0)
-        terminal_print(stdout, "nothing is worth moving, so the program is unchanged\n");
+        terminal_print(report, "nothing is worth moving, so the program is unchanged\n");
     else if (translation->cycles)
-        terminal_print(stdout, "%s cycles before, %s after: speedup %.2fx on platform %s\n",
+        terminal_print(report, "%s cycles before, %s after: speedup %.2fx on platform %s\n",
                        GROUPED(translation->original_cycles), GROUPED(translation->cycles),
                        (double)translation->original_cycles / (double)translation->cycles,
                        manifest->platform_name);
-    terminal_print(stdout, "wrote %s\n", folder);
 }
 
 static bool find_room(const char *board_name, AreaEstimate *room, GError **error)
@@ -185,38 +171,26 @@ static bool find_room(const char *board_name, AreaEstimate *room, GError **error
     return board;
 }
 
-static bool translate(const Options *options, const Flags *flags, TranslateOptions request,
-                      GError **error)
+/* Named regions are noted as they were resolved, so that a plan depends on no other file. */
+static void note_plan(Chain *chain, const Flags *flags, const Translation *translation)
 {
-    g_autoptr(Program) program =
-        program_open(options->program, options->platform, options->settings, error);
-    AreaEstimate room;
-    if (!program || (flags->board && !find_room(flags->board, &room, error)))
-        return false;
-    request.room = flags->board ? &room : NULL;
-    g_autofree char *folder =
-        flags->output ? g_strdup(flags->output) : bundle_default_folder(options->program);
-    MachineOptions run = options_for_machine(options, program->name);
-    g_autoptr(Recording) recording = recording_new(STDIN_FILENO);
-    run.call = flags->call;
-    run.recording = recording;
-    if (flags->automatic || flags->profile || flags->call || options->arguments[0] ||
-        options->max_cycles)
-        request.run = &run;
-
-    g_auto(Translation) translation = {0};
-    bool done = bundle_check_destination(folder, error) &&
-                translate_program(program, &request, &translation, error) &&
-                bundle_write(translation.bundle, folder, error);
-    terminal_progress_clear();
-    for (unsigned i = 0; done && i < translation.warnings->len; i++)
-        terminal_print(stderr, "%s\n", (const char *)translation.warnings->pdata[i]);
-    if (done && !flags->quiet)
-        print_report(&translation, folder);
-    return done;
+    for (unsigned i = 0; i < translation->places->len; i++)
+        chain_plan(chain, "--region", translation->places->pdata[i]);
+    for (char **where = flags->excluded; where && *where; where++)
+        chain_plan(chain, "--exclude", *where);
+    chain_plan_flag(chain, "--auto", flags->automatic);
+    chain_plan_flag(chain, "--profile", flags->profile);
+    chain_plan_flag(chain, "--ordered", flags->ordered);
+    chain_plan_flag(chain, "--always-offload", flags->always_offload);
+    chain_plan(chain, "--target", flags->target);
+    chain_plan(chain, "--hints", flags->hints);
+    chain_plan(chain, "--board", flags->board);
+    chain_plan(chain, "--call", flags->call);
+    chain_plan(chain, "--place", flags->place);
+    chain_plan(chain, "--place-data", flags->place_data);
 }
 
-int command_translate(int argc, char **argv)
+int step_translate(Chain *chain, int argc, char **argv)
 {
     g_auto(Options) options = {0};
     g_auto(Flags) flags = {0};
@@ -226,5 +200,27 @@ int command_translate(int argc, char **argv)
         return EXIT_USAGE;
     if (!apply_flags(&flags, &request, &error))
         return options_misuse(argv[0], "%s", error->message);
-    return translate(&options, &flags, request, &error) ? 0 : terminal_error(EXIT_REFUSED, error);
+
+    AreaEstimate room;
+    if (!chain_begin(chain, &options, &error) ||
+        (flags.board && !find_room(flags.board, &room, &error)))
+        return chain_fail(chain, error);
+    request.room = flags.board ? &room : NULL;
+    chain->run.call = flags.call;
+    if (flags.automatic || flags.profile || flags.call || options.arguments[0] ||
+        options.max_cycles)
+        request.run = &chain->run;
+    g_auto(Translation) translation = {0};
+    if (!translate_program(chain->program, &request, &translation, &error))
+        return chain_fail(chain, error);
+    for (unsigned i = 0; i < translation.warnings->len; i++)
+        terminal_print(chain->warnings, "%s\n", (const char *)translation.warnings->pdata[i]);
+    print_report(&translation, chain->report);
+    note_plan(chain, &flags, &translation);
+    return chain_finish(chain, g_steal_pointer(&translation.bundle));
+}
+
+int command_translate(int argc, char **argv)
+{
+    return chain_command(STEP_TRANSLATE, argc, argv);
 }

@@ -19,7 +19,7 @@ static int compare_paths(const void *a, const void *b, G_GNUC_UNUSED void *data)
     return strcmp(a, b);
 }
 
-static Bundle *bundle_of(Manifest *manifest)
+Bundle *bundle_of(Manifest *manifest)
 {
     Bundle *bundle = g_new(Bundle, 1);
     bundle->manifest = manifest;
@@ -212,6 +212,16 @@ static void list_files(Bundle *bundle)
             APPEND(files, ManifestFile,
                    {g_strdup(g_tree_node_key(node)),
                     g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, g_tree_node_value(node))});
+}
+
+Bundle *bundle_copy(const Bundle *bundle)
+{
+    g_autofree char *text = manifest_print(bundle->manifest);
+    Bundle *copy = bundle_of(manifest_parse(text, strlen(text), NULL));
+    for (GTreeNode *node = g_tree_node_first(bundle->files); node; node = g_tree_node_next(node))
+        bundle_add(copy, g_tree_node_key(node), g_tree_node_value(node));
+    list_files(copy);
+    return copy;
 }
 
 /* Writes the bundle as the folder "new" of the scratch folder. */

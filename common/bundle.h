@@ -17,6 +17,8 @@ typedef struct {
 } Bundle;
 
 Bundle *bundle_new(void);
+Bundle *bundle_of(Manifest *manifest);     /* takes the manifest, and has no files yet */
+Bundle *bundle_copy(const Bundle *bundle); /* whose manifest lists its files */
 Bundle *bundle_read(const char *folder, GError **error);
 void bundle_free(Bundle *bundle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)

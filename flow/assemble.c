@@ -97,10 +97,8 @@ static void add_range(GArray *ranges, uint32_t start, uint32_t bytes)
 Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *regions,
                         Placement placement, GError **error)
 {
-    g_autoptr(Bundle) bundle = bundle_new();
+    g_autoptr(Bundle) bundle = program_new_bundle(program);
     Manifest *manifest = bundle->manifest;
-    manifest->platform_name = g_strdup(program->platform.name);
-    manifest->platform_text = platform_format(&program->platform);
     bool is_veal = regions->len && ((const Hardware *)regions->pdata[0])->target == HARDWARE_VEAL;
     const TargetParts *parts = is_veal ? &veal_parts : &circuit_parts;
     RewriteOptions options = {.platform = &program->platform,
@@ -115,7 +113,6 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *reg
     g_autoptr(Rewritten) rewritten = rewrite(code, regions, parts, &options, error);
     if (!rewritten)
         return NULL;
-    bundle_add(bundle, BUNDLE_ORIGINAL, image_bytes(program->original));
     bundle_add(bundle, BUNDLE_PROGRAM, rewritten->elf);
     add_range(manifest->runtime_code, rewritten->code_address, rewritten->code_bytes);
     add_range(manifest->runtime_data, rewritten->data_address, rewritten->data_bytes);

@@ -18,7 +18,7 @@ static bool finds_accelerator(const Program *program, GError **error)
     if (!platform_parse(&own, manifest->platform_text, manifest->platform_name, NULL, error))
         return false;
     return own.accelerator.base == program->platform.accelerator.base ||
-           image_is_linux(program->original) ||
+           image_is_linux(program->original) || manifest->regions->len == 0 ||
            fail(error, "%s expects accelerator.base at 0x%x; translate it again for this platform",
                 program->path, own.accelerator.base);
 }
@@ -41,6 +41,34 @@ Program *program_open(const char *path, const char *platform, char *const *setti
     return !program->bundle || finds_accelerator(program, error) ? g_steal_pointer(&program) : NULL;
 }
 
+bool program_rewind(Program *program, const Bundle *bundle, ChainStep step, GError **error)
+{
+    g_clear_pointer(&program->earlier, bundle_free);
+    if (bundle && !steps_rewind(bundle, step, &program->earlier, error))
+        return false;
+    if (!program->earlier)
+        return true;
+    image_free(program->original);
+    program->original =
+        image_from_bytes(program->path, bundle_get(program->earlier, BUNDLE_PROGRAM), error);
+    return program->original;
+}
+
+Bundle *program_new_bundle(const Program *program)
+{
+    Bundle *bundle = program->earlier ? steps_extend(program->earlier) : bundle_new();
+    if (!program->earlier) {
+        bundle_add(bundle, BUNDLE_ORIGINAL, image_bytes(program->original));
+        bundle_add(bundle, BUNDLE_PROGRAM, image_bytes(program->original));
+    }
+    Manifest *manifest = bundle->manifest;
+    g_free(manifest->platform_name);
+    g_free(manifest->platform_text);
+    manifest->platform_name = g_strdup(program->platform.name);
+    manifest->platform_text = platform_format(&program->platform);
+    return bundle;
+}
+
 bool program_require_bundle(const Program *program, GError **error)
 {
     return program->bundle ||
@@ -52,6 +80,7 @@ void program_free(Program *program)
 {
     g_clear_pointer(&program->original, image_free);
     g_clear_pointer(&program->bundle, bundle_free);
+    g_clear_pointer(&program->earlier, bundle_free);
     g_free(program->name);
     g_free(program->path);
     g_free(program->original_path);

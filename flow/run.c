@@ -3,6 +3,7 @@
 #include "flow/run.h"
 
 #include "common/array.h"
+#include "common/steps.h"
 #include "flow/check.h"
 #include "flow/interpreted.h"
 #include "hls/veal/geometry.h"
@@ -18,6 +19,7 @@ typedef struct {
 
 struct Run {
     Image *patched;
+    Image *reference; /* what `translate` read, if that is not the original */
     Machine *machine;
     AcceleratorDevice *device;
     Check *check;
@@ -159,24 +161,35 @@ static bool check_flash(const Run *run, const Manifest *manifest, GError **error
     return true;
 }
 
+static bool start_check(Run *run, const Image *original, const Bundle *bundle, GError **error)
+{
+    GBytes *input = steps_input(bundle, STEP_TRANSLATE);
+    if (input && !g_bytes_equal(input, image_bytes(original))) {
+        original = run->reference = image_from_bytes("the input of translate", input, error);
+        if (!original)
+            return false;
+    }
+    run->check = check_new(run->machine, original, bundle->manifest, error);
+    return run->check;
+}
+
 static bool load_bundle(Run *run, const Image *original, const Bundle *bundle,
                         const Platform *platform, const RunOptions *options, GError **error)
 {
-    run->device = build_device(bundle, platform, options, error);
-    if (!run->device)
-        return false;
-    run->patched = image_from_bytes(BUNDLE_PROGRAM, bundle_get(bundle, BUNDLE_PROGRAM), error);
-    if (!run->patched)
-        return false;
     MachineOptions machine = options->machine;
-    machine.accelerator = device_interface(run->device);
-    run->machine = machine_new(run->patched, platform, &machine, error);
+    bool has_regions = bundle->manifest->regions->len > 0;
+    if (has_regions) {
+        run->device = build_device(bundle, platform, options, error);
+        if (!run->device)
+            return false;
+        machine.accelerator = device_interface(run->device);
+    }
+    run->patched = image_from_bytes(BUNDLE_PROGRAM, bundle_get(bundle, BUNDLE_PROGRAM), error);
+    run->machine = run->patched ? machine_new(run->patched, platform, &machine, error) : NULL;
     if (!run->machine || (machine.flash && !check_flash(run, bundle->manifest, error)))
         return false;
     watch_regions(run, bundle->manifest);
-    if (options->check)
-        run->check = check_new(run->machine, original, bundle->manifest, error);
-    return !options->check || run->check;
+    return !has_regions || !options->check || start_check(run, original, bundle, error);
 }
 
 Run *run_new(const Image *original, const Bundle *bundle, const Platform *platform,
@@ -185,10 +198,11 @@ Run *run_new(const Image *original, const Bundle *bundle, const Platform *platfo
     g_autoptr(Run) run = g_new0(Run, 1);
     run->regions = ARRAY_OF(RunRegion);
     run->watches = g_ptr_array_new_with_free_func(g_free);
-    if (bundle && bundle->manifest->regions->len > 0)
+    if (!bundle || bundle->manifest->regions->len == 0)
+        engine_free(options->engine);
+    if (bundle)
         return load_bundle(run, original, bundle, platform, options, error) ? g_steal_pointer(&run)
                                                                             : NULL;
-    engine_free(options->engine);
     run->machine = machine_new(original, platform, &options->machine, error);
     return run->machine ? g_steal_pointer(&run) : NULL;
 }
@@ -199,6 +213,7 @@ void run_free(Run *run)
     g_clear_pointer(&run->machine, machine_free);
     g_clear_pointer(&run->device, device_free);
     g_clear_pointer(&run->patched, image_free);
+    g_clear_pointer(&run->reference, image_free);
     g_array_unref(run->regions);
     g_ptr_array_unref(run->watches);
     g_free(run);

@@ -9,6 +9,7 @@ void translation_clear(Translation *translation)
 {
     g_clear_pointer(&translation->bundle, bundle_free);
     g_clear_pointer(&translation->warnings, g_ptr_array_unref);
+    g_clear_pointer(&translation->places, g_ptr_array_unref);
 }
 
 static bool resolve_all(Code *code, char *const *texts, GArray *places, GError **error)
@@ -149,8 +150,12 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
     FOR_EACH (Where, place, places) {
         g_autoptr(GError) cause = NULL;
         Hardware *hardware = translate_place(code, place, *common, &hardware_options, &cause);
-        if (hardware)
+        if (hardware) {
             g_ptr_array_add(built, hardware);
+            g_ptr_array_add(translation->places,
+                            g_strdup_printf("%s0x%x", place->loop ? "" : "function:",
+                                            address_of_bytes(place->entry)));
+        }
         g_ptr_array_add(refusals, hardware ? NULL : g_strdup(cause->message));
     }
     for (unsigned i = 0; i < places->len; i++)
@@ -184,6 +189,7 @@ bool translate_program(const Program *program, const TranslateOptions *options,
                        Translation *translation, GError **error)
 {
     translation->warnings = g_ptr_array_new_with_free_func(g_free);
+    translation->places = g_ptr_array_new_with_free_func(g_free);
     if (!image_require_executable(program->original, error))
         return false;
     g_autoptr(Profiled) profiled =

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Bundle *bundle;
     GPtrArray *warnings;              /* char * */
+    GPtrArray *places;                /* char *: the named regions, each as a WHERE of its own */
     uint64_t original_cycles, cycles; /* measured, if automatic */
 } Translation;
 

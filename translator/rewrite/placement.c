@@ -47,17 +47,29 @@ static uint32_t ram_at(const Image *image, const Platform *platform, uint32_t ad
     return room_at(occupied, range_in(&platform->memory.ram, address), address);
 }
 
+static bool was_added(const Image *image, const ImageSegment *segment)
+{
+    FOR_EACH (ImageSection, section, image_sections(image))
+        if (section->address == segment->address && g_str_has_prefix(section->name, ".binhls."))
+            return true;
+    return false;
+}
+
 /* A program that is loaded into RAM and has no vector table, as newlib's are, leaves the memory
- * below it alone. */
+ * below it alone. Earlier steps have taken the bottom of that. */
 static PlatformRange room_below(const Image *image, const Platform *platform)
 {
-    const ImageSegment *lowest = AT(image_segments(image), ImageSegment, 0);
+    const GArray *segments = image_segments(image);
+    const ImageSegment *lowest = AT(segments, ImageSegment, 0);
+    uint32_t start = LOW_MEMORY;
+    for (unsigned left = segments->len; left > 1 && was_added(image, lowest); left--, lowest++)
+        start = (lowest->address + lowest->memory_bytes + 0x3ff) & ~0x3ffU;
     const PlatformRange *ram = range_in(&platform->memory.ram, lowest->address);
     uint32_t table;
     if (!ram || image_vector_table(image, &table))
         return (PlatformRange){0, 0};
-    uint32_t start = MAX(ram->start, LOW_MEMORY);
-    return (PlatformRange){start, ram_at(image, platform, start)};
+    start = MAX(ram->start, start);
+    return (PlatformRange){start, start < lowest->address ? ram_at(image, platform, start) : 0};
 }
 
 /* ---- Data ---- */
