@@ -125,6 +125,8 @@ static bool take_stack_top(Code *code, uint32_t top, uint32_t bytes, DataPlace *
     g_autoptr(GHashTable) literals = g_hash_table_new(NULL, NULL);
     find_words(code_image(code), top, place->stack_words);
     place->address = (top - bytes) & -ALIGNMENT;
+    /* With a gap, a later step does not take the data's address for a use of the new top. */
+    place->stack_top = place->address - ALIGNMENT;
     if (find_stack_literals(code, top, literals) &&
         place->stack_words->len == 1 + g_hash_table_size(literals))
         return true;

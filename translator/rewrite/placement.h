@@ -7,8 +7,9 @@
 typedef struct {
     uint32_t address;
     /* uint32_t: if the data takes the top of the stack, the words that hold the first sp. They
-     * have to be set to the data's address. */
+     * have to be set to `stack_top`. */
     GArray *stack_words;
+    uint32_t stack_top;
 } DataPlace;
 
 bool placement_for_data(Code *code, const RewriteOptions *options, uint32_t bytes, DataPlace *place,

@@ -20,8 +20,9 @@ typedef struct {
     Addition addition;
     DataPlace data;
     bool clears_data;
-    GArray *patches; /* the regions', then the start-up's if there is one, then those making room */
-    Image *runtime;  /* as linked */
+    /* The regions', the start-up's if there is one, the replaced functions', those making room. */
+    GArray *patches;
+    Image *runtime; /* as linked */
 } Rewriter;
 
 static void rewriter_clear(Rewriter *rewriter)
@@ -50,6 +51,8 @@ static uint32_t memory_offset(const Rewriter *rewriter, unsigned region)
 /* The part of the data that has to start as zeros. */
 static uint32_t cleared_bytes(const Rewriter *rewriter)
 {
+    if (rewriter->options->replacement)
+        return rewriter->options->replacement->data_bytes;
     unsigned regions = rewriter->offloads->len;
     unsigned entries = rewriter->options->veal.entries;
     return memory_offset(rewriter, regions) + (entries ? 4 + 8 * (regions + entries) : 0);
@@ -80,14 +83,17 @@ static bool plan_patches(Rewriter *rewriter, GError **error)
         g_array_append_val(entries, offload->entry);
     if (patches_startup(rewriter))
         APPEND(entries, CodeAddress, startup_address(rewriter->image));
+    const Replacement *replacement = rewriter->options->replacement;
+    for (unsigned i = 0; replacement && i < replacement->replaced->len; i++)
+        APPEND(entries, CodeAddress, AT(replacement->replaced, ReplacementSymbol, i)->address);
     CodeAddress stuck;
     const char *obstacle;
     g_clear_pointer(&rewriter->patches, g_array_unref);
     rewriter->patches = patches_plan(rewriter->code, rewriter->addition.code_address, entries,
                                      rewriter->options->excluded, &stuck, &obstacle);
-    return rewriter->patches ||
-           fail(error, "%s: 0x%x cannot be patched: %s; choose an enclosing loop or function",
-                image_name(rewriter->image), address_of_bytes(stuck), obstacle);
+    return rewriter->patches || fail(error, "%s: 0x%x cannot be patched: %s%s",
+                                     image_name(rewriter->image), address_of_bytes(stuck), obstacle,
+                                     replacement ? "" : "; choose an enclosing loop or function");
 }
 
 /* ---- The runtime's code ---- */
@@ -174,12 +180,19 @@ static Target start_label(void)
 static void emit_copies(const Rewriter *rewriter, const Relocator *relocator, Assembly *assembly)
 {
     const Addition *addition = &rewriter->addition;
+    const Replacement *replacement = rewriter->options->replacement;
+    if (replacement)
+        replacement_emit_imports(replacement, assembly);
     for (unsigned i = 0; i < rewriter->patches->len; i++) {
         const Patch *patch = AT(rewriter->patches, Patch, i);
         if (i < rewriter->offloads->len) {
             g_autoptr(GArray) software = software_of(rewriter, patch);
             assembly_mode(assembly, address_is_thumb(patch->address));
             relocate_copy(relocator, assembly, patch->address, software);
+            continue;
+        }
+        if (replacement_replaces(replacement, patch->address)) {
+            replacement_emit_entry(replacement, rewriter->code, patch, assembly);
             continue;
         }
         patch_emit_landing(patch, rewriter->code, assembly);
@@ -197,13 +210,22 @@ static void emit_copies(const Rewriter *rewriter, const Relocator *relocator, As
     }
 }
 
+static bool compile(const Rewriter *rewriter, Toolchain *toolchain, GError **error)
+{
+    const Replacement *replacement = rewriter->options->replacement;
+    g_autofree char *source = replacement ? replacement_source(replacement, rewriter->image,
+                                                               rewriter->addition.data_address)
+                                          : write_source(rewriter);
+    return replacement ? toolchain_add_source(toolchain, source, error)
+                       : toolchain_compile(toolchain, source, error);
+}
+
 static bool build_runtime(Rewriter *rewriter, GError **error)
 {
     if (!plan_patches(rewriter, error))
         return false;
-    g_autofree char *source = write_source(rewriter);
     g_autoptr(Toolchain) toolchain = toolchain_new(rewriter->image, error);
-    if (!toolchain || !toolchain_compile(toolchain, source, error))
+    if (!toolchain || !compile(rewriter, toolchain, error))
         return false;
 
     g_autoptr(GHashTable) moved = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -213,7 +235,7 @@ static bool build_runtime(Rewriter *rewriter, GError **error)
     Addition *addition = &rewriter->addition;
     g_autoptr(Assembly) assembly = assembly_new(rewriter->image, addition->code_address);
     emit_copies(rewriter, &relocator, assembly);
-    if (image_is_linux(rewriter->image))
+    if (image_is_linux(rewriter->image) && rewriter->offloads->len > 0)
         assembly_note(assembly, "    .include \"runtime/linux.s\"");
     for (unsigned i = 0; i < rewriter->offloads->len; i++) {
         Stub stub = stub_of(rewriter, i);
@@ -251,6 +273,7 @@ static bool build_for_linux(Rewriter *rewriter, GError **error)
 static bool build_for_bare_metal(Rewriter *rewriter, GError **error)
 {
     Addition *addition = &rewriter->addition;
+    rewriter->clears_data = rewriter->options->replacement;
     FOR_EACH (Offload, offload, rewriter->offloads)
         rewriter->clears_data |= offload->edge_count > 0 || offload->paying_cycles > 0 ||
                                  offload->remembered || offload->launch;
@@ -277,8 +300,9 @@ static bool build_for_bare_metal(Rewriter *rewriter, GError **error)
         addition->code_bytes ? g_strdup_printf("%u bytes of ", addition->code_bytes) : g_strdup("");
     return fail(error,
                 "%s: there is no room for the runtime's %scode; give an address with enough free "
-                "ROM or RAM with --place, or choose fewer regions",
-                image_name(rewriter->image), size);
+                "ROM or RAM with --place%s",
+                image_name(rewriter->image), size,
+                rewriter->offloads->len ? ", or choose fewer regions" : "");
 }
 
 /* ---- The result ---- */
@@ -293,10 +317,15 @@ static GBytes *edit_file(const Rewriter *rewriter)
 {
     const Image *image = rewriter->image;
     GByteArray *file = g_bytes_unref_to_array(g_bytes_ref(image_bytes(image)));
-    FOR_EACH (Patch, patch, rewriter->patches)
-        patch_apply(patch, image, address_of(rewriter, patch_landing(patch)), file->data);
+    const Replacement *replacement = rewriter->options->replacement;
+    FOR_EACH (Patch, patch, rewriter->patches) {
+        Target landing = replacement_replaces(replacement, patch->address)
+                             ? replacement_landing(replacement, image, patch)
+                             : patch_landing(patch);
+        patch_apply(patch, image, address_of(rewriter, landing), file->data);
+    }
     FOR_EACH (uint32_t, word, rewriter->data.stack_words)
-        startup_set_word(image, *word, rewriter->data.address, file->data);
+        startup_set_word(image, *word, rewriter->data.stack_top, file->data);
     if (rewriter->clears_data && !patches_startup(rewriter))
         startup_redirect(image, address_of(rewriter, start_label()), file->data);
     segments_add(image, &rewriter->addition, file);
@@ -327,18 +356,19 @@ Rewritten *rewrite_program(Code *code, const GArray *offloads, const RewriteOpti
                                  .data.stack_words = ARRAY_OF(uint32_t)};
     if (!image_require_executable(image, error))
         return NULL;
-    if (offloads->len > 0 && !(image_is_linux(image) ? build_for_linux(&rewriter, error)
-                                                     : build_for_bare_metal(&rewriter, error)))
+    bool changes = offloads->len > 0 || options->replacement;
+    if (changes && !(image_is_linux(image) ? build_for_linux(&rewriter, error)
+                                           : build_for_bare_metal(&rewriter, error)))
         return NULL;
 
     Rewritten *rewritten = g_new(Rewritten, 1);
-    *rewritten = (Rewritten){.elf = offloads->len > 0 ? edit_file(&rewriter)
-                                                      : g_bytes_ref(image_bytes(image)),
-                             .regions = ARRAY_OF(RewrittenRegion),
-                             .code_address = rewriter.addition.code_address,
-                             .code_bytes = rewriter.addition.code_bytes,
-                             .data_address = rewriter.addition.data_address,
-                             .data_bytes = rewriter.addition.data_bytes};
+    *rewritten =
+        (Rewritten){.elf = changes ? edit_file(&rewriter) : g_bytes_ref(image_bytes(image)),
+                    .regions = ARRAY_OF(RewrittenRegion),
+                    .code_address = rewriter.addition.code_address,
+                    .code_bytes = rewriter.addition.code_bytes,
+                    .data_address = rewriter.addition.data_address,
+                    .data_bytes = rewriter.addition.data_bytes};
     if (options->veal.entries) {
         rewritten->mapping_start = address_of(&rewriter, target_named(false, "veal_mapping_start"));
         rewritten->mapping_end = address_of(&rewriter, target_named(false, "veal_mapping_end"));

@@ -6,6 +6,7 @@
 #include "runtime/accelerator.h"
 #include "translator/analysis/code.h"
 #include "translator/rewrite/offload.h"
+#include "translator/rewrite/replace.h"
 
 typedef struct {
     bool given;
@@ -24,6 +25,7 @@ typedef struct {
     RewritePlace code, data;  /* --place and --place-data, for bare metal */
     const GArray *excluded;   /* Cut: code that stays as it is; or NULL */
     VealSizes veal;
+    const Replacement *replacement; /* or NULL; only without offloads */
 } RewriteOptions;
 
 /* Points in the runtime at which a checker can watch the program's own state. */
@@ -45,8 +47,8 @@ typedef struct {
     CodeAddress mapping_start, mapping_end; /* around each run of the mapper; or 0 */
 } Rewritten;
 
-/* offloads holds Offload, in the order of the accelerator's registers. With none, the file comes
- * back unchanged. */
+/* offloads holds Offload, in the order of the accelerator's registers. With none and no
+ * replacement, the file comes back unchanged. */
 Rewritten *rewrite_program(Code *code, const GArray *offloads, const RewriteOptions *options,
                            GError **error);
 void rewritten_free(Rewritten *rewritten);

@@ -13,6 +13,7 @@ struct Toolchain {
     Scratch *scratch;
     GString *compiled;
     char *stack_usage;
+    bool has_source; /* from toolchain_add_source() */
 };
 
 Toolchain *toolchain_new(const Image *program, GError **error)
@@ -25,7 +26,7 @@ Toolchain *toolchain_new(const Image *program, GError **error)
         if (!scratch_write(scratch, paths->pdata[i], asset_text(paths->pdata[i]), -1, error))
             return NULL;
     Toolchain *toolchain = g_new(Toolchain, 1);
-    *toolchain = (Toolchain){program, g_steal_pointer(&scratch), g_string_new(""), NULL};
+    *toolchain = (Toolchain){program, g_steal_pointer(&scratch), g_string_new(""), NULL, false};
     return toolchain;
 }
 
@@ -156,6 +157,12 @@ static bool write_mapper(const Toolchain *toolchain, GError **error)
     return scratch_write(toolchain->scratch, "mapper.c", unit->str, -1, error);
 }
 
+bool toolchain_add_source(Toolchain *toolchain, const char *source, GError **error)
+{
+    toolchain->has_source = true;
+    return scratch_write(toolchain->scratch, "source.c", source, -1, error);
+}
+
 Image *toolchain_link(Toolchain *toolchain, const char *assembly, uint32_t origin, uint32_t state,
                       bool with_mapper, GError **error)
 {
@@ -166,6 +173,7 @@ Image *toolchain_link(Toolchain *toolchain, const char *assembly, uint32_t origi
         ARGV("-nostdlib", symbols, "-T", "runtime/runtime.ld", "runtime.s"),
         with_mapper ? ARGV(C_FLAGS, addressing(toolchain), "-fvisibility=hidden", "mapper.c")
                     : ARGV(NULL),
+        toolchain->has_source ? ARGV(C_FLAGS, addressing(toolchain), "source.c") : ARGV(NULL),
         ARGV("-lgcc", "-o", "runtime.elf"), NULL};
     if ((with_mapper && !write_mapper(toolchain, error)) ||
         !scratch_write(toolchain->scratch, "runtime.s", text, -1, error) ||

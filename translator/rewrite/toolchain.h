@@ -25,6 +25,9 @@ bool toolchain_compile(Toolchain *toolchain, const char *source, GError **error)
 CompiledFunction toolchain_inspect(const Toolchain *toolchain, const char *function);
 void toolchain_prefix(Toolchain *toolchain, const char *function, const char *line);
 
+/* C that keeps to the ABI, and that toolchain_link() compiles and links as it is. */
+bool toolchain_add_source(Toolchain *toolchain, const char *source, GError **error);
+
 /* Links the assembly text and, behind it, the compiled code and perhaps runtime/veal's mapper. */
 Image *toolchain_link(Toolchain *toolchain, const char *assembly, uint32_t origin, uint32_t state,
                       bool with_mapper, GError **error);

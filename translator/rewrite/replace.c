@@ -1,0 +1,73 @@
+#include "translator/rewrite/replace.h"
+
+#include "common/array.h"
+
+/* What a call with up to three arguments leaves unused. */
+#define SPARE (LOCATION_BIT(3) | LOCATION_BIT(12))
+
+/* The old functions' own instruction set, where it is any good, saves every call a switch. */
+static bool is_thumb(const Replacement *replacement, const Image *image)
+{
+    const ImageArchitecture *architecture = image_architecture(image);
+    return architecture->profile == 'M' ||
+           (architecture->has_thumb2 &&
+            address_is_thumb(AT(replacement->replaced, ReplacementSymbol, 0)->address));
+}
+
+char *replacement_source(const Replacement *replacement, const Image *image, uint32_t data_address)
+{
+    return g_strdup_printf("#pragma GCC target(\"%s\")\n#pragma GCC visibility push(hidden)\n"
+                           "#define STATE_ADDRESS 0x%xu\n%s",
+                           is_thumb(replacement, image) ? "thumb" : "arm", data_address,
+                           replacement->source);
+}
+
+static const char *name_at(const Replacement *replacement, CodeAddress address)
+{
+    FOR_EACH (ReplacementSymbol, symbol, replacement->replaced)
+        if (symbol->address == address)
+            return symbol->name;
+    return NULL;
+}
+
+bool replacement_replaces(const Replacement *replacement, CodeAddress address)
+{
+    return replacement && name_at(replacement, address);
+}
+
+static Target new_function(const Replacement *replacement, const Image *image, const Patch *patch)
+{
+    return target_named(is_thumb(replacement, image), "%s", name_at(replacement, patch->address));
+}
+
+static bool jumps_straight(const Replacement *replacement, const Image *image, const Patch *patch)
+{
+    return address_is_thumb(patch->address) == is_thumb(replacement, image) &&
+           patch->form.kind != JUMP_PUSH_LINK;
+}
+
+Target replacement_landing(const Replacement *replacement, const Image *image, const Patch *patch)
+{
+    return jumps_straight(replacement, image, patch) ? new_function(replacement, image, patch)
+                                                     : patch_landing(patch);
+}
+
+void replacement_emit_entry(const Replacement *replacement, Code *code, const Patch *patch,
+                            Assembly *assembly)
+{
+    if (jumps_straight(replacement, assembly->image, patch))
+        return;
+    patch_emit_landing(patch, code, assembly);
+    assembly_jump(assembly, new_function(replacement, assembly->image, patch), SPARE);
+}
+
+void replacement_emit_imports(const Replacement *replacement, Assembly *assembly)
+{
+    bool thumb = is_thumb(replacement, assembly->image);
+    FOR_EACH (ReplacementSymbol, symbol, replacement->imported) {
+        assembly_mode(assembly, thumb);
+        assembly_note(assembly, "    .global %1$s\n    .type %1$s, %%function", symbol->name);
+        assembly_place(assembly, target_named(thumb, "%s", symbol->name));
+        assembly_jump(assembly, target_at(symbol->address), SPARE);
+    }
+}
