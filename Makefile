@@ -25,11 +25,13 @@ LIBRARY_FOLDERS := common runtime translator hls netlists sim flow
 LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
 ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips flow/export,*) \
-	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h)
+	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h) \
+	sim/scratchpad/harness.sv
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
 LINK_PACKAGE := rtl/board/link_pkg.sv
 VEAL_PACKAGE := rtl/veal/veal_pkg.sv
-PACKAGES_FROM_HEADERS := $(REGISTER_PACKAGE) $(LINK_PACKAGE) $(VEAL_PACKAGE)
+SPM_PACKAGE := rtl/spm/spm_pkg.sv
+PACKAGES_FROM_HEADERS := $(REGISTER_PACKAGE) $(LINK_PACKAGE) $(VEAL_PACKAGE) $(SPM_PACKAGE)
 UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
@@ -58,6 +60,7 @@ $(BUILD)/%.o: %.c | libraries
 $(BUILD)/$(REGISTER_PACKAGE): runtime/accelerator.h
 $(BUILD)/$(LINK_PACKAGE): sim/board/protocol.h
 $(BUILD)/$(VEAL_PACKAGE): runtime/veal/control.h
+$(BUILD)/$(SPM_PACKAGE): runtime/spm/controller.h
 $(BUILD)/%_pkg.sv: %_pkg.sed
 	@mkdir -p $(@D)
 	sed -nE -f $< $(filter %.h,$^) >$@

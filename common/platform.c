@@ -6,11 +6,12 @@
 #include "common/ini.h"
 #include "common/text_file.h"
 #include "runtime/accelerator.h"
+#include "runtime/spm/controller.h"
 #include "runtime/veal/control.h"
 
 #include <string.h>
 
-enum { MAX_CYCLES = 100000, MAX_CACHE_BYTES = 1 << 24 };
+enum { MAX_CYCLES = 100000, MAX_CACHE_BYTES = 1 << 24, MAX_MINICACHE_BYTES = 8192 };
 #define ADDRESS_SPACE (UINT64_C(1) << 32)
 
 typedef enum { KEY_NAME, KEY_NUMBER, KEY_ADDRESS, KEY_RANGES } KeyKind;
@@ -49,6 +50,10 @@ static const Key keys[] = {
     {MEMBER(dcache.size), KEY_NUMBER, 0, MAX_CACHE_BYTES},
     {MEMBER(dcache.ways), KEY_NUMBER, 1, 64},
     {MEMBER(dcache.line), KEY_NUMBER, 4, 1024},
+    {MEMBER(scratchpad.size), KEY_NUMBER, 0, SPM_MAX_BYTES},
+    {MEMBER(scratchpad.base), KEY_ADDRESS, 0, UINT32_MAX},
+    {MEMBER(scratchpad.minicache), KEY_NUMBER, 0, MAX_MINICACHE_BYTES},
+    {MEMBER(scratchpad.tlb_entries), KEY_NUMBER, 2, PLATFORM_MAX_TLB_ENTRIES},
     {MEMBER(memory.first_word_cycles), KEY_NUMBER, 0, MAX_CYCLES},
     {MEMBER(memory.next_word_cycles), KEY_NUMBER, 0, MAX_CYCLES},
     {MEMBER(memory.ram), KEY_RANGES, 0, 0},
@@ -282,6 +287,24 @@ static bool check_map(const Platform *platform, GError **error)
     return true;
 }
 
+static bool check_scratchpad(const Platform *platform, GError **error)
+{
+    uint32_t minicache = platform->scratchpad.minicache;
+    PlatformRange registers = {platform->scratchpad.base, SPM_REGISTER_BYTES};
+    if (platform->scratchpad.size % SPM_GRANULE_BYTES)
+        return fail(error, "scratchpad.size must be a multiple of %d", SPM_GRANULE_BYTES);
+    if (minicache && (!is_power_of_two(minicache) || minicache < 2 * SPM_LINE_BYTES))
+        return fail(error, "scratchpad.minicache must be 0, or a power of two from %d up",
+                    2 * SPM_LINE_BYTES);
+    if (platform->scratchpad.size &&
+        (registers.start % registers.size || registers.start == platform->accelerator.base ||
+         find_overlap(&platform->memory.ram, &registers) ||
+         find_overlap(&platform->memory.rom, &registers)))
+        return fail(
+            error, "scratchpad.base must be a multiple of 4K outside RAM, ROM and the accelerator");
+    return true;
+}
+
 bool platform_parse(Platform *platform, const char *text, const char *origin, char *const *settings,
                     GError **error)
 {
@@ -301,6 +324,7 @@ bool platform_parse(Platform *platform, const char *text, const char *origin, ch
     }
     if (check_cache(&platform->icache, "icache", error) &&
         check_cache(&platform->dcache, "dcache", error) && check_map(platform, error) &&
+        check_scratchpad(platform, error) &&
         check_streams(platform->veal.load_streams, platform->veal.load_generators, "load", error) &&
         check_streams(platform->veal.store_streams, platform->veal.store_generators, "store",
                       error))

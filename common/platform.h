@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum { PLATFORM_MAX_RANGES = 16, PLATFORM_MAX_CONSTANTS = 256, PLATFORM_MAX_LATENCY = 64 };
+enum { PLATFORM_MAX_TLB_ENTRIES = 32 };
 
 /* Ranges start and end on multiples of this many bytes. */
 enum { PLATFORM_RANGE_ALIGNMENT = 1024 };
@@ -49,6 +50,14 @@ typedef struct {
     } core;
 
     PlatformCache icache, dcache;
+
+    /* Only a bundle from `spm` uses it. */
+    struct {
+        uint32_t size;      /* 0: there is none */
+        uint32_t base;      /* of its controller's registers, on bare metal */
+        uint32_t minicache; /* its bytes; this and the next serve the mmu mode */
+        uint32_t tlb_entries;
+    } scratchpad;
 
     struct {
         uint32_t first_word_cycles, next_word_cycles;

@@ -26,6 +26,12 @@ static int compare_jumps(const void *a, const void *b)
                  : compare_addresses(((const ProfileJump *)a)->to, ((const ProfileJump *)b)->to);
 }
 
+static int compare_stack_uses(const void *a, const void *b)
+{
+    return compare_addresses(((const ProfileStackUse *)a)->address,
+                             ((const ProfileStackUse *)b)->address);
+}
+
 static int compare_children(const void *a, const void *b)
 {
     return compare_addresses((*(const ProfileContext *const *)a)->call_site,
@@ -73,6 +79,7 @@ static void free_context(void *data)
     ProfileContext *context = data;
     g_array_unref(context->sites);
     g_array_unref(context->jumps);
+    g_array_unref(context->stack_uses);
     g_ptr_array_unref(context->children);
     g_free(context);
 }
@@ -81,14 +88,19 @@ Profile *profile_new(void)
 {
     Profile *profile = g_new0(Profile, 1);
     profile->contexts = g_ptr_array_new_with_free_func(free_context);
+    profile->trace = ARRAY_OF(ProfileStep);
     return profile;
 }
 
 ProfileContext *profile_context_new(ProfileContext *parent, CodeAddress call_site)
 {
     ProfileContext *context = g_new(ProfileContext, 1);
-    *context = (ProfileContext){parent, call_site, ARRAY_OF(ProfileSite), ARRAY_OF(ProfileJump),
-                                g_ptr_array_new()};
+    *context = (ProfileContext){.parent = parent,
+                                .call_site = call_site,
+                                .sites = ARRAY_OF(ProfileSite),
+                                .jumps = ARRAY_OF(ProfileJump),
+                                .children = g_ptr_array_new(),
+                                .stack_uses = ARRAY_OF(ProfileStackUse)};
     if (parent)
         g_ptr_array_add(parent->children, context);
     return context;
@@ -100,8 +112,18 @@ void profile_sort(Profile *profile)
         ProfileContext *context = profile->contexts->pdata[i];
         g_array_sort(context->sites, compare_sites);
         g_array_sort(context->jumps, compare_jumps);
+        g_array_sort(context->stack_uses, compare_stack_uses);
         g_ptr_array_sort(context->children, compare_children);
     }
+}
+
+void profile_merge(Profile *profile, Profile *other)
+{
+    profile->cycles += other->cycles;
+    g_array_append_vals(profile->trace, other->trace->data, other->trace->len);
+    while (other->contexts->len)
+        g_ptr_array_add(profile->contexts, g_ptr_array_steal_index(other->contexts, 0));
+    profile_free(other);
 }
 
 void profile_free(Profile *profile)
@@ -109,5 +131,6 @@ void profile_free(Profile *profile)
     if (!profile)
         return;
     g_ptr_array_unref(profile->contexts);
+    g_array_unref(profile->trace);
     g_free(profile);
 }

@@ -19,6 +19,13 @@ typedef struct {
     uint64_t count;
 } ProfileJump;
 
+enum { PROFILE_STACK_STEP = 16 };
+
+typedef struct {
+    uint32_t address; /* at run time; a multiple of the step */
+    uint64_t count;   /* of accesses to that many bytes */
+} ProfileStackUse;
+
 /* All activations that were reached through one chain of call sites. A tail call stays in its
  * caller's context; recursion goes back to the context that the chain already has. */
 typedef struct ProfileContext {
@@ -27,11 +34,20 @@ typedef struct ProfileContext {
     GArray *sites;       /* ProfileSite, sorted by address */
     GArray *jumps;       /* ProfileJump, sorted by from, then to */
     GPtrArray *children; /* ProfileContext, one for each call site, sorted by it */
+    uint32_t sp;         /* the highest with which it was entered, at run time */
+    GArray *stack_uses;  /* ProfileStackUse, sorted by address; only of a traced run */
 } ProfileContext;
+
+typedef struct {
+    CodeAddress from, to;
+} ProfileStep;
 
 typedef struct {
     GPtrArray *contexts; /* all of them, parents first */
     uint64_t cycles;
+    /* ProfileStep, of a traced run: its first few million jumps in order. One that repeats with no
+     * other in between is there only twice. */
+    GArray *trace;
 } Profile;
 
 const ProfileSite *profile_site(const ProfileContext *context, CodeAddress address); /* or NULL */
@@ -42,6 +58,9 @@ const ProfileContext *profile_callee(const ProfileContext *context, CodeAddress 
 Profile *profile_new(void);
 ProfileContext *profile_context_new(ProfileContext *parent, CodeAddress call_site);
 void profile_sort(Profile *profile);
+
+/* Adds another run, whose contexts keep a root of their own, and frees it. */
+void profile_merge(Profile *profile, Profile *other);
 
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)

@@ -84,7 +84,10 @@ G_ALWAYS_INLINE static inline void execute(Core *core, const Demand *demand, boo
         profiler_step(core->profiler, core->pc | core->thumb, demand->bytes, core->flow,
                       core->pipeline.now, core->data_miss_cycles);
     core->instructions++;
-    core->pipeline.now += cache_access(&core->icache, core->pc, demand->bytes, false);
+    core->pipeline.now +=
+        G_UNLIKELY(core->scratchpad)
+            ? scratchpad_fetch(core->scratchpad, &core->icache, core->pc, demand->bytes)
+            : cache_access(&core->icache, core->pc, demand->bytes, false);
     if (passed)
         pipeline_issue(&core->pipeline, demand);
     else
@@ -216,6 +219,8 @@ static void announce_store(const Core *core, uint32_t address, unsigned bytes, u
 static void on_code_changed(void *data, uint32_t address, uint32_t size)
 {
     Core *core = data;
+    if (core->scratchpad && !scratchpad_note_change(core->scratchpad, address, size))
+        return;
     code_cache_forget(&core->code, address, size);
     uc_ctl_remove_cache(core->cpu, (uint64_t)address, (uint64_t)address + size);
 }
@@ -251,7 +256,12 @@ static void on_access(uc_engine *cpu G_GNUC_UNUSED, uc_mem_type type, uint64_t a
     unsigned first_page = memory_page(core->memory, address);
     unsigned both_pages = first_page & memory_page(core->memory, last);
     if (write ? core_store(core, address, bytes, (uint64_t)value, false) : both_pages & PAGE_READ) {
-        uint32_t wait = cache_access(&core->dcache, address, bytes, write);
+        uint32_t wait =
+            G_UNLIKELY(core->scratchpad)
+                ? scratchpad_access(core->scratchpad, &core->dcache, address, bytes, write)
+                : cache_access(&core->dcache, address, bytes, write);
+        if (core->profiler)
+            profiler_access(core->profiler, address);
         if (wait) {
             pipeline_stall(&core->pipeline, wait);
             core->data_miss_cycles += wait;

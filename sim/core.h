@@ -8,7 +8,7 @@
 #include "sim/code_cache.h"
 #include "sim/cpu.h"
 #include "sim/profiler.h"
-#include "sim/timing/cache.h"
+#include "sim/scratchpad/controller.h"
 #include "sim/timing/pipeline.h"
 
 typedef enum {
@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     Pipeline pipeline;
     Cache icache, dcache;
+    Scratchpad *scratchpad; /* which comes before both; or NULL */
     uint64_t instructions, data_miss_cycles;
 
     uc_engine *cpu;

@@ -2,6 +2,7 @@
 #include "common/numbers.h"
 #include "runtime/accelerator.h"
 #include "sim/call.h"
+#include "sim/scratchpad/pager.h"
 #include "sim/system.h"
 #include "sim/timing/energy.h"
 
@@ -42,11 +43,17 @@ static bool assemble(Machine *machine, GError **error)
     if (!core || !machine->kind->start(machine, error))
         return false;
 
+    if (options->scratchpad) {
+        core->scratchpad = scratchpad_new(machine, &machine->memory, options->scratchpad, error);
+        if (!core->scratchpad)
+            return false;
+        core->pipeline.now += scratchpad_start(core->scratchpad, cpu_get(core->cpu, CPU_SP));
+    }
     core->bus = (Bus){machine->kind->read_device, machine->kind->write_device, machine->system};
     core->on_watch = call_watchers;
     core->watch_data = machine;
     if (options->profile)
-        core->profiler = profiler_new(core->cpu);
+        core->profiler = profiler_new(core->cpu, options->trace);
     if (options->call)
         machine->call = call_new(machine, error);
     return !options->call || machine->call;
@@ -62,6 +69,10 @@ Machine *machine_new(const Image *image, const Platform *platform, const Machine
     machine->platform = *platform;
     machine->watchers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     machine->options = *options;
+    if (!platform->scratchpad.size)
+        machine->options.scratchpad = NULL;
+    else if (options->scratchpad && !options->scratchpad->keeps_cache)
+        machine->platform.icache.size = 0;
     if (!options->name)
         machine->options.name = "program";
     if (!options->max_cycles)
@@ -74,6 +85,8 @@ void machine_free(Machine *machine)
     if (!machine)
         return;
     g_clear_pointer(&machine->system, machine->kind->free);
+    if (machine->core)
+        g_clear_pointer(&machine->core->scratchpad, scratchpad_free);
     g_clear_pointer(&machine->core, core_free);
     g_clear_pointer(&machine->files, files_free);
     memory_clear(&machine->memory);
@@ -176,9 +189,27 @@ static GBytes *captured(const Capture *capture)
     return g_bytes_new(capture->start->data, capture->start->len);
 }
 
+static double scratchpad_picojoules(const Scratchpad *scratchpad)
+{
+    const ScratchpadCounters *counters = &scratchpad->counters;
+    const Platform *platform = scratchpad->platform;
+    double total = energy_of_scratchpad(platform->scratchpad.size,
+                                        counters->fetches + counters->reads, counters->writes) +
+                   energy_of_bursts(platform, counters->copies, counters->copied_words) +
+                   energy_of_cache(&scratchpad->minicache_shape, &scratchpad->minicache);
+    for (int of_data = 0; scratchpad->pager && of_data < 2; of_data++)
+        total += energy_of_cache(&(PlatformCache){0}, pager_traffic(scratchpad->pager, of_data));
+    return total;
+}
+
 static MachineResult collect_result(Machine *machine)
 {
     const Core *core = machine->core;
+    const Platform *platform = &machine->platform;
+    double memory_pj = energy_of_standby(platform, machine_cycles(machine)) +
+                       energy_of_cache(&platform->icache, &core->icache) +
+                       energy_of_cache(&platform->dcache, &core->dcache) +
+                       (core->scratchpad ? scratchpad_picojoules(core->scratchpad) : 0);
     if (machine->options.rehearsal) {
         machine->output = captured(&machine->files->output);
         machine->error_output = captured(&machine->files->error_output);
@@ -193,8 +224,9 @@ static MachineResult collect_result(Machine *machine)
         .icache_misses = core->icache.misses,
         .dcache_misses = core->dcache.misses,
         .data_miss_cycles = core->data_miss_cycles,
-        .energy_nj = energy_nanojoules(&machine->platform, machine_cycles(machine), &core->icache,
-                                       &core->dcache),
+        .energy_nj = (energy_of_core(platform, machine_cycles(machine)) + memory_pj) / 1000,
+        .memory_energy_nj = memory_pj / 1000,
+        .scratchpad = core->scratchpad ? core->scratchpad->counters : (ScratchpadCounters){0},
         .denial = machine->files->denial,
         .output = machine->output,
         .error_output = machine->error_output,
@@ -219,6 +251,8 @@ bool machine_run(Machine *machine, MachineResult *result, GError **error)
         if (!machine->failure && !(machine->call && call_resume(machine->call, stop)))
             wake = machine->kind->resume(machine->system, stop);
     }
+    if (machine->core->scratchpad)
+        scratchpad_finish(machine->core->scratchpad);
     *result = collect_result(machine);
     return !machine->failure || fail(error, "%s", machine->failure->message);
 }
@@ -283,6 +317,20 @@ void machine_write_window(Machine *machine, uint32_t address, uint64_t time, uin
         device->write(device->data, machine, address % ACCELERATOR_WINDOW_BYTES, time, value);
 }
 
+uint32_t machine_read_controller(Machine *machine, uint32_t address)
+{
+    Scratchpad *scratchpad = machine->core->scratchpad;
+    return scratchpad ? scratchpad_read(scratchpad, address % SPM_REGISTER_BYTES) : 0;
+}
+
+void machine_write_controller(Machine *machine, uint32_t address, uint32_t value)
+{
+    Core *core = machine->core;
+    if (core->scratchpad)
+        pipeline_stall(&core->pipeline,
+                       scratchpad_write(core->scratchpad, address % SPM_REGISTER_BYTES, value));
+}
+
 bool machine_load(const Machine *machine, uint32_t address, unsigned bytes, uint32_t *value)
 {
     *value = 0;
@@ -306,12 +354,19 @@ bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t
 
 uint32_t machine_cache_access(Machine *machine, uint32_t address, unsigned bytes, bool write)
 {
-    return cache_access(&machine->core->dcache, address, bytes, write);
+    Core *core = machine->core;
+    return core->scratchpad && scratchpad_serves(core->scratchpad, address)
+               ? scratchpad_access(core->scratchpad, &core->dcache, address, bytes, false)
+               : cache_access(&core->dcache, address, bytes, write);
 }
 
 bool machine_cache_holds(const Machine *machine, uint32_t address, unsigned bytes)
 {
-    return cache_holds(&machine->core->dcache, address, bytes);
+    const Core *core = machine->core;
+    if (core->scratchpad && scratchpad_serves(core->scratchpad, address))
+        return scratchpad_holds(core->scratchpad, address) &&
+               scratchpad_holds(core->scratchpad, address + bytes - 1);
+    return cache_holds(&core->dcache, address, bytes);
 }
 
 /* ---- Observers ---- */

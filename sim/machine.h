@@ -3,6 +3,7 @@
  * addresses: the link-time address plus machine_load_bias(). */
 #pragma once
 
+#include "common/design.h"
 #include "common/platform.h"
 #include "common/profile.h"
 #include "sim/recording.h"
@@ -21,6 +22,20 @@ typedef struct {
     void *data;
 } MachineDevice;
 
+/* How a program uses the platform's scratchpad. */
+typedef struct {
+    const Image *fault_handler; /* for the mmu mode, else NULL */
+    bool keeps_cache;           /* otherwise the instruction cache gives way */
+    const Design *design;       /* if not NULL, Verilator checks the controller against this */
+} MachineScratchpad;
+
+typedef struct {
+    uint64_t fetches;       /* instructions, the page-fault handler's included */
+    uint64_t reads, writes; /* words of data, the copier's included */
+    uint64_t copies, copied_words, page_faults;
+    uint64_t checked_accesses;
+} ScratchpadCounters;
+
 #define MACHINE_DEFAULT_MAX_CYCLES UINT64_C(100000000000)
 
 /* Zero is the default of every member. What they point to must outlive the machine. */
@@ -32,12 +47,14 @@ typedef struct {
     GBytes *flash;          /* a raw firmware image to boot in place of the ELF's contents */
     const char *call;       /* run only this function, with `arguments` as its integer arguments */
     const MachineDevice *accelerator;
+    const MachineScratchpad *scratchpad; /* ignored if the platform has none */
 
     /* A rehearsal leaves no trace: its output is captured, and it writes to private copies of
      * files. */
     bool rehearsal;
     Recording *recording; /* gives several runs the same standard input and clock */
     bool profile;
+    bool trace; /* with `profile`: also the order of jumps, and the use of the stack */
 
     uint64_t max_cycles;
     const volatile sig_atomic_t *interrupt; /* the run stops soon after this becomes nonzero */
@@ -62,6 +79,8 @@ typedef struct {
     uint64_t icache_misses, dcache_misses;
     uint64_t data_miss_cycles; /* that the core waited */
     double energy_nj;          /* an estimate, without the fabric */
+    double memory_energy_nj;   /* the same without the core */
+    ScratchpadCounters scratchpad;
 
     /* Of a rehearsal only. Two that behaved alike have equal `effects`: a digest of standard
      * output, standard error and the files written. */
@@ -99,8 +118,8 @@ bool machine_may_store(const Machine *machine, uint32_t address, unsigned bytes)
 /* Copies any number of bytes that machine_load() would give. */
 bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t size);
 
-/* Passes an access through the data cache, which the core shares. Returns 0 for a hit, else the
- * cycles that external memory takes for the fills and write-backs. */
+/* Passes an access through the data cache or the scratchpad, which the core shares. Returns 0 for a
+ * hit, else the cycles that external memory takes for the fills and write-backs. */
 uint32_t machine_cache_access(Machine *machine, uint32_t address, unsigned bytes, bool write);
 
 /* Whether that access would hit. Changes nothing. */

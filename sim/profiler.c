@@ -5,12 +5,18 @@
 
 /* Past these, a callee counts in its caller's context and the shadow stack starts afresh. */
 enum { MAX_CONTEXTS = 20000, MAX_FRAMES = 1 << 20, MAX_HANDLERS = 64 };
+enum { MAX_TRACE_STEPS = 1 << 23 };
+
+/* The stack ends this far below its first sp, and a push reaches this far below the latest. */
+enum { MAX_STACK_BYTES = 8 << 20, MAX_PUSH_BYTES = 128 };
 
 typedef struct Context {
     struct Context *parent;
     CodeAddress call_site;
-    GHashTable *sites; /* Site, by address */
-    GHashTable *jumps; /* Jump, by its ends */
+    GHashTable *sites;      /* Site, by address */
+    GHashTable *jumps;      /* Jump, by its ends */
+    GHashTable *stack_uses; /* a count, by address */
+    uint32_t sp;
     ProfileContext *result;
 } Context;
 
@@ -49,6 +55,7 @@ struct Profiler {
     Site *payer;  /* of the last instruction; it differs only at the ends of a handler */
     Site outside; /* stands before the first instruction of the run, and of a handler */
     uint64_t cycles, miss_cycles;
+    GArray *trace; /* ProfileStep, or NULL */
 };
 
 static Context *add_context(Profiler *profiler, Context *parent, CodeAddress call_site)
@@ -58,6 +65,7 @@ static Context *add_context(Profiler *profiler, Context *parent, CodeAddress cal
     context->call_site = call_site;
     context->sites = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     context->jumps = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    context->stack_uses = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(profiler->contexts, context);
     return context;
 }
@@ -67,10 +75,11 @@ static void free_context(void *data)
     Context *context = data;
     g_hash_table_unref(context->sites);
     g_hash_table_unref(context->jumps);
+    g_hash_table_unref(context->stack_uses);
     g_free(context);
 }
 
-Profiler *profiler_new(uc_engine *cpu)
+Profiler *profiler_new(uc_engine *cpu, bool traces)
 {
     Profiler *profiler = g_new0(Profiler, 1);
     profiler->cpu = cpu;
@@ -78,7 +87,9 @@ Profiler *profiler_new(uc_engine *cpu)
     profiler->frames = ARRAY_OF(Frame);
     profiler->interruptions = ARRAY_OF(Interruption);
     profiler->outside.context = add_context(profiler, NULL, 0);
+    profiler->outside.context->sp = cpu_read(cpu, UC_ARM_REG_SP);
     profiler->site = profiler->payer = &profiler->outside;
+    profiler->trace = traces ? ARRAY_OF(ProfileStep) : NULL;
     return profiler;
 }
 
@@ -87,6 +98,7 @@ void profiler_free(Profiler *profiler)
     g_ptr_array_unref(profiler->contexts);
     g_array_unref(profiler->frames);
     g_array_unref(profiler->interruptions);
+    g_clear_pointer(&profiler->trace, g_array_unref);
     g_free(profiler);
 }
 
@@ -121,6 +133,7 @@ static Context *call(Profiler *profiler, Site *site, uint32_t sp)
     if (profiler->frames->len == MAX_FRAMES)
         g_array_set_size(profiler->frames, 0);
     APPEND(profiler->frames, Frame, {site->context, site->counts.address + site->bytes, sp});
+    site->callee->sp = MAX(site->callee->sp, sp);
     return site->callee;
 }
 
@@ -202,6 +215,27 @@ static void count_jump(Site *from, CodeAddress to)
     from->last_jump->count++;
 }
 
+static void trace_jump(GArray *trace, ProfileStep step)
+{
+    bool repeats = trace->len >= 2;
+    for (unsigned back = 1; repeats && back <= 2; back++)
+        repeats = memcmp(AT(trace, ProfileStep, trace->len - back), &step, sizeof step) == 0;
+    if (!repeats && trace->len < MAX_TRACE_STEPS)
+        g_array_append_val(trace, step);
+}
+
+void profiler_access(Profiler *profiler, uint32_t address)
+{
+    uint32_t top = profiler->outside.context->sp;
+    if (!profiler->trace || top - 1 - address >= MAX_STACK_BYTES ||
+        (uint64_t)address + MAX_PUSH_BYTES < cpu_read(profiler->cpu, UC_ARM_REG_SP))
+        return;
+    GHashTable *uses = profiler->site->context->stack_uses;
+    void *key = GUINT_TO_POINTER(address & -PROFILE_STACK_STEP);
+    g_hash_table_insert(uses, key,
+                        GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_hash_table_lookup(uses, key)) + 1));
+}
+
 static void charge(Profiler *profiler, uint64_t cycles, uint64_t miss_cycles)
 {
     profiler->payer->counts.cycles += cycles - profiler->cycles;
@@ -219,6 +253,8 @@ void profiler_step(Profiler *profiler, CodeAddress address, unsigned bytes, Flow
         site = find_site(&site->next, site->context, address);
     } else {
         count_jump(site, address);
+        if (profiler->trace)
+            trace_jump(profiler->trace, (ProfileStep){site->counts.address, address});
         site = find_site(&site->target, context_after(profiler, site, arrival, address), address);
     }
     site->bytes = bytes;
@@ -246,6 +282,12 @@ static ProfileContext *export_context(const Context *context, uint32_t bias)
         APPEND(result->jumps, ProfileJump,
                {(uint32_t)(jump->ends >> 32) - bias, (uint32_t)jump->ends - bias, jump->count});
     }
+    result->sp = context->sp;
+    void *key;
+    g_hash_table_iter_init(&iterator, context->stack_uses);
+    while (g_hash_table_iter_next(&iterator, &key, &value))
+        APPEND(result->stack_uses, ProfileStackUse,
+               {GPOINTER_TO_UINT(key), GPOINTER_TO_SIZE(value)});
     return result;
 }
 
@@ -259,6 +301,9 @@ Profile *profiler_finish(Profiler *profiler, uint32_t bias, uint64_t cycles, uin
         context->result = export_context(context, bias);
         g_ptr_array_add(profile->contexts, context->result);
     }
+    if (profiler->trace)
+        FOR_EACH (ProfileStep, step, profiler->trace)
+            APPEND(profile->trace, ProfileStep, {step->from - bias, step->to - bias});
     profile_sort(profile);
     return profile;
 }

@@ -66,3 +66,7 @@ enum { MACHINE_EPOCH = 946684800, NANOSECONDS = 1000000000 };
 /* The accelerator's window, where nothing answers if none is attached. */
 uint32_t machine_read_window(Machine *machine, uint32_t address, uint64_t *time);
 void machine_write_window(Machine *machine, uint32_t address, uint64_t time, uint32_t value);
+
+/* The registers of the scratchpad's controller, likewise. */
+uint32_t machine_read_controller(Machine *machine, uint32_t address);
+void machine_write_controller(Machine *machine, uint32_t address, uint32_t value);

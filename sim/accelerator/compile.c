@@ -8,6 +8,8 @@
 #include "common/assets.h"
 #include "common/user_cache.h"
 
+#include <dlfcn.h>
+
 /* The least recently used models beyond this many are removed. */
 enum { MODELS_KEPT = 500 };
 
@@ -188,4 +190,18 @@ char *compile_design(const Design *design, bool traced, GError **error)
                                     build_model(cache, design, traced, entry, error)))
         return g_steal_pointer(&entry);
     return NULL;
+}
+
+/* The object is never unloaded: Verilator's runtime leaves destructors behind for the exit. */
+const Bridge *compile_and_load(const Design *design, bool traced, GError **error)
+{
+    g_autofree char *path = compile_design(design, traced, error);
+    if (!path)
+        return NULL;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const Bridge *bridge = library ? dlsym(library, BRIDGE_SYMBOL) : NULL;
+    if (!bridge)
+        fail(error, "cannot load the compiled circuit (%s); remove that file and run again",
+             dlerror());
+    return bridge;
 }

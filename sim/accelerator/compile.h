@@ -2,6 +2,10 @@
 #pragma once
 
 #include "common/design.h"
+#include "sim/accelerator/bridge.h"
 
 /* Returns the object's path. With `traced`, it can write waves, and must. */
 char *compile_design(const Design *design, bool traced, GError **error);
+
+/* The same, and loads it. */
+const Bridge *compile_and_load(const Design *design, bool traced, GError **error);

@@ -3,7 +3,6 @@
 #include "sim/accelerator/compile.h"
 #include "sim/accelerator/engine.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -127,23 +126,9 @@ static bool check_writable(const char *path, GError **error)
     return true;
 }
 
-/* The object is never unloaded: Verilator's runtime leaves destructors behind for the exit. */
-static const Bridge *load_bridge(const Design *design, bool traced, GError **error)
-{
-    g_autofree char *path = compile_design(design, traced, error);
-    if (!path)
-        return NULL;
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const Bridge *bridge = library ? dlsym(library, BRIDGE_SYMBOL) : NULL;
-    if (!bridge)
-        fail(error, "cannot load the compiled circuit (%s); remove that file and run again",
-             dlerror());
-    return bridge;
-}
-
 Engine *engine_verilator_new(const Design *design, const VerilatorOptions *options, GError **error)
 {
-    const Bridge *bridge = load_bridge(design, options->wave != NULL, error);
+    const Bridge *bridge = compile_and_load(design, options->wave != NULL, error);
     if (!bridge || (options->wave && !check_writable(options->wave, error)))
         return NULL;
 

@@ -86,15 +86,26 @@ static FileKind kind_of_path(const char *path)
         const char *path;
         FileKind kind;
     } devices[] = {
-        {"/dev/stdin", FILE_INPUT},         {"/dev/stdout", FILE_OUTPUT},
-        {"/dev/stderr", FILE_ERROR_OUTPUT}, {"/dev/null", FILE_NULL},
-        {"/dev/zero", FILE_ZERO},           {"/dev/random", FILE_RANDOM},
-        {"/dev/urandom", FILE_RANDOM},      {"/dev/binhls", FILE_ACCELERATOR},
+        {"/dev/stdin", FILE_INPUT},
+        {"/dev/stdout", FILE_OUTPUT},
+        {"/dev/stderr", FILE_ERROR_OUTPUT},
+        {"/dev/null", FILE_NULL},
+        {"/dev/zero", FILE_ZERO},
+        {"/dev/random", FILE_RANDOM},
+        {"/dev/urandom", FILE_RANDOM},
+        {"/dev/binhls", FILE_ACCELERATOR},
+        {"/dev/binhls-spm", FILE_SCRATCHPAD},
     };
     for (unsigned i = 0; i < G_N_ELEMENTS(devices); i++)
         if (strcmp(path, devices[i].path) == 0)
             return devices[i].kind;
     return FILE_ON_DISK;
+}
+
+static bool is_absent(const Files *files, FileKind kind)
+{
+    return (kind == FILE_ACCELERATOR && !files->options->accelerator) ||
+           (kind == FILE_SCRATCHPAD && !files->options->scratchpad);
 }
 
 /* A C library tries many paths that it can do without, but the user meant those in the arguments.
@@ -110,7 +121,7 @@ static void note_denial(Files *files, const char *path)
 int files_open(Files *files, const char *base, const char *path, int flags, mode_t mode)
 {
     FileKind kind = kind_of_path(path);
-    if (kind == FILE_ACCELERATOR && !files->options->accelerator)
+    if (is_absent(files, kind))
         return -ENOENT;
     if (kind != FILE_ON_DISK)
         return add_file(files, (File){.kind = kind, .flags = flags});
@@ -274,7 +285,7 @@ int files_stat_path(const Files *files, const char *base, const char *path, bool
     FileKind kind = kind_of_path(path);
     *status = device_status(kind);
     if (kind != FILE_ON_DISK)
-        return kind == FILE_ACCELERATOR && !files->options->accelerator ? -ENOENT : 0;
+        return is_absent(files, kind) ? -ENOENT : 0;
     g_autofree char *host_path = NULL;
     struct stat host;
     int result =

@@ -20,6 +20,7 @@ typedef enum {
     FILE_ZERO,
     FILE_RANDOM,
     FILE_ACCELERATOR,
+    FILE_SCRATCHPAD,
 } FileKind;
 
 /* Reference counted: duplicated descriptors share one. */

@@ -56,12 +56,19 @@ static int64_t sys_brk(Process *process, const uint32_t *argument)
     return process->heap_end;
 }
 
+G_STATIC_ASSERT(SPM_REGISTER_BYTES == ACCELERATOR_WINDOW_BYTES);
+
+static bool is_device(const File *file)
+{
+    return file && (file->kind == FILE_ACCELERATOR || file->kind == FILE_SCRATCHPAD);
+}
+
 static int check_source(const File *file, uint64_t size, const uint32_t *argument)
 {
     bool writes_through = argument[3] & MAP_IS_SHARED && argument[2] & PAGE_WRITE;
     if (!file)
         return -EBADF;
-    if (file->kind == FILE_ACCELERATOR)
+    if (is_device(file))
         return size == ACCELERATOR_WINDOW_BYTES && argument[5] == 0 ? 0 : -EINVAL;
     return file->kind == FILE_ZERO || (file->kind == FILE_ON_DISK && !writes_through) ? 0 : -ENODEV;
 }
@@ -87,9 +94,10 @@ static int64_t sys_mmap2(Process *process, const uint32_t *argument)
     if (address < 0)
         return address;
 
-    bool is_window = file && file->kind == FILE_ACCELERATOR;
+    if (file && file->kind == FILE_SCRATCHPAD)
+        process->controller = address;
     memory_unmap(process->memory, address, size);
-    if (map(process, address, size, is_window ? PAGE_DEVICE : rights_of(argument[2])) < 0)
+    if (map(process, address, size, is_device(file) ? PAGE_DEVICE : rights_of(argument[2])) < 0)
         return -ENOMEM;
     if (file && file->kind == FILE_ON_DISK &&
         pread(file->host, process->memory->bytes + address, size,

@@ -239,11 +239,20 @@ static uint64_t resume(void *system, Stop stop)
     return process->alarm;
 }
 
-/* The accelerator's window is the only device that a process can map. */
+static bool is_in_controller(const Process *process, uint32_t address)
+{
+    return process->controller && address - process->controller < SPM_REGISTER_BYTES;
+}
+
+/* A process can map two devices: the scratchpad's controller and the accelerator. */
 static uint32_t read_device(void *system, uint32_t address, uint64_t *time)
 {
-    /* A fault in a circuit does not give the exact state that a handler is owed. */
     Process *process = system;
+    if (is_in_controller(process, address))
+        return address - process->controller == SPM_INTERRUPTED
+                   ? process->open_handlers > 0
+                   : machine_read_controller(process->machine, address);
+    /* A fault in a circuit does not give the exact state that a handler is owed. */
     if (address % ACCELERATOR_WINDOW_BYTES == ACCELERATOR_CLAIM &&
         (signals_are_handled(process, SIGSEGV) || signals_are_handled(process, SIGBUS)))
         return 0;
@@ -252,7 +261,11 @@ static uint32_t read_device(void *system, uint32_t address, uint64_t *time)
 
 static void write_device(void *system, uint32_t address, uint64_t time, uint32_t value)
 {
-    machine_write_window(((Process *)system)->machine, address, time, value);
+    Process *process = system;
+    if (is_in_controller(process, address))
+        machine_write_controller(process->machine, address, value);
+    else
+        machine_write_window(process->machine, address, time, value);
 }
 
 const SystemKind linux_system = {start, g_free, resume, read_device, write_device};

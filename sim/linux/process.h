@@ -33,11 +33,13 @@ typedef struct {
     uc_engine *cpu;
 
     uint32_t heap_start, heap_end;
+    uint32_t controller; /* where the registers of the scratchpad's are mapped, or 0 */
 
     SignalAction actions[SIGNAL_COUNT + 1];
     SignalStack signal_stack;
     uint64_t blocked, pending;      /* bit n - 1 for signal n */
     uint64_t alarm, alarm_interval; /* in cycles */
+    uint64_t open_handlers;         /* that have been entered, and have not returned */
 } Process;
 
 /* Takes r0 to r5. Returns the new r0, which is a negated errno on failure. */

@@ -89,6 +89,7 @@ static void enter_handler(Process *process, Information information)
     cpu_set(process->cpu, CPU_LR,
             action->flags & ACTION_HAS_RESTORER ? action->restorer : restorer);
     cpu_jump(process->cpu, action->handler);
+    process->open_handlers++;
     core_enter_handler(process->machine->core);
 
     uint64_t own = action->flags & SA_NODEFER ? 0 : signal_bit(information.number);
@@ -110,6 +111,7 @@ static int64_t leave_handler(Process *process, uint32_t context_address)
     memcpy(registers.d, context.d, sizeof context.d);
     cpu_restore(process->cpu, &registers);
     set_blocked(process, context.mask);
+    process->open_handlers -= process->open_handlers > 0;
     core_leave_handler(process->machine->core);
     return context.r[0];
 }

@@ -28,13 +28,24 @@ static bool map_ranges(Memory *memory, const PlatformRanges *ranges, unsigned ri
     return true;
 }
 
+/* Without a scratchpad its registers read as 0, unless the platform has memory in their place. */
+static bool has_controller(const Platform *platform)
+{
+    uint32_t base = platform->scratchpad.base;
+    return base % SPM_REGISTER_BYTES == 0 &&
+           !platform_ranges_hold(&platform->memory.ram, base, 1) &&
+           !platform_ranges_hold(&platform->memory.rom, base, 1);
+}
+
 static bool map_platform(Memory *memory, const Platform *platform, GError **error)
 {
     return map_ranges(memory, &platform->memory.ram, PAGE_ALL, error) &&
            map_ranges(memory, &platform->memory.rom, PAGE_READ | PAGE_EXECUTE, error) &&
            map_ranges(memory, &platform->memory.devices, PAGE_DEVICE, error) &&
            memory_map(memory, platform->accelerator.base, ACCELERATOR_WINDOW_BYTES, PAGE_DEVICE,
-                      error);
+                      error) &&
+           (!has_controller(platform) ||
+            memory_map(memory, platform->scratchpad.base, SPM_REGISTER_BYTES, PAGE_DEVICE, error));
 }
 
 /* With no `bytes`, only checks that the memory is there. */
@@ -137,6 +148,12 @@ static bool is_in_window(const Board *board, uint32_t address)
     return address - board->machine->platform.accelerator.base < ACCELERATOR_WINDOW_BYTES;
 }
 
+static bool is_in_controller(const Board *board, uint32_t address)
+{
+    return board->machine->core->scratchpad &&
+           address - board->machine->platform.scratchpad.base < SPM_REGISTER_BYTES;
+}
+
 /* A register that nothing models reads as the platform's constant for it, or as 0. */
 static uint32_t read_device(void *system, uint32_t address, uint64_t *time)
 {
@@ -144,6 +161,8 @@ static uint32_t read_device(void *system, uint32_t address, uint64_t *time)
     const Platform *platform = &board->machine->platform;
     if (is_in_window(board, address))
         return machine_read_window(board->machine, address, time);
+    if (is_in_controller(board, address))
+        return machine_read_controller(board->machine, address);
     for (unsigned i = 0; i < platform->device.constant_count; i++)
         if (platform->device.constants[i].address == address)
             return platform->device.constants[i].value;
@@ -155,6 +174,8 @@ static void write_device(void *system, uint32_t address, uint64_t time, uint32_t
     Board *board = system;
     if (is_in_window(board, address))
         machine_write_window(board->machine, address, time, value);
+    else if (is_in_controller(board, address))
+        machine_write_controller(board->machine, address, value);
     else if (is_cortex_m(board))
         exceptions_write(&board->exceptions, address, value);
 }

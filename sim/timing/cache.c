@@ -17,6 +17,12 @@ void cache_clear(Cache *cache)
     g_clear_pointer(&cache->tags, g_free);
 }
 
+void cache_empty(Cache *cache)
+{
+    for (size_t i = 0; cache->tags && i < (size_t)(cache->set_mask + 1) * cache->ways; i++)
+        cache->tags[i] = 0;
+}
+
 /* Returns `ways` if the line is absent. */
 static unsigned find_way(const Cache *cache, uint32_t line)
 {

@@ -18,6 +18,7 @@ typedef struct {
 
 void cache_init(Cache *cache, const PlatformCache *shape, const Platform *platform);
 void cache_clear(Cache *cache);
+void cache_empty(Cache *cache); /* without writing anything back */
 
 static inline uint32_t *cache_set(const Cache *cache, uint32_t line)
 {
