@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 static StepCommand *const step_commands[STEP_COUNT] = {
+    [STEP_HEAP] = step_heap,
     [STEP_TRANSLATE] = step_translate,
 };
 

@@ -16,6 +16,7 @@ typedef struct {
 static const Command commands[] = {
     /* One row a command, in the order of use. */
     {"loops", command_loops, "list the loops, and which of them can be translated"},
+    {"heap", command_heap, "evolve an allocator for the program, and write a bundle"},
     {"translate", command_translate, "turn loops into circuits, and write a bundle"},
     {"run", command_run, "run a program or a bundle in the simulator"},
     {"synth", command_synth, "build a bundle's netlists, or its bitstreams for a board"},

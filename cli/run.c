@@ -90,6 +90,7 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
     if (options->interpreted && (flags->wave || flags->netlist || edges_off))
         return fail(error, "--wave, --netlist and --edges-off need Verilator as the engine");
     options->check = flags->check;
+    options->meters_heap = flags->stats;
     options->verilator = (VerilatorOptions){.wave = flags->wave, .state_seed = state_seed};
     options->stall_seed = stall_seed;
     options->edges_off = edges_off;

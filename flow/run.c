@@ -5,6 +5,7 @@
 #include "common/array.h"
 #include "common/steps.h"
 #include "flow/check.h"
+#include "flow/heap_record.h"
 #include "flow/interpreted.h"
 #include "hls/veal/geometry.h"
 #include "netlists/gates.h"
@@ -23,6 +24,7 @@ struct Run {
     Machine *machine;
     AcceleratorDevice *device;
     Check *check;
+    HeapMeter *heap_meter;
     GArray *regions;    /* RunRegion; until the end, its overhead includes the circuit's cycles */
     GPtrArray *watches; /* Watch */
     uint64_t checked_entries;
@@ -200,17 +202,20 @@ Run *run_new(const Image *original, const Bundle *bundle, const Platform *platfo
     run->watches = g_ptr_array_new_with_free_func(g_free);
     if (!bundle || bundle->manifest->regions->len == 0)
         engine_free(options->engine);
-    if (bundle)
-        return load_bundle(run, original, bundle, platform, options, error) ? g_steal_pointer(&run)
-                                                                            : NULL;
-    run->machine = machine_new(original, platform, &options->machine, error);
-    return run->machine ? g_steal_pointer(&run) : NULL;
+    if (!bundle)
+        run->machine = machine_new(original, platform, &options->machine, error);
+    if (bundle ? !load_bundle(run, original, bundle, platform, options, error) : !run->machine)
+        return NULL;
+    if (options->meters_heap)
+        run->heap_meter = heap_record_meter(run->machine, original, bundle);
+    return g_steal_pointer(&run);
 }
 
 void run_free(Run *run)
 {
     g_clear_pointer(&run->check, check_free);
     g_clear_pointer(&run->machine, machine_free);
+    g_clear_pointer(&run->heap_meter, heap_meter_free);
     g_clear_pointer(&run->device, device_free);
     g_clear_pointer(&run->patched, image_free);
     g_clear_pointer(&run->reference, image_free);
@@ -246,6 +251,9 @@ bool run_execute(Run *run, RunResult *result, GError **error)
     }
     result->regions = run->regions;
     result->checked_entries = run->checked_entries;
+    result->has_heap = run->heap_meter;
+    if (run->heap_meter)
+        result->heap = heap_meter_usage(run->heap_meter);
     return succeeded;
 }
 
@@ -289,6 +297,8 @@ char *run_statistics(const RunResult *result, int exit_status, uint64_t original
     FOR_EACH (RunRegion, region, result->regions)
         json_array_append_new(regions, region_statistics(region));
     json_object_set_new(root, "regions", regions);
+    if (result->has_heap)
+        json_object_set_new(root, "heap", heap_usage_json(&result->heap));
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     return g_strconcat(text, "\n", NULL);
 }

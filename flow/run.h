@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/bundle.h"
+#include "common/heap_trace.h"
 #include "sim/accelerator/device.h"
 
 typedef struct Run Run;
@@ -10,6 +11,7 @@ typedef struct Run Run;
 typedef struct {
     MachineOptions machine; /* all but the accelerator */
     bool check;
+    bool meters_heap;
     VerilatorOptions verilator;
     const char *synthesized; /* the bundle's folder, to run its netlists in place of its RTL */
     uint32_t stall_seed, edges_off; /* as in DeviceOptions */
@@ -31,6 +33,8 @@ typedef struct {
     MachineResult machine;
     GArray *regions;          /* RunRegion, in the manifest's order */
     uint64_t checked_entries; /* that `check` compared */
+    bool has_heap;            /* the allocator is known, and was metered */
+    HeapUsage heap;
 } RunResult;
 
 /* Loads the bundle's program and builds its hardware; without a bundle, loads the original.

@@ -202,14 +202,26 @@ static double scratchpad_picojoules(const Scratchpad *scratchpad)
     return total;
 }
 
-static MachineResult collect_result(Machine *machine)
+static double memory_picojoules(const Machine *machine)
 {
     const Core *core = machine->core;
     const Platform *platform = &machine->platform;
-    double memory_pj = energy_of_standby(platform, machine_cycles(machine)) +
-                       energy_of_cache(&platform->icache, &core->icache) +
-                       energy_of_cache(&platform->dcache, &core->dcache) +
-                       (core->scratchpad ? scratchpad_picojoules(core->scratchpad) : 0);
+    return energy_of_standby(platform, machine_cycles(machine)) +
+           energy_of_cache(&platform->icache, &core->icache) +
+           energy_of_cache(&platform->dcache, &core->dcache) +
+           (core->scratchpad ? scratchpad_picojoules(core->scratchpad) : 0);
+}
+
+double machine_energy_nj(const Machine *machine)
+{
+    return (energy_of_core(&machine->platform, machine_cycles(machine)) +
+            memory_picojoules(machine)) /
+           1000;
+}
+
+static MachineResult collect_result(Machine *machine)
+{
+    const Core *core = machine->core;
     if (machine->options.rehearsal) {
         machine->output = captured(&machine->files->output);
         machine->error_output = captured(&machine->files->error_output);
@@ -224,8 +236,8 @@ static MachineResult collect_result(Machine *machine)
         .icache_misses = core->icache.misses,
         .dcache_misses = core->dcache.misses,
         .data_miss_cycles = core->data_miss_cycles,
-        .energy_nj = (energy_of_core(platform, machine_cycles(machine)) + memory_pj) / 1000,
-        .memory_energy_nj = memory_pj / 1000,
+        .energy_nj = machine_energy_nj(machine),
+        .memory_energy_nj = memory_picojoules(machine) / 1000,
         .scratchpad = core->scratchpad ? core->scratchpad->counters : (ScratchpadCounters){0},
         .denial = machine->files->denial,
         .output = machine->output,

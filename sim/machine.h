@@ -108,6 +108,7 @@ const Platform *machine_platform(const Machine *machine);
 uint32_t machine_load_bias(const Machine *machine);
 uint64_t machine_cycles(const Machine *machine);
 uint64_t machine_instructions(const Machine *machine);
+double machine_energy_nj(const Machine *machine);
 
 /* Memory as the accelerator sees it. These take no time and touch no cache. They move 1, 2 or 4
  * bytes at any alignment, and refuse unmapped, device and, for a store, read-only addresses. */

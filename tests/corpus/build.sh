@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Build every program of programs.tsv against Debian's prebuilt static ARM libraries.
+# Build every program of a list against Debian's prebuilt static ARM libraries.
 #
-# Usage: build.sh OUTDIR
+# Usage: build.sh OUTDIR [LIST]    by default programs.tsv, from this folder
 #
 # Writes OUTDIR/NAME.ARCH.elf and OUTDIR/NAME.ARCH.expected (its stdout under qemu-arm)
 # for ARCH in armel and armhf, skipping what is up to date. Each program takes
@@ -9,12 +9,13 @@
 # cache folder; the system's apt state is not touched.
 set -euo pipefail
 
-if [[ $# -ne 1 ]]; then
-    echo "usage: $0 OUTDIR" >&2
+if [[ $# -lt 1 || $# -gt 2 ]]; then
+    echo "usage: $0 OUTDIR [LIST]" >&2
     exit 2
 fi
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+list=$here/${2:-programs.tsv}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/binhls-corpus
 mkdir -p "$1" "$cache"
 out=$(cd "$1" && pwd)
@@ -61,7 +62,7 @@ build() {
     local package root packages flags search=()
     read -ra packages <<<"$3"
     read -ra flags <<<"$4"
-    if [[ $here/$name.c -nt $elf || $here/inputs.h -nt $elf || $here/programs.tsv -nt $elf ]]; then
+    if [[ $here/$name.c -nt $elf || $here/inputs.h -nt $elf || $list -nt $elf ]]; then
         echo "building $name.$arch"
         for package in "${packages[@]}"; do
             unpack "$arch" "$package"
@@ -84,4 +85,4 @@ while IFS=$'\t' read -r -u 3 name package_list link_flags; do
     for arch in armel armhf; do
         build "$name" "$arch" "$package_list" "$link_flags"
     done
-done 3<"$here/programs.tsv"
+done 3<"$list"

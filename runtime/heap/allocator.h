@@ -1,0 +1,127 @@
+/* The allocator's operations, each of which passes through the layers. The common case calls no
+ * function, and every other call comes last, so that it saves no registers. */
+#pragma once
+
+#include "runtime/heap/kingsley.h"
+#include "runtime/heap/lists.h"
+#include "runtime/heap/slabs.h"
+
+INLINE bool is_kingsley(void)
+{
+    return plan.base.kind == HEAP_BASE_KINGSLEY;
+}
+
+OUT_OF_LINE Size reclaim(void)
+{
+    Size gained = 0;
+    FOR_EACH_LIST (i)
+        gained += list_reclaim(plan.lists[i]);
+    for (Size size = HEAP_ALIGNMENT; size <= plan.slabs.largest; size += HEAP_ALIGNMENT)
+        gained += slab_sweep(size);
+    return gained;
+}
+
+OUT_OF_LINE Address allocate_from_new_page(Size size)
+{
+    return slab_add_page(size) ? slab_take(size) : lists_allocate(size);
+}
+
+INLINE Address heap_allocate(Size request)
+{
+    if (is_kingsley())
+        return kingsley_allocate(request);
+    Size size = slab_size_for(request);
+    if (!size)
+        return lists_allocate(request);
+    Address block = slab_take(size);
+    return block ? block : allocate_from_new_page(size);
+}
+
+OUT_OF_LINE void release_with_header(Address block)
+{
+    if (block)
+        lists_release(block);
+}
+
+INLINE void heap_release(Address block)
+{
+    Size size = slab_size_of(block);
+    if (__builtin_expect(size != 0, true))
+        slab_give(block, size);
+    else if (!is_kingsley())
+        release_with_header(block);
+    else if (block)
+        kingsley_release(block);
+}
+
+INLINE Size heap_usable_size(Address block)
+{
+    Size size = slab_size_of(block);
+    if (size || !block)
+        return size;
+    return is_kingsley() ? kingsley_usable_size(block) : size_in(header_of(block)) - HEADER_BYTES;
+}
+
+/* An alignment that is no power of two stands for the next one. */
+OUT_OF_LINE Address heap_allocate_aligned(Size alignment, Size request)
+{
+    if (alignment <= HEAP_ALIGNMENT)
+        return heap_allocate(request);
+    if (alignment > HEAP_MAX_REQUEST)
+        return system_out_of_memory();
+    alignment = 2U << heap_log2(alignment - 1);
+    if (alignment > HEAP_MAX_REQUEST || request > HEAP_MAX_REQUEST - alignment)
+        return system_out_of_memory();
+    if (is_kingsley())
+        return kingsley_allocate_aligned(request, alignment);
+    Address block = base_allocate_aligned(block_size_for(request), alignment);
+    return block ? block : system_out_of_memory();
+}
+
+/* Large blocks that are new from the system stay untouched, and so cost it no memory yet. */
+OUT_OF_LINE Address heap_allocate_zeroed(Size count, Size each)
+{
+    Size request;
+    if (__builtin_mul_overflow(count, each, &request))
+        return system_out_of_memory();
+    bool is_large = request > HEAP_SYSTEM_PAGE;
+    Address old_top = is_large ? load(STATE + HEAP_TOP) : 0;
+    Address block = heap_allocate(request);
+    if (!block)
+        return 0;
+    if (is_large && block >= old_top &&
+        block + heap_usable_size(block) + HEADER_BYTES == load(STATE + HEAP_TOP)) {
+        Address clean = load(STATE + HEAP_CLEAN);
+        if (clean < block + request)
+            request = clean > block ? clean - block : 0;
+    }
+    clear(block, heap_round_up(request, 4));
+    return block;
+}
+
+OUT_OF_LINE bool resize_with_header(Address block, Size request)
+{
+    return request <= HEAP_MAX_REQUEST &&
+           base_resize(block, header_of(block), block_size_for(request));
+}
+
+/* The block is not NULL. One without a header stays if it is at least half full. */
+OUT_OF_LINE Address heap_resize(Address block, Size request)
+{
+    Size usable = is_kingsley() ? kingsley_usable_size(block) : slab_size_of(block);
+    if (usable ? request <= usable && request >= usable / 2 : resize_with_header(block, request))
+        return block;
+    Size slab_size = is_kingsley() ? 0 : usable;
+    usable = usable ? usable : size_in(header_of(block)) - HEADER_BYTES;
+    Address moved = heap_allocate(request);
+    if (!moved)
+        return request <= usable ? block : 0;
+    copy(moved, block, request < usable ? heap_round_up(request, 4) : usable);
+    if (slab_size)
+        slab_give(block, slab_size);
+    else if (is_kingsley())
+        kingsley_release(block);
+    else
+        lists_release(block);
+    return moved;
+}

@@ -1,0 +1,128 @@
+/* The C library's entry points. Newlib's plain ones call those that take a context. */
+#pragma once
+
+#include "runtime/heap/allocator.h"
+#include "runtime/heap/lock.h"
+
+typedef Word Operation(Word first, Word second);
+
+INLINE Word do_malloc(Size request, Word unused __attribute__((unused)))
+{
+    return heap_allocate(request);
+}
+
+INLINE Word do_free(Address block, Word unused __attribute__((unused)))
+{
+    heap_release(block);
+    return block;
+}
+
+INLINE Word do_realloc(Address block, Size request)
+{
+    if (!block)
+        return heap_allocate(request);
+    if (request || !HEAP_REALLOC_FREES)
+        return heap_resize(block, request);
+    heap_release(block);
+    return 0;
+}
+
+INLINE Word do_pvalloc(Size alignment, Size request)
+{
+    bool is_sane = request <= HEAP_MAX_REQUEST;
+    return heap_allocate_aligned(alignment, is_sane ? heap_round_up(request, alignment) : request);
+}
+
+INLINE Word do_usable_size(Address block, Word unused __attribute__((unused)))
+{
+    return heap_usable_size(block);
+}
+
+OUT_OF_LINE Word locked(Word first, Word second, void *context, Operation *operation)
+{
+    lock(context);
+    if (HEAP_NEWLIB)
+        store(STATE + HEAP_SYSTEM, (Word)context);
+    Word result = operation(first, second);
+    unlock(context);
+    return result;
+}
+
+INLINE void *perform(Operation *operation, void *context, Word first, Word second)
+{
+    if (__builtin_expect(needs_lock(), false))
+        return (void *)locked(first, second, context, operation);
+    if (HEAP_NEWLIB && operation != do_free)
+        store(STATE + HEAP_SYSTEM, (Word)context);
+    return (void *)operation(first, second);
+}
+
+#if HEAP_NEWLIB
+#define ENTRY(name, ...) _##name##_r(void *context, __VA_ARGS__)
+#define CONTEXT context
+#else
+#define ENTRY(name, ...) name(__VA_ARGS__)
+#define CONTEXT NULL
+#endif
+
+void *ENTRY(malloc, size_t request)
+{
+    return perform(do_malloc, CONTEXT, request, 0);
+}
+
+void ENTRY(free, void *block)
+{
+    perform(do_free, CONTEXT, (Address)block, 0);
+}
+
+void *ENTRY(calloc, size_t count, size_t each)
+{
+    return perform(heap_allocate_zeroed, CONTEXT, count, each);
+}
+
+void *ENTRY(realloc, void *block, size_t request)
+{
+    return perform(do_realloc, CONTEXT, (Address)block, request);
+}
+
+void *ENTRY(memalign, size_t alignment, size_t request)
+{
+    return perform(heap_allocate_aligned, CONTEXT, alignment, request);
+}
+
+void *ENTRY(valloc, size_t request)
+{
+    return perform(heap_allocate_aligned, CONTEXT, HEAP_SYSTEM_PAGE, request);
+}
+
+void *ENTRY(pvalloc, size_t request)
+{
+    return perform(do_pvalloc, CONTEXT, HEAP_SYSTEM_PAGE, request);
+}
+
+size_t ENTRY(malloc_usable_size, void *block)
+{
+    return (size_t)perform(do_usable_size, CONTEXT, (Address)block, 0);
+}
+
+#if !HEAP_NEWLIB
+/* Where this is not memalign() by another name, it is stricter. */
+void *aligned_alloc(size_t alignment, size_t request)
+{
+    if (alignment && !(alignment & (alignment - 1)))
+        return memalign(alignment, request);
+    if (HEAP_FINDS_ERRNO)
+        *__errno_location() = ERROR_INVALID;
+    return NULL;
+}
+
+int posix_memalign(void **result, size_t alignment, size_t request)
+{
+    if (alignment < sizeof(void *) || alignment & (alignment - 1))
+        return ERROR_INVALID;
+    void *block = memalign(alignment, request);
+    if (block)
+        *result = block;
+    return block ? 0 : ERROR_NO_MEMORY;
+}
+#endif

@@ -1,0 +1,160 @@
+/* Slabs: aligned pages from the base, each cut into blocks of one size that have no header. A
+ * direct-mapped table holds each page's address and that size, so one load tells free() whether a
+ * block is a slab's, and how large.
+ *
+ * Each size has a list of runs. A link's low bits count the further free blocks that follow the one
+ * it points to, and only the last block of a run holds the next link. So most blocks are handed
+ * out, and many taken back, without being touched. A LIFO list has only runs of one. */
+#pragma once
+
+#include "runtime/heap/base.h"
+
+enum {
+    RUN_MORE = 7,
+    MAP_BACKOFF = 255,
+    /* While a sweep is under way, an entry of the map counts its page's free bytes. */
+    IS_COUNTED = 1,
+    IS_DOOMED = 2,
+};
+
+INLINE Address slab_page(Address block)
+{
+    return block & -plan.slabs.page;
+}
+
+INLINE Address slab_entry(Address block)
+{
+    Word page = block >> heap_log2(plan.slabs.page);
+    return STATE + plan.slabs.map + 4 * (page & (plan.slabs.map_pages - 1));
+}
+
+INLINE Address slab_head(Size size)
+{
+    return STATE + HEAP_SLAB_HEADS - 4 + size / 2;
+}
+
+/* These two give 0 for what is not the slabs' business, NULL included. */
+INLINE Size slab_size_for(Size request)
+{
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < plan.slabs.range_count; i++) {
+        if (__builtin_expect(range_holds(plan.slabs.ranges[i], request), true)) {
+            Size size = range_round_up(plan.slabs.ranges[i], request);
+            if (!size)
+                __builtin_unreachable();
+            return size;
+        }
+    }
+    return 0;
+}
+
+INLINE Size slab_size_of(Address block)
+{
+    if (!plan.slabs.range_count)
+        return 0;
+    Size size = load(slab_entry(block)) ^ slab_page(block);
+    return size - 1 < plan.slabs.page - 1 ? size : 0;
+}
+
+INLINE Address slab_take(Size size)
+{
+    Word run = load(slab_head(size));
+    if (__builtin_expect(plan.slabs.order == HEAP_ORDER_RUNS && run & RUN_MORE, true)) {
+        store(slab_head(size), run + size - 1);
+        return run & ~(Word)RUN_MORE;
+    }
+    if (run)
+        store(slab_head(size), load(run));
+    return run;
+}
+
+INLINE void slab_give(Address block, Size size)
+{
+    Word run = load(slab_head(size));
+    Word more = run - size - block;
+    if (plan.slabs.order == HEAP_ORDER_RUNS && more < RUN_MORE) {
+        store(slab_head(size), block + more + 1);
+    } else {
+        store(block, run);
+        store(slab_head(size), block);
+    }
+}
+
+/* A page's last word is the header of the base's next block. */
+INLINE Size slab_page_room(void)
+{
+    return plan.slabs.page - HEADER_BYTES;
+}
+
+/* Fills an empty list. This fails in a heap that has outgrown the map, as well as in a full one. */
+INLINE bool slab_add_page(Size size)
+{
+    Word backoff = load(STATE + HEAP_BACKOFF);
+    if (backoff) {
+        store(STATE + HEAP_BACKOFF, backoff - 1);
+        return false;
+    }
+    Address page = base_allocate_aligned(plan.slabs.page, plan.slabs.page);
+    if (!page || load(slab_entry(page))) {
+        if (page)
+            base_release(page, header_of(page));
+        store(STATE + HEAP_BACKOFF, MAP_BACKOFF);
+        return false;
+    }
+    store(slab_entry(page), page | size);
+    Address link = slab_head(size);
+    Address last = page + slab_page_room() - size;
+    for (Address first = page; first <= last; first = link + size) {
+        unsigned more = plan.slabs.order == HEAP_ORDER_RUNS ? RUN_MORE : 0;
+        while (more * size > last - first)
+            more--;
+        store(link, first | more);
+        link = first + more * size;
+    }
+    store(link, 0);
+    return true;
+}
+
+INLINE Address run_last(Word run, Size size)
+{
+    return (run & ~(Word)RUN_MORE) + (run & RUN_MORE) * size;
+}
+
+INLINE Size run_bytes(Word run, Size size)
+{
+    return ((run & RUN_MORE) + 1) * size;
+}
+
+/* Gives the base the pages of one size that are wholly free, each once its last run is passed. */
+INLINE Size slab_sweep(Size size)
+{
+    Word runs = load(slab_head(size));
+    if (!runs)
+        return 0;
+    for (Word run = runs; run; run = load(run_last(run, size))) {
+        Word entry = load(slab_entry(run));
+        entry = entry & IS_COUNTED ? entry : slab_page(run) | IS_COUNTED;
+        store(slab_entry(run), entry + run_bytes(run, size));
+    }
+    Size gained = 0;
+    Address link = slab_head(size);
+    for (Word run = runs, next; run; run = next) {
+        next = load(run_last(run, size));
+        Address page = slab_page(run);
+        Word entry = load(slab_entry(run));
+        Size free_bytes = entry & IS_COUNTED ? size_in(entry - page) : 0;
+        if (!(entry & IS_DOOMED) && free_bytes + size <= slab_page_room()) {
+            store(slab_entry(run), page | size);
+            store(link, run);
+            link = run_last(run, size);
+        } else if (free_bytes > run_bytes(run, size)) {
+            store(slab_entry(run), (entry | IS_DOOMED) - run_bytes(run, size));
+        } else {
+            store(slab_entry(run), 0);
+            base_release(page, header_of(page));
+            gained += plan.slabs.page;
+        }
+    }
+    store(link, 0);
+    return gained;
+}
