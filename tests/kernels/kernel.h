@@ -28,6 +28,22 @@
     for (int index = 0; index < LENGTH(array); index++)                                            \
     (array)[index] = (int32_t)NEXT_RANDOM(state) >> (32 - (bits))
 
+/* The same for floats, which lie between -1 and 1 and are mixed by their bits. */
+#define FILL_FLOATS(array, state)                                                                  \
+    for (int index = 0; index < LENGTH(array); index++)                                            \
+    (array)[index] = (float)((int32_t)NEXT_RANDOM(state) >> 8) / (1 << 23)
+
+static inline uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+#define MIX_FLOATS(sum, array)                                                                     \
+    for (int index = 0; index < LENGTH(array); index++)                                            \
+    MIX(sum, bits_of((array)[index]))
+
 #define MIX_ALL(sum, array)                                                                        \
     for (int index = 0; index < LENGTH(array); index++)                                            \
     MIX(sum, (array)[index])
