@@ -5,10 +5,12 @@
 #include "common/array.h"
 #include "runtime/accelerator.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 
 typedef enum {
-    FIELD_WORD, /* an address or a bit set, written as "0x8400" */
+    FIELD_WORD, /* written as "0x8400" */
+    FIELD_SET,  /* the same, with up to 32 digits */
     FIELD_UNSIGNED,
     FIELD_SIGNED,
     FIELD_REAL,
@@ -40,7 +42,7 @@ static const Record range_record = RECORD(ManifestRange,
 static const Record exit_record = RECORD(ManifestExit,
     FIELD(ManifestExit, address, WORD),
     FIELD(ManifestExit, sp_offset, SIGNED),
-    FIELD(ManifestExit, live, WORD),
+    FIELD(ManifestExit, live, SET),
     FIELD(ManifestExit, stub, WORD));
 
 static const Record loop_record = RECORD(ManifestLoop,
@@ -63,7 +65,7 @@ static const Record region_record = RECORD(ManifestRegion,
     FIELD(ManifestRegion, source, TEXT),
     LIST(ManifestRegion, code, range_record),
     LIST(ManifestRegion, exits, exit_record),
-    FIELD(ManifestRegion, live, WORD),
+    FIELD(ManifestRegion, live, SET),
     FIELD(ManifestRegion, frame_bytes, UNSIGNED),
     FIELD(ManifestRegion, stub, WORD),
     FIELD(ManifestRegion, declined, WORD),
@@ -161,6 +163,13 @@ static json_t *print_text(const char *text)
     return json_string(valid);
 }
 
+static json_t *print_set(ManifestSet set)
+{
+    if (!(set >> 64))
+        return json_sprintf("0x%" PRIx64, (uint64_t)set);
+    return json_sprintf("0x%" PRIx64 "%016" PRIx64, (uint64_t)(set >> 64), (uint64_t)set);
+}
+
 static json_t *print_list(const Record *record, const GArray *list)
 {
     json_t *array = json_array();
@@ -174,6 +183,7 @@ static json_t *print_field(const Field *field, const void *data)
 {
     switch (field->type) {
     case FIELD_WORD: return json_sprintf("0x%x", MEMBER(uint32_t, data, field));
+    case FIELD_SET: return print_set(MEMBER(ManifestSet, data, field));
     case FIELD_UNSIGNED: return json_integer(MEMBER(uint32_t, data, field));
     case FIELD_SIGNED: return json_integer(MEMBER(int32_t, data, field));
     case FIELD_REAL: return json_real(MEMBER(double, data, field));
@@ -198,15 +208,22 @@ char *manifest_print(const Manifest *manifest)
     return g_strconcat(text, "\n", NULL);
 }
 
-static bool parse_word(const json_t *value, uint32_t *word)
+static bool parse_set(const json_t *value, ManifestSet *set)
 {
     const char *text = json_string_value(value);
-    guint64 number;
-    if (!text || !g_str_has_prefix(text, "0x") ||
-        !g_ascii_string_to_unsigned(text + 2, 16, 0, UINT32_MAX, &number, NULL))
+    if (!text || !g_regex_match_simple("^0x[[:xdigit:]]{1,32}\\z", text, G_REGEX_RAW, 0))
         return false;
-    *word = (uint32_t)number;
+    for (*set = 0, text += 2; *text; text++)
+        *set = *set << 4 | (unsigned)g_ascii_xdigit_value(*text);
     return true;
+}
+
+static bool parse_word(const json_t *value, uint32_t *word)
+{
+    ManifestSet wide = 0;
+    bool is_word = parse_set(value, &wide) && wide <= UINT32_MAX;
+    *word = (uint32_t)wide;
+    return is_word;
 }
 
 static bool is_integer_within(const json_t *value, json_int_t least, json_int_t most)
@@ -220,6 +237,7 @@ static bool parse_field(const Field *field, const json_t *value, void *data)
 {
     switch (field->type) {
     case FIELD_WORD: return parse_word(value, &MEMBER(uint32_t, data, field));
+    case FIELD_SET: return parse_set(value, &MEMBER(ManifestSet, data, field));
     case FIELD_UNSIGNED:
         MEMBER(uint32_t, data, field) = (uint32_t)json_integer_value(value);
         return is_integer_within(value, 0, UINT32_MAX);

@@ -9,6 +9,8 @@
 
 enum { MANIFEST_FORMAT = 1 };
 
+typedef unsigned __int128 ManifestSet; /* a LocationSet */
+
 typedef struct {
     uint32_t start, end; /* the end is not included */
 } ManifestRange;
@@ -16,7 +18,7 @@ typedef struct {
 typedef struct {
     CodeAddress address;
     int32_t sp_offset; /* sp there, relative to sp at the entry */
-    uint32_t live;     /* a LocationSet: what the program may read from there on */
+    ManifestSet live;  /* what the program may read from there on */
     CodeAddress stub;  /* where the stub has restored all that on this way out, or 0 */
 } ManifestExit;
 
@@ -38,9 +40,9 @@ typedef struct {
 typedef struct {
     CodeAddress entry;
     char *name, *source;
-    GArray *code;  /* ManifestRange: the original instructions that the circuit stands for */
-    GArray *exits; /* ManifestExit, by the number that the circuit reports */
-    uint32_t live; /* a LocationSet: what the program may read from the entry on */
+    GArray *code;     /* ManifestRange: the original instructions that the circuit stands for */
+    GArray *exits;    /* ManifestExit, by the number that the circuit reports */
+    ManifestSet live; /* what the program may read from the entry on */
     uint32_t frame_bytes;
     CodeAddress stub;     /* every entry passes here, before anything live has changed */
     CodeAddress declined; /* where an entry that stays in software goes on, its state restored */

@@ -1,9 +1,8 @@
 #include "flow/assemble.h"
 
 #include "flow/target.h"
-#include "translator/analysis/division.h"
 #include "translator/analysis/liveness.h"
-#include "translator/analysis/routine.h"
+#include "translator/analysis/substitute.h"
 
 static Rewritten *rewrite(Code *code, const GPtrArray *regions, const TargetParts *parts,
                           const RewriteOptions *options, GError **error)
@@ -39,8 +38,9 @@ static void describe_code(const Region *region, GArray *ranges)
             APPEND(statements, ManifestRange,
                    {address_of_bytes(statement_address(&step->statement)),
                     address_of_bytes(statement_next(&step->statement))});
-    for (unsigned i = 0; i < region->divisions->len; i++)
-        FOR_EACH (CodeAddress, address, ((const Division *)region->divisions->pdata[i])->code)
+    for (unsigned i = 0; i < region->substitutes->len; i++)
+        FOR_EACH (CodeAddress, address,
+                  ((const Substitute *)region->substitutes->pdata[i])->meaning->code)
             APPEND(statements, ManifestRange,
                    {address_of_bytes(*address),
                     address_of_bytes(*address) + code_instruction(region->code, *address)->size});
@@ -57,8 +57,8 @@ static void describe_code(const Region *region, GArray *ranges)
 static LocationSet junk_of(const Region *region)
 {
     LocationSet junk = 0;
-    for (unsigned i = 0; i < region->divisions->len; i++)
-        junk |= ((const Division *)region->divisions->pdata[i])->junk;
+    for (unsigned i = 0; i < region->substitutes->len; i++)
+        junk |= ((const Substitute *)region->substitutes->pdata[i])->junk;
     return junk;
 }
 
@@ -71,7 +71,8 @@ static ManifestRegion *describe(Manifest *manifest, Code *code, const Hardware *
     region->name = image_describe(image, address_of_bytes(region->entry));
     region->source = image_source_line(image, address_of_bytes(region->entry));
     region->frame_bytes = hardware->context.frame_bytes +
-                          (hardware->analysis->region->divisions->len ? ROUTINE_STACK_BYTES : 0);
+                          (hardware->analysis->region->substitutes->len ? ROUTINE_STACK_BYTES : 0);
+    region->live = liveness_at(code, region->entry);
     region->stub = stub->stub;
     region->declined = stub->software;
     region->luts = hardware->area.luts;

@@ -75,9 +75,12 @@ static void find_candidates(const Search *search, RegionRequest request)
 static void build_candidates(const Search *search)
 {
     const TranslateOptions *options = search->options;
-    HardwareOptions hardware_options = {options->target,  &search->program->platform,
-                                        options->ordered, options->always_offload,
-                                        &search->room,    options->hints};
+    HardwareOptions hardware_options = {.target = options->target,
+                                        .platform = &search->program->platform,
+                                        .ordered = options->ordered,
+                                        .always_offload = options->always_offload,
+                                        .room = &search->room,
+                                        .hints = options->hints};
     for (unsigned c = 0; c < search->candidates->len; c++) {
         Candidate *candidate = AT(search->candidates, Candidate, c);
         g_autofree char *progress =

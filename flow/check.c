@@ -55,17 +55,25 @@ struct Check {
 
 static uint32_t value_of(const MachineRegisters *registers, Location location)
 {
-    return location < LOC_PC ? registers->r[location]
-                             : registers->cpsr >> context_flag_bit(location) & 1;
+    if (location < LOC_PC)
+        return registers->r[location];
+    if (location >= LOC_S0)
+        return (uint32_t)(registers->d[(location - LOC_S0) / 2] >> (location - LOC_S0) % 2 * 32);
+    ContextField field = context_field(location);
+    uint32_t word = field.word == LOC_N ? registers->cpsr : registers->fpscr;
+    /* The flags at the top of FPSCR may be dead. */
+    return location == LOC_FPSCR ? word << 4 >> 4 : word >> field.shift & field.mask;
 }
 
 static LocationSet differing_locations(const MachineRegisters *a, const MachineRegisters *b,
                                        LocationSet live)
 {
     LocationSet differing = 0;
-    live = (live | LOCATION_BIT(LOC_SP)) & (LOCATIONS_REGISTERS | LOCATIONS_FLAGS);
+    live = (live | LOCATION_BIT(LOC_SP)) & LOCATIONS_WRITABLE;
+    if (a->fpscr == b->fpscr && memcmp(a->d, b->d, sizeof a->d) == 0)
+        live &= LOCATIONS_CORE;
     for (; live; live &= live - 1) {
-        Location location = __builtin_ctz(live);
+        Location location = locations_first(live);
         if (value_of(a, location) != value_of(b, location))
             differing |= LOCATION_BIT(location);
     }
@@ -80,7 +88,7 @@ static bool arrive(Check *check)
     reference_registers(check->reference, &registers);
     uint64_t distance =
         journal_difference_count(check->journal) +
-        __builtin_popcount(differing_locations(&registers, &check->actual, search->live));
+        locations_count(differing_locations(&registers, &check->actual, search->live));
     search->arrivals++;
     if (distance <= search->closest_distance) {
         search->closest_arrival = search->arrivals;
@@ -161,7 +169,7 @@ static char *compare_state(const Check *check, const MachineRegisters *expected,
 {
     LocationSet differing = differing_locations(expected, &check->actual, live);
     if (differing) {
-        Location location = __builtin_ctz(differing);
+        Location location = locations_first(differing);
         return g_strdup_printf("%s is 0x%x, but the original gives 0x%x", location_name(location),
                                value_of(&check->actual, location), value_of(expected, location));
     }
@@ -174,17 +182,6 @@ static char *compare_state(const Check *check, const MachineRegisters *expected,
                            byte.address, byte.stored_by_reference ? "is" : "was written with",
                            byte.actual, byte.stored_by_reference ? "gives" : "leaves it alone at",
                            byte.expected, count);
-}
-
-static char *compare_floating_point(const MachineRegisters *before, const MachineRegisters *after)
-{
-    for (unsigned i = 0; i < G_N_ELEMENTS(before->d); i++)
-        if (before->d[i] != after->d[i])
-            return g_strdup_printf("d%u changed from 0x%" PRIx64 " to 0x%" PRIx64, i, before->d[i],
-                                   after->d[i]);
-    if (before->fpscr != after->fpscr)
-        return g_strdup_printf("fpscr changed from 0x%x to 0x%x", before->fpscr, after->fpscr);
-    return NULL;
 }
 
 static char *compare_offload(Check *check, const ManifestExit *exit)
@@ -240,8 +237,6 @@ void check_leave(Check *check, const ManifestExit *exit)
     machine_observe_stores(check->machine, NULL, NULL);
     machine_registers(check->machine, &check->actual);
     g_autofree char *difference = exit ? compare_offload(check, exit) : compare_declined(check);
-    if (!difference)
-        difference = compare_floating_point(&check->entry, &check->actual);
     if (!difference)
         return;
     g_autofree char *way = exit ? g_strdup_printf("exit to 0x%x", address_of_bytes(exit->address))

@@ -142,9 +142,11 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
         return fail(error, "a bundle holds at most %d regions, and %u were named",
                     ACCELERATOR_MAX_REGIONS, places->len);
 
-    HardwareOptions hardware_options = {
-        options->target, &program->platform, options->ordered, options->always_offload, NULL,
-        options->hints};
+    HardwareOptions hardware_options = {.target = options->target,
+                                        .platform = &program->platform,
+                                        .ordered = options->ordered,
+                                        .always_offload = options->always_offload,
+                                        .hints = options->hints};
     g_autoptr(GPtrArray) built = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);
     g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (Where, place, places) {

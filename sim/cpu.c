@@ -37,7 +37,7 @@ uc_engine *cpu_open(const ImageArchitecture *architecture, void *memory, GError 
         fail(error, "Unicorn does not start: %s", uc_strerror(status));
         return NULL;
     }
-    cpu_write(cpu, UC_ARM_REG_FPEXC, 1U << 30);
+    cpu_enable_floats(cpu);
     return cpu;
 }
 
@@ -70,27 +70,40 @@ void cpu_jump(uc_engine *cpu, CodeAddress address)
     cpu_write(cpu, UC_ARM_REG_PC, address);
 }
 
-void cpu_save(uc_engine *cpu, MachineRegisters *registers)
+void cpu_enable_floats(uc_engine *cpu)
 {
-    *registers = (MachineRegisters){
-        .cpsr = cpu_read(cpu, UC_ARM_REG_CPSR),
-        .fpscr = cpu_read(cpu, UC_ARM_REG_FPSCR),
-    };
-    for (unsigned i = 0; i < G_N_ELEMENTS(registers->r); i++)
-        registers->r[i] = cpu_get(cpu, i);
+    cpu_write(cpu, UC_ARM_REG_FPEXC, 1U << 30);
+}
+
+void cpu_save_floats(uc_engine *cpu, MachineRegisters *registers)
+{
+    registers->fpscr = cpu_read(cpu, UC_ARM_REG_FPSCR);
     for (unsigned i = 0; i < G_N_ELEMENTS(registers->d); i++)
         uc_reg_read(cpu, UC_ARM_REG_D0 + (int)i, &registers->d[i]);
+}
+
+void cpu_restore_floats(uc_engine *cpu, const MachineRegisters *registers)
+{
+    cpu_write(cpu, UC_ARM_REG_FPSCR, registers->fpscr);
+    for (unsigned i = 0; i < G_N_ELEMENTS(registers->d); i++)
+        uc_reg_write(cpu, UC_ARM_REG_D0 + (int)i, &registers->d[i]);
+}
+
+void cpu_save(uc_engine *cpu, MachineRegisters *registers)
+{
+    *registers = (MachineRegisters){.cpsr = cpu_read(cpu, UC_ARM_REG_CPSR)};
+    for (unsigned i = 0; i < G_N_ELEMENTS(registers->r); i++)
+        registers->r[i] = cpu_get(cpu, i);
+    cpu_save_floats(cpu, registers);
 }
 
 void cpu_restore(uc_engine *cpu, const MachineRegisters *registers)
 {
     uint32_t system_bits = cpu_read(cpu, UC_ARM_REG_CPSR) & ~CPSR_PROGRAM_BITS;
     cpu_write(cpu, UC_ARM_REG_CPSR, system_bits | (registers->cpsr & CPSR_PROGRAM_BITS));
-    cpu_write(cpu, UC_ARM_REG_FPSCR, registers->fpscr);
     for (unsigned i = 0; i < G_N_ELEMENTS(registers->r); i++)
         cpu_set(cpu, i, registers->r[i]);
-    for (unsigned i = 0; i < G_N_ELEMENTS(registers->d); i++)
-        uc_reg_write(cpu, UC_ARM_REG_D0 + (int)i, &registers->d[i]);
+    cpu_restore_floats(cpu, registers);
 }
 
 uint8_t cpsr_it_state(uint32_t cpsr)

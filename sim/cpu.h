@@ -35,6 +35,11 @@ void cpu_jump(uc_engine *cpu, CodeAddress address);
 void cpu_save(uc_engine *cpu, MachineRegisters *registers);
 void cpu_restore(uc_engine *cpu, const MachineRegisters *registers);
 
+/* The floating-point part of those alone. VFP is off in a core that cpu_open did not make. */
+void cpu_enable_floats(uc_engine *cpu);
+void cpu_save_floats(uc_engine *cpu, MachineRegisters *registers);
+void cpu_restore_floats(uc_engine *cpu, const MachineRegisters *registers);
+
 uint8_t cpsr_it_state(uint32_t cpsr);
 uint32_t cpsr_with_it_state(uint32_t cpsr, uint8_t it);
 bool cpsr_satisfies(uint32_t cpsr, unsigned condition);

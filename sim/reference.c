@@ -4,11 +4,9 @@
 #include "sim/reference.h"
 
 #include "common/array.h"
+#include "sim/cpu.h"
 
-#include <unicorn/unicorn.h>
-
-enum { PAGE_BYTES = 1024, CPSR_THUMB = 1 << 5, CPSR_SUPERVISOR = 0x13 };
-#define CPSR_FLAGS 0xf80f0000U /* N, Z, C, V, Q and GE */
+enum { PAGE_BYTES = 1024, CPSR_SUPERVISOR = 0x13 };
 #define ADDRESS_SPACE_BYTES (UINT64_C(1) << 32)
 
 typedef struct {
@@ -193,6 +191,8 @@ bool reference_run(Reference *reference, const MachineRegisters *start)
     uc_reg_write(reference->core, UC_ARM_REG_C13_C0_3, &start->tls);
     for (unsigned i = 0; i < G_N_ELEMENTS(register_names); i++)
         uc_reg_write(reference->core, register_names[i], &start->r[i]);
+    cpu_enable_floats(reference->core);
+    cpu_restore_floats(reference->core, start);
     reference->stopped = reference->faulted = false;
     /* An error here means that control left the code, which ends a run like any other way out. */
     uc_emu_start(reference->core, start->r[15] | !!(start->cpsr & CPSR_THUMB), 0, 0, 0);
@@ -204,4 +204,5 @@ void reference_registers(const Reference *reference, MachineRegisters *registers
     for (unsigned i = 0; i < G_N_ELEMENTS(register_names); i++)
         uc_reg_read(reference->core, register_names[i], &registers->r[i]);
     uc_reg_read(reference->core, UC_ARM_REG_CPSR, &registers->cpsr);
+    cpu_save_floats(reference->core, registers);
 }

@@ -14,8 +14,8 @@ Payoff payoff_estimate(const Analysis *analysis, const Timetable *timetable, con
     const Region *region = analysis->region;
     Payoff payoff = {.entries = region_block(region, 0)->weight, .software = region_cycles(region)};
     payoff.hardware = timetable_steps(timetable) * platform->fabric.clock_divider;
-    unsigned values = (unsigned)(__builtin_popcount(context->inputs) +
-                                 __builtin_popcount(context->outputs & LOCATIONS_REGISTERS));
+    unsigned values =
+        locations_count(context->inputs) + locations_count(context->outputs & ~LOCATIONS_FLAGS);
     payoff.overhead =
         payoff.entries *
         (STUB_CYCLES + DEVICE_ROUND_TRIPS * platform->device.read_cycles +

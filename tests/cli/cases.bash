@@ -14,8 +14,8 @@ prepare_cases() {
     cd "$BATS_FILE_TMPDIR" || return
     for build in "${@:2}"; do
         IFS=. read -r system isa level pie <<<"$build"
-        compile_for "${pie:-$system}.$isa" "-$level" -fno-strict-aliasing -fwrapv -fno-builtin \
-            "$PROGRAMS/offload/$name.c" "$PROGRAMS/offload/cases.c" -o "$build.elf"
+        compile_for "${pie:-$system}.$isa" "-$level" -fno-strict-aliasing -fwrapv -fno-builtin -fno-math-errno \
+            "$PROGRAMS/offload/$name.c" "$PROGRAMS/offload/cases.c" -lm -o "$build.elf"
         mapfile -t regions < <(subjects "$build.elf")
         translate_regions "$build.elf" "${regions[@]}" --always-offload --quiet \
             --target "${HARDWARE:-circuit}"

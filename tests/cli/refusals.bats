@@ -103,7 +103,7 @@ without() {
 }
 
 @test "an unsupported instruction on every path round the loop is named" {
-    region_refused '*<floats+0x*unsupported-instruction*`v*` at 0x*; `binhls loops`*' floats
+    region_refused '*<vectors+0x*unsupported-instruction*`vld1.32 *` at 0x*; `binhls loops`*' vectors
 }
 
 @test "exclusives, barriers and system calls stay on the core" {

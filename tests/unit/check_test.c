@@ -44,7 +44,8 @@ static const Case cases[] = {
     {"a stray store of the same value", AT_THE_END, 8,
      "ldr r4, =bystander; ldr r5, [r4]; str r5, [r4]",
      "* was written with 0x07, but the original leaves it alone at 0x07 (bytes that differ: 4)"},
-    {"a floating-point register", AT_THE_END, 8, "vmov d5, r3, r3", "*: d5 changed from *"},
+    {"a floating-point register", AT_THE_END, 8, "vmov d5, r3, r3",
+     "*: s10 is 0x1f, but the original gives 0x0"},
     {"a fault that the original lacks", AT_THE_END, 8, "ldr r4, =0xf0000000; bx r4",
      "*, fault: the original has none"},
     {"a declined entry that changes a register", DECLINED, 0, "add r1, #4",
@@ -81,7 +82,7 @@ static Bundle *describe(const Image *image, Way way)
 
     ManifestRegion *region = manifest_add_region(bundle->manifest);
     region->entry = label(image, "entry") | thumb;
-    region->live = 0xf | LOCATION_BIT(LOC_Z);
+    region->live = 0xf | LOCATION_BIT(LOC_Z) | LOCATIONS_FLOAT;
     region->frame_bytes = 4;
     region->stub = label(image, "stub");
     region->declined = label(image, way == DECLINED ? "stub_end" : "entry");

@@ -3,6 +3,7 @@
 #include "tests/unit/support/one_step.h"
 #include "translator/arm/decode.h"
 #include "translator/arm/form.h"
+#include "translator/ir/context.h"
 
 #include <setjmp.h>
 
@@ -43,9 +44,11 @@ static StepState random_state(GRand *generator)
 {
     StepState state;
     for (unsigned i = 0; i < LOC_TEMPORARY; i++) {
-        bool is_flag = LOCATION_BIT(i) & LOCATIONS_FLAGS;
-        state.values[i] = is_flag ? g_rand_int(generator) % 2 : step_random_word(generator);
+        uint32_t mask = context_field(i).mask;
+        state.values[i] =
+            mask < UINT32_MAX ? g_rand_int(generator) & mask : step_random_word(generator);
     }
+    state.values[LOC_FPSCR] = 0;
     return state;
 }
 

@@ -202,7 +202,7 @@ static void assert_unlifted(CodeAddress address, uint32_t encoding, ItState it_s
     assert_int_equal(instruction->flow, flow);
     assert_int_equal(instruction->transfers.count, 0);
     assert_int_equal(instruction->transfers.writes, 0);
-    assert_int_equal(instruction->transfers.reads, reads);
+    assert_true(instruction->transfers.reads == reads);
 }
 
 static void what_has_no_tested_semantics_is_named_and_not_lifted(G_GNUC_UNUSED void **state)
@@ -216,9 +216,12 @@ static void what_has_no_tested_semantics_is_named_and_not_lifted(G_GNUC_UNUSED v
     assert_unlifted(THUMB, 0xf3ef8010, 0, "mrs r0, primask", FLOW_NEXT, all);
     assert_unlifted(THUMB, 0xbf30, 0, "wfi", FLOW_NEXT, all);
     assert_unlifted(THUMB, 0xde00, 0, "udf #0", FLOW_TRAP, all);
-    assert_unlifted(THUMB, 0xed910b00, 0, "vldr d0, [r1]", FLOW_NEXT, LOCATION_BIT(1));
-    assert_unlifted(THUMB, 0xee300a00, LAST_IF_EQUAL, "vaddeq.f32 s0, s0, s0", FLOW_NEXT,
-                    LOCATION_BIT(LOC_Z));
+    assert_unlifted(THUMB, 0xf921078f, 0, "vld1.32 {d0}, [r1]", FLOW_NEXT,
+                    LOCATION_BIT(1) | LOCATIONS_FLOAT);
+    assert_unlifted(THUMB, 0xef000d00, LAST_IF_EQUAL, "vaddeq.f32 d0, d0, d0", FLOW_NEXT,
+                    LOCATION_BIT(LOC_Z) | LOCATIONS_FLOAT);
+    assert_unlifted(THUMB, 0xeee10a10, 0, "vmsr fpscr, r0", FLOW_NEXT,
+                    LOCATION_BIT(0) | LOCATIONS_FLOAT);
 }
 
 static void unpredictable_operands_are_not_lifted(G_GNUC_UNUSED void **state)

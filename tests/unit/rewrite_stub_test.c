@@ -48,7 +48,7 @@ static uint32_t flag_bits(LocationSet set)
 {
     uint32_t bits = 0;
     for (Location flag = LOC_N; flag < LOC_TLS; flag++)
-        bits |= set & BIT(flag) ? 1U << context_flag_bit(flag) : 0;
+        bits |= set & BIT(flag) ? 1U << context_field(flag).shift : 0;
     return bits;
 }
 

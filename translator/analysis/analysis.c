@@ -21,11 +21,22 @@ void analysis_free(Analysis *analysis)
     g_free(analysis);
 }
 
+/* Default NaNs, flushing to zero, other rounding, short vectors and traps are left to the CPU. */
+static NodeId is_in_default_float_mode(const Region *region, Graph *graph)
+{
+    enum { MODE_BITS = 0x03f79f00 };
+    if (!(region_reads(region) & LOCATION_BIT(LOC_FPSCR)))
+        return graph_constant(graph, 1);
+    NodeId mode = fold_with(graph, OP_AND, graph_leaf(graph, OP_REGISTER, LOC_FPSCR), MODE_BITS);
+    return fold_with(graph, OP_EQ, mode, 0);
+}
+
 NodeId analysis_entry_condition(const Analysis *analysis)
 {
     Graph *graph = ranges_graph(analysis->ranges);
-    return fold_binary(graph, OP_AND, assumptions_hold(analysis->assumptions, graph),
-                       guards_entry_condition(analysis->guards));
+    NodeId is_safe = fold_binary(graph, OP_AND, assumptions_hold(analysis->assumptions, graph),
+                                 guards_entry_condition(analysis->guards));
+    return fold_binary(graph, OP_AND, is_safe, is_in_default_float_mode(analysis->region, graph));
 }
 
 /* Returns false, with a statement that has to become an exit, if the region cannot stay as it is.

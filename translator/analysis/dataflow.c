@@ -34,6 +34,7 @@ typedef struct {
     const GArray *assumptions;
     const unsigned *group_of;
     bool leaves_at_header;
+    LocationSet untouched; /* floating-point locations that the region does not write */
     Graph *graph;
     Exits *exits;
     Executor executor;
@@ -90,7 +91,7 @@ static void find_groups(Builder *builder)
 static Bits bits_of_variable(const Builder *builder, unsigned variable)
 {
     if (variable < LOC_TEMPORARY)
-        return LOCATION_BIT(variable) & LOCATIONS_FLAGS ? bits_of_mask(1) : BITS_UNKNOWN;
+        return bits_of_mask(context_field(variable).mask);
     bool is_content = variable < builder->first_way && (variable - LOC_TEMPORARY) % 2 == 0;
     return is_content ? BITS_UNKNOWN : bits_of_mask(1);
 }
@@ -113,17 +114,47 @@ static NodeId value_at_entry(const Builder *builder, unsigned variable)
                                    .bytes = (uint8_t)(slot->span.end - slot->span.start)});
 }
 
+/* Most regions leave the floating-point registers alone, and mus for them would only be dropped. */
+static bool has_mus(const Builder *builder, unsigned variable)
+{
+    return variable >= LOC_TEMPORARY || !(builder->untouched & LOCATION_BIT(variable));
+}
+
 static void add_mus(Builder *builder)
 {
+    const NodeId *at_entry = NULL;
     for (unsigned h = 0; h < builder->groups->len; h++) {
         NodeId *mus = own(builder, g_new(NodeId, builder->variable_count));
         builder->graph->origin = graph_hyperblock(builder->graph, h)->address;
-        for (unsigned v = 0; v < builder->variable_count; v++)
-            mus[v] = h == 0 ? assumptions_apply(builder->assumptions, builder->graph,
-                                                value_at_entry(builder, v))
-                            : graph_mu(builder->graph, h, bits_of_variable(builder, v));
+        for (unsigned v = 0; v < builder->variable_count; v++) {
+            if (!at_entry)
+                mus[v] = assumptions_apply(builder->assumptions, builder->graph,
+                                           value_at_entry(builder, v));
+            else if (has_mus(builder, v))
+                mus[v] = graph_mu(builder->graph, h, bits_of_variable(builder, v));
+            else
+                mus[v] = at_entry[v];
+        }
         AT(builder->groups, Group, h)->mus = mus;
+        at_entry = at_entry ? at_entry : mus;
     }
+}
+
+/* Within a hyperblock, LOC_EXCEPTIONS holds only those that it has raised itself. Earlier ones join
+ * them on the way out, so that a loop's recurrence is one gate, however many operators it has. */
+static NodeId *with_earlier_exceptions(Builder *builder, unsigned h, const NodeId *state)
+{
+    NodeId *whole = copy_state(builder, state);
+    whole[LOC_EXCEPTIONS] = fold_binary(builder->graph, OP_OR, state[LOC_EXCEPTIONS],
+                                        AT(builder->groups, Group, h)->mus[LOC_EXCEPTIONS]);
+    return whole;
+}
+
+static void add_exit(Builder *builder, unsigned h, NodeId predicate, double weight,
+                     CodeAddress address, const NodeId *state)
+{
+    exits_add_branch(builder->exits, h, predicate, weight, address,
+                     with_earlier_exceptions(builder, h, state));
 }
 
 static void arrive(Visit *visit, Path path, Checkpoint *checkpoint)
@@ -136,6 +167,8 @@ static void arrive(Visit *visit, Path path, Checkpoint *checkpoint)
 static void enter(Builder *builder, const Group *group, const Visit *root)
 {
     Graph *graph = builder->graph;
+    NodeId *state = copy_state(builder, group->mus);
+    state[LOC_EXCEPTIONS] = graph_constant(graph, 0);
     NodeId none_yet = graph_constant(graph, 1);
     for (unsigned way = 0; way < group->entries->len; way++) {
         NodeId chosen = none_yet;
@@ -145,7 +178,7 @@ static void enter(Builder *builder, const Group *group, const Visit *root)
             none_yet = fold_binary(graph, OP_AND, none_yet, fold_not(graph, named));
         }
         arrive(&builder->visits[*AT(group->entries, unsigned, way)],
-               (Path){&root->point, chosen, chosen, group->mus}, NULL);
+               (Path){&root->point, chosen, chosen, state}, NULL);
     }
 }
 
@@ -165,8 +198,8 @@ static void leave(Builder *builder, unsigned from, unsigned way, Path path)
             return;
         NodeId taken = fold_binary(builder->graph, OP_AND, merge_reached(builder->graph, path.from),
                                    path.taken);
-        exits_add_branch(builder->exits, builder->group_of[from], taken, block->next_weight[way],
-                         region_block(builder->region, to)->address, path.state);
+        add_exit(builder, builder->group_of[from], taken, block->next_weight[way],
+                 region_block(builder->region, to)->address, path.state);
     } else if (to > from && builder->group_of[to] == builder->group_of[from]) {
         arrive(&builder->visits[to], path, builder->visits[from].checkpoint);
     } else {
@@ -259,8 +292,10 @@ static void add_branch(Builder *builder, unsigned from, unsigned to)
     Path path = merge_paths(graph, target->paths, builder->variable_count);
     NodeId taken = fold_binary(graph, OP_AND, merge_reached(graph, path.from), path.taken);
     Branch *branch = graph_add_branch(graph, from, to, taken, target->path_weight);
+    const NodeId *state = with_earlier_exceptions(builder, from, path.state);
     for (unsigned v = 0; v < builder->first_way + target->entries->len - 1; v++)
-        APPEND(branch->etas, Eta, {target->mus[v], path.state[v]});
+        if (has_mus(builder, v))
+            APPEND(branch->etas, Eta, {target->mus[v], state[v]});
     g_free(path.state);
     g_array_set_size(target->paths, 0);
     target->path_weight = 0;
@@ -273,8 +308,8 @@ static void leave_at_header(Builder *builder, unsigned h)
     if (!back)
         return;
     const Checkpoint *header = *AT(builder->checkpoints, Checkpoint *, 0);
-    exits_add_branch(builder->exits, h, fold_not(builder->graph, back->predicate),
-                     region_block(builder->region, 0)->weight, header->address, header->state);
+    add_exit(builder, h, fold_not(builder->graph, back->predicate),
+             region_block(builder->region, 0)->weight, header->address, header->state);
 }
 
 static void build_hyperblock(Builder *builder, unsigned h)
@@ -295,8 +330,8 @@ static void build_hyperblock(Builder *builder, unsigned h)
         leave_at_header(builder, h);
     FOR_EACH (Checkpoint *, checkpoint, builder->checkpoints)
         if (!builder->leaves_at_header && !graph_is_constant(graph, (*checkpoint)->failed, 0))
-            exits_add_branch(builder->exits, h, (*checkpoint)->failed, 0, (*checkpoint)->address,
-                             (*checkpoint)->state);
+            add_exit(builder, h, (*checkpoint)->failed, 0, (*checkpoint)->address,
+                     (*checkpoint)->state);
     g_array_set_size(builder->checkpoints, 0);
 }
 
@@ -318,6 +353,7 @@ static Graph *build(const Analysis *analysis, const unsigned *groups, bool leave
         .assumptions = analysis->assumptions,
         .group_of = groups,
         .leaves_at_header = leaves_at_header,
+        .untouched = LOCATIONS_FLOAT & ~region_writes(region),
         .graph = graph,
         .executor = {.graph = graph,
                      .image = code_image(region->code),

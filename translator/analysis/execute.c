@@ -10,6 +10,7 @@ typedef struct {
     Executor *executor;
     bool is_rehearsal;
     GArray *passed; /* set if guards are to be tested */
+    bool must_hold; /* the instruction's condition is such a guard */
     NodeId failed;
     unsigned site;
     NodeId *locations;
@@ -29,10 +30,9 @@ NodeId execute_run_time_address(Graph *graph, const Image *image, uint32_t addre
 
 NodeId execute_entry_value(Graph *graph, Location location)
 {
-    if (!(LOCATION_BIT(location) & LOCATIONS_FLAGS))
-        return graph_leaf(graph, OP_REGISTER, location);
-    NodeId flags = graph_leaf(graph, OP_REGISTER, LOC_N);
-    return fold_with(graph, OP_AND, fold_with(graph, OP_SHR, flags, context_flag_bit(location)), 1);
+    ContextField field = context_field(location);
+    NodeId word = graph_leaf(graph, OP_REGISTER, field.word);
+    return fold_with(graph, OP_AND, fold_with(graph, OP_SHR, word, field.shift), field.mask);
 }
 
 NodeId execute_constant_load(Graph *graph, const Image *image, NodeId address, unsigned bytes)
@@ -136,22 +136,22 @@ static NodeId execute_access(Run *run, const Transfer *transfer)
                                      .site = site});
 }
 
-static NodeId execute_pure(const Run *run, const Transfer *transfer)
+static NodeId execute_operator(const Run *run, const Transfer *transfer)
 {
     const Executor *executor = run->executor;
-    NodeId in[3] = {NO_NODE};
+    Node node = {.op = transfer->op, .number = transfer->number, .bytes = transfer->bytes};
     for (unsigned i = 0; i < op_arity(transfer->op); i++)
-        in[i] = value_of(run, transfer->in[i]);
+        node.in[i] = value_of(run, transfer->in[i]);
     if (transfer->op == OP_UDIV || transfer->op == OP_SDIV)
-        in[2] = fold_binary(executor->graph, OP_AND, executor->reached, executor->guard);
-    return fold(executor->graph, transfer->op, in[0], in[1], in[2]);
+        node.in[2] = fold_binary(executor->graph, OP_AND, executor->reached, executor->guard);
+    return fold_node(executor->graph, node);
 }
 
 static void execute_transfers(Run *run, const Transfer *first, const Transfer *end)
 {
     for (const Transfer *transfer = first; transfer < end; transfer++) {
         NodeId result = op_has(transfer->op, OPF_ACCESS) ? execute_access(run, transfer)
-                                                         : execute_pure(run, transfer);
+                                                         : execute_operator(run, transfer);
         if (transfer->op != OP_STORE)
             run->locations[transfer->result] = result;
     }
@@ -167,12 +167,13 @@ static void execute_instruction(Run *run, const Instruction *instruction, bool i
     executor->graph->origin = instruction->address;
 
     execute_transfers(run, list->items, list->items + list->guard_count);
+    if (run->must_hold)
+        run->failed = fold_not(executor->graph, value_of(run, list->guard));
     executor->guard =
         is_conditional ? value_of(run, list->guard) : graph_constant(executor->graph, 1);
     execute_transfers(run, list->items + list->guard_count, list->items + list->count);
-    for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
-        if (location != LOC_PC && list->writes & LOCATION_BIT(location))
-            assign(executor, location, locations[location]);
+    for (LocationSet rest = list->writes & ~LOCATION_BIT(LOC_PC); rest; rest &= rest - 1)
+        assign(executor, locations_first(rest), locations[locations_first(rest)]);
     executor->state[LOC_PC] = locations[LOC_PC];
     run->locations = NULL;
 }
@@ -180,6 +181,7 @@ static void execute_instruction(Run *run, const Instruction *instruction, bool i
 static void run_step(Run *run, const Step *step)
 {
     run->site = step->first_site;
+    run->must_hold = run->passed && step->mode == STEP_SUBSTITUTE;
     for (unsigned i = 0; i < step_length(step); i++)
         execute_instruction(run, step->statement.instructions[i], step_is_conditional(step, i));
 }
@@ -210,7 +212,7 @@ NodeId execute_guards(Executor *executor, const Step *step, GArray *passed)
 {
     Run run = {
         .executor = executor, .passed = passed, .failed = graph_constant(executor->graph, 0)};
-    if (executor->guards && step_site_count(step))
+    if (executor->guards && (step_site_count(step) || step->mode == STEP_SUBSTITUTE))
         rehearse(&run, step);
     return run.failed;
 }

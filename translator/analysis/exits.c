@@ -11,8 +11,9 @@ static unsigned number_of(Exits *exits, CodeAddress address, int32_t sp_offset)
         if (known->address == address && known->sp_offset == sp_offset)
             return number;
     }
-    APPEND(exits->list, RegionExit,
-           {address, sp_offset, liveness_at(exits->region->code, address)});
+    APPEND(
+        exits->list, RegionExit,
+        {address, sp_offset, liveness_with_floats(exits->region->code, address, exits->written)});
     return exits->list->len - 1;
 }
 
@@ -36,21 +37,10 @@ void exits_number_by_weight(Exits *exits)
                   exits->stack->at_block[*b].offsets[LOC_SP]);
 }
 
-static LocationSet locations_written(const Region *region)
-{
-    LocationSet writes = 0;
-    FOR_EACH (Block, block, region->blocks)
-        FOR_EACH (Step, step, block->steps)
-            for (unsigned i = 0; step->mode != STEP_PROBE && i < step_length(step); i++)
-                writes |= step->statement.instructions[i]->transfers.writes;
-    return writes & ~(LOCATION_BIT(LOC_SP) | LOCATION_BIT(LOC_PC));
-}
-
 static void add_outputs(Exits *exits)
 {
-    LocationSet written = locations_written(exits->region);
     for (Location location = LOC_R0; location < LOC_TEMPORARY; location++) {
-        if (!(written & LOCATION_BIT(location)))
+        if (!(exits->written & LOCATION_BIT(location)))
             continue;
         exits->mus[location] = graph_mu(exits->graph, exits->hyperblock, BITS_UNKNOWN);
         graph_add(exits->graph, (Node){.op = OP_OUTPUT,
@@ -88,6 +78,7 @@ Exits *exits_new(Graph *graph, const Region *region, const Stack *stack)
     *exits = (Exits){graph,
                      region,
                      stack,
+                     region_writes(region) & ~(LOCATION_BIT(LOC_SP) | LOCATION_BIT(LOC_PC)),
                      hyperblock,
                      graph_mu(graph, hyperblock, BITS_UNKNOWN),
                      g_new0(NodeId, variable_of_slot(stack->slots->len)),

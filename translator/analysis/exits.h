@@ -10,6 +10,7 @@ typedef struct {
     Graph *graph;
     const Region *region;
     const Stack *stack;
+    LocationSet written; /* by the region, but for sp and pc */
     unsigned hyperblock;
     NodeId number;
     NodeId *mus;  /* by variable; NO_NODE for one that the region leaves alone */

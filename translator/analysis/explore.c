@@ -1,7 +1,7 @@
 #include "translator/analysis/explore.h"
 
-#include "translator/analysis/division.h"
 #include "translator/analysis/frequency.h"
+#include "translator/analysis/substitute.h"
 
 enum {
     MAX_TARGETS = 64,
@@ -282,23 +282,16 @@ static void follow_plain(Explorer *explorer, const Frame *frame, unsigned index,
     }
 }
 
-static void follow_division(Explorer *explorer, const Frame *frame, unsigned index,
-                            const Division *division)
+static void follow_substitute(Explorer *explorer, const Frame *frame, unsigned index,
+                              const Substitute *substitute)
 {
-    Statement statement = {{&division->instruction}, 1};
-    CodeAddress address = statement_address(&statement);
-    Block *block = region_block(explorer->region, index);
-    double weight = block->weight;
+    Statement statement = {{&substitute->instruction}, 1};
     if (frame->frequency)
-        block->cycles += (double)frequency_callee_cycles(frame->frequency, address);
-    g_ptr_array_add(explorer->region->divisions, (void *)division);
-
-    unsigned next[2] = {add_block(explorer, address, weight), add_block(explorer, address, 0)};
-    add_step(explorer, index, &statement, STEP_PROBE);
-    end_in_test(explorer, index, BLOCK_IF_GUARD, next, weight);
-    add_step(explorer, next[0], &statement, STEP_TAKEN);
-    end_in_goto(explorer, next[0], block_at(explorer, frame, statement_next(&statement)));
-    end_in_exit(explorer, next[1], STOP_ZERO_DIVISOR);
+        region_block(explorer->region, index)->cycles +=
+            (double)frequency_callee_cycles(frame->frequency, statement_address(&statement));
+    g_ptr_array_add(explorer->region->substitutes, (void *)substitute);
+    add_step(explorer, index, &statement, STEP_SUBSTITUTE);
+    end_in_goto(explorer, index, block_at(explorer, frame, statement_next(&statement)));
 }
 
 static void explore_block(Explorer *explorer, const Frame *frame, unsigned index)
@@ -318,9 +311,9 @@ static void explore_block(Explorer *explorer, const Frame *frame, unsigned index
         follow_plain(explorer, frame, index, &statement);
         return;
     }
-    const Division *division = division_for_call(explorer->region->code, last);
-    if (division && !is_cut(explorer->request, last->target, &stop)) {
-        follow_division(explorer, frame, index, division);
+    const Substitute *substitute = substitute_for_call(explorer->region->code, last);
+    if (substitute && !is_cut(explorer->request, last->target, &stop)) {
+        follow_substitute(explorer, frame, index, substitute);
         return;
     }
     if (last->conditional)

@@ -71,13 +71,16 @@ static Value evaluate(Analysis *analysis, const Transfer *transfer, const Value 
         escape(analysis, b);
         return transfer->op == OP_LOAD ? loaded(analysis, a, transfer->bytes) : unknown;
     }
-    if (transfer->op == OP_COPY)
+    /* Floating-point registers are not followed, and compilers spill pointers there. */
+    if (transfer->op == OP_COPY &&
+        !(transfer->result >= LOC_S0 && transfer->result < LOC_TEMPORARY))
         return a;
     if (transfer->op == OP_ADD && !(a.origin && b.origin))
         return (Value){a.origin | b.origin, a.offset + b.offset, a.exact && b.exact};
     if (transfer->op == OP_SUB && !b.origin)
         return (Value){a.origin, a.offset - b.offset, a.exact && b.exact};
-    if (transfer->op != OP_MUX && !a.origin && !b.origin && a.exact && b.exact)
+    if (op_has(transfer->op, OPF_PURE) && transfer->op != OP_MUX && !a.origin && !b.origin &&
+        a.exact && b.exact)
         return (Value){0, op_evaluate(transfer->op, a.offset, b.offset, 0), true};
     /* Thumb-1 sets flags as it forms any address, so a comparison with a number is no use of it. */
     if (transfer->op != OP_EQ && transfer->op != OP_ULT && transfer->op != OP_SLT) {
@@ -132,7 +135,6 @@ static State state_after(Analysis *analysis, const Cell *cell)
     if (instruction->flow == FLOW_RETURN)
         return state;
     run_transfers(analysis, &instruction->transfers, &state);
-    state.registers[LOC_SP].offset += instruction->stack_step;
     for (unsigned i = 0; i < LOC_SP && !instruction->lifted; i++) {
         bool may_be_kept = instruction->transfers.reads == LOCATIONS_EVERYTHING;
         if (may_be_kept ? i < 4 : instruction->may_write & LOCATION_BIT(i)) {

@@ -65,7 +65,8 @@ static unsigned birth_of(Induction *induction, NodeId id)
         return node->hyperblock;
     if (!facts->has_birth) {
         facts->has_birth = true;
-        facts->birth = NO_VERTEX;
+        /* The stub does no floating point, so such a value is no run-time constant. */
+        facts->birth = op_has(node->op, OPF_FLOAT) ? 0 : NO_VERTEX;
         for (unsigned i = 0; i < op_arity(node->op); i++) {
             unsigned operand = birth_of(induction, node->in[i]);
             if (facts->birth == NO_VERTEX || (operand != NO_VERTEX && operand > facts->birth))

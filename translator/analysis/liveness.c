@@ -8,11 +8,14 @@
 
 #include "common/array.h"
 #include "translator/analysis/discovery/map.h"
+#include "translator/analysis/substitute.h"
 
 enum { MAX_STEPS = 1500 };
 
-/* No lifted instruction overwrites Q or the thread pointer, so a search for them is futile. */
-#define LOCATIONS_ALWAYS_LIVE (LOCATION_BIT(LOC_SP) | LOCATION_BIT(LOC_Q) | LOCATION_BIT(LOC_TLS))
+/* No lifted instruction overwrites these, so a search for them is futile. */
+#define LOCATIONS_ALWAYS_LIVE                                                                      \
+    (LOCATION_BIT(LOC_SP) | LOCATION_BIT(LOC_Q) | LOCATION_BIT(LOC_TLS) |                          \
+     LOCATION_BIT(LOC_EXCEPTIONS))
 
 typedef struct {
     CodeAddress address;
@@ -77,6 +80,20 @@ static bool returns_to_lr(const Instruction *instruction)
            (list->reads & LOCATIONS_REGISTERS) == LOCATION_BIT(LOC_LR);
 }
 
+/* A library routine saves registers that it has no use for, which is no reason to keep them. */
+static void follow_call(Search *search, Path path, CodeAddress callee)
+{
+    const Meaning *meaning = search->if_lost ? NULL : meaning_of(search->code, callee);
+    if (meaning) {
+        search->live |= meaning->lifter.instruction.transfers.reads & path.undecided;
+        path.undecided &= ~meaning->changed;
+        path.place = (Place){path.place.link, 0, 0, CONDITION_ALWAYS};
+    } else {
+        path.place.address = callee;
+    }
+    branch(search, path);
+}
+
 /* Takes a path through an instruction that executes. False if the path does not simply go on. */
 static bool execute(Search *search, Path *path, const Instruction *instruction)
 {
@@ -93,7 +110,9 @@ static bool execute(Search *search, Path *path, const Instruction *instruction)
     }
 
     path->place.it_state = 0;
-    if (instruction->flow == FLOW_JUMP || instruction->flow == FLOW_CALL) {
+    if (instruction->flow == FLOW_CALL) {
+        follow_call(search, *path, instruction->target);
+    } else if (instruction->flow == FLOW_JUMP) {
         path->place.address = instruction->target;
         branch(search, *path);
     } else if (returns_to_lr(instruction) && path->place.link) {
@@ -134,32 +153,47 @@ static void follow(Search *search, Path path)
     }
 }
 
-static LocationSet search_from(Code *code, CodeAddress address, LocationSet if_lost)
+static LocationSet live_among(Code *code, CodeAddress address, LocationSet wanted,
+                              LocationSet if_lost)
 {
-    GHashTable *memo = code_memo(code, if_lost ? "liveness" : "reads", NULL);
-    LocationSet live = GPOINTER_TO_UINT(g_hash_table_lookup(memo, GUINT_TO_POINTER(address)));
-    if (live)
-        return live;
-
     g_autoptr(GArray) paths = ARRAY_OF(Path);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(hash_place, equal_places, g_free, NULL);
     Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, 0, if_lost};
     const Cell *cell = map_halfword(code, address);
     ItState it_state = cell && address_is_thumb(address) ? cell->it_state : 0;
-    branch(&search, (Path){{address, 0, it_state, CONDITION_ALWAYS}, LOCATIONS_EVERYTHING});
+    branch(&search, (Path){{address, 0, it_state, CONDITION_ALWAYS}, wanted});
     /* Breadth first, so that the budget goes to the nearest instructions. */
     for (unsigned i = 0; i < paths->len; i++)
         follow(&search, *AT(paths, Path, i));
-    g_hash_table_insert(memo, GUINT_TO_POINTER(address), GUINT_TO_POINTER(search.live));
-    return search.live;
+    return search.live & wanted;
+}
+
+/* Most code never touches the floating-point registers, which would keep every path going. They
+ * therefore have a search of their own. */
+static LocationSet live_in_core(Code *code, CodeAddress address, LocationSet if_lost)
+{
+    GHashTable *memo = code_memo(code, if_lost ? "liveness" : "reads", NULL);
+    LocationSet live = GPOINTER_TO_UINT(g_hash_table_lookup(memo, GUINT_TO_POINTER(address)));
+    if (!live) {
+        live = live_among(code, address, LOCATIONS_CORE, if_lost);
+        g_hash_table_insert(memo, GUINT_TO_POINTER(address), GUINT_TO_POINTER((uint32_t)live));
+    }
+    return live;
 }
 
 LocationSet liveness_at(Code *code, CodeAddress address)
 {
-    return search_from(code, address, LOCATIONS_EVERYTHING);
+    return live_in_core(code, address, LOCATIONS_EVERYTHING) | LOCATIONS_FLOAT;
+}
+
+LocationSet liveness_with_floats(Code *code, CodeAddress address, LocationSet doubtful)
+{
+    doubtful &= LOCATIONS_FLOAT;
+    return (liveness_at(code, address) & ~doubtful) |
+           live_among(code, address, doubtful, LOCATIONS_EVERYTHING);
 }
 
 LocationSet liveness_seen_reads(Code *code, CodeAddress address)
 {
-    return search_from(code, address, 0);
+    return live_in_core(code, address, 0);
 }

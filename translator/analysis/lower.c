@@ -29,37 +29,48 @@ static unsigned last_hyperblock(const Graph *graph)
     return h;
 }
 
+/* Makes one output of all that changes in a word which several locations share. */
+static void pack_outputs(Graph *graph, unsigned last, Location word, const NodeId *values)
+{
+    NodeId packed = graph_constant(graph, 0);
+    uint32_t changed = 0;
+    for (Location location = word; location < LOC_S0; location++) {
+        ContextField field = context_field(location);
+        if (field.word != word || !values[location])
+            continue;
+        packed = fold_binary(graph, OP_OR, packed,
+                             fold_with(graph, OP_SHL, values[location], field.shift));
+        changed |= field.mask << field.shift;
+    }
+    if (!changed)
+        return;
+    NodeId kept = fold_with(graph, OP_AND, graph_leaf(graph, OP_REGISTER, word), ~changed);
+    graph_add(graph, (Node){.op = OP_OUTPUT,
+                            .in = {fold_binary(graph, OP_OR, kept, packed)},
+                            .number = word,
+                            .hyperblock = last});
+}
+
 void lower_settle_outputs(Graph *graph, Context *context)
 {
     unsigned last = last_hyperblock(graph);
     GArray *effects = graph_hyperblock(graph, last)->effects;
-    NodeId flags = graph_constant(graph, 0);
-    uint32_t changed_flags = 0;
+    NodeId values[LOC_TEMPORARY] = {NO_NODE};
     for (unsigned i = effects->len; i-- > 0;) {
         const Node *node = graph_node(graph, *AT(effects, NodeId, i));
         if (node->op != OP_OUTPUT)
             continue;
-        bool is_flag = LOCATION_BIT(node->number) & LOCATIONS_FLAGS;
         bool changes = graph_node(graph, node->in[0])->op != OP_UNDEF &&
                        node->in[0] != execute_entry_value(graph, node->number);
-        if (changes)
+        if (changes) {
             context->outputs |= LOCATION_BIT(node->number);
-        if (changes && is_flag) {
-            unsigned bit = context_flag_bit(node->number);
-            flags = fold_binary(graph, OP_OR, flags, fold_with(graph, OP_SHL, node->in[0], bit));
-            changed_flags |= 1U << bit;
+            values[node->number] = node->in[0];
         }
-        if (!changes || is_flag)
+        if (!changes || context_field(node->number).mask != UINT32_MAX)
             g_array_remove_index(effects, i);
     }
-    if (changed_flags) {
-        NodeId kept =
-            fold_with(graph, OP_AND, graph_leaf(graph, OP_REGISTER, LOC_N), ~changed_flags);
-        graph_add(graph, (Node){.op = OP_OUTPUT,
-                                .in = {fold_binary(graph, OP_OR, kept, flags)},
-                                .number = LOC_N,
-                                .hyperblock = last});
-    }
+    pack_outputs(graph, last, LOC_N, values);
+    pack_outputs(graph, last, LOC_FPSCR, values);
     graph_simplify(graph);
 }
 

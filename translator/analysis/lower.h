@@ -11,7 +11,7 @@
 
 void lower_graph(Graph *graph, Context *context);
 
-/* Its first step. Drops the outputs that turn out not to change, makes one word of the flags, and
+/* Its first step. Drops the outputs that turn out not to change, packs those that share a word, and
  * notes the outputs in the context. */
 void lower_settle_outputs(Graph *graph, Context *context);
 

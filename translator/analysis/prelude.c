@@ -68,7 +68,8 @@ static NodeId run_transfer(Prelude *prelude, State *state, const Transfer *trans
     if (!a)
         return NO_NODE;
     if (!op_has(transfer->op, OPF_ACCESS)) {
-        bool is_followed = transfer->op == OP_COPY || (b && op_arity(transfer->op) == 2);
+        bool is_followed = transfer->op == OP_COPY ||
+                           (b && op_has(transfer->op, OPF_PURE) && op_arity(transfer->op) == 2);
         return is_followed ? fold_binary(prelude->graph, transfer->op, a, b) : NO_NODE;
     }
     unsigned word = transfer->bytes == 4 ? variable_at(prelude, a) : VARIABLES;
@@ -106,8 +107,6 @@ static void run_instruction(Prelude *prelude, State *state, unsigned vertex)
         state->values[r] = locations[r] && !(lost & LOCATION_BIT(r))
                                ? locations[r]
                                : fresh(prelude, vertex, r, false);
-    state->values[LOC_SP] =
-        fold_with(prelude->graph, OP_ADD, state->values[LOC_SP], (uint32_t)instruction->stack_step);
     /* A conditional epilogue leaves nothing behind on the path that goes on. */
     if (instruction->conditional && state->values[LOC_SP] != before.values[LOC_SP])
         *state = before;

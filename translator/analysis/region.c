@@ -35,7 +35,7 @@ void region_free(Region *region)
 {
     free_blocks(region->blocks);
     g_clear_pointer(&region->shape, shape_free);
-    g_ptr_array_unref(region->divisions);
+    g_ptr_array_unref(region->substitutes);
     g_free(region);
 }
 
@@ -76,8 +76,7 @@ static bool refuse_at_obstacle(const Region *region, GError **error)
     const Block *worst = NULL;
     FOR_EACH (Block, block, region->blocks) {
         bool ordinary = block->stop == STOP_LEAVES || block->stop == STOP_RETURNS ||
-                        block->stop == STOP_NO_RETURN || block->stop == STOP_OTHER_TARGET ||
-                        block->stop == STOP_ZERO_DIVISOR;
+                        block->stop == STOP_NO_RETURN || block->stop == STOP_OTHER_TARGET;
         if (block->end == BLOCK_EXIT && !ordinary && (!worst || block->weight > worst->weight))
             worst = block;
     }
@@ -188,7 +187,7 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
                        .is_loop = request->loop,
                        .is_profiled = request->profile,
                        .blocks = ARRAY_OF(Block),
-                       .divisions = g_ptr_array_new()};
+                       .substitutes = g_ptr_array_new()};
     if (!explore_region(region, request, error))
         return NULL;
     find_shape(region);
@@ -211,7 +210,7 @@ bool region_survey(Code *code, const CodeLoop *loop, char **reason)
 {
     g_autoptr(Region) region = g_new(Region, 1);
     *region = (Region){code, loop->header, .is_loop = true, .blocks = ARRAY_OF(Block),
-                       .divisions = g_ptr_array_new()};
+                       .substitutes = g_ptr_array_new()};
     g_autoptr(GError) error = NULL;
     if (explore_region(region, &(RegionRequest){.entry = loop->header, .loop = loop}, &error)) {
         find_shape(region);
@@ -248,10 +247,33 @@ double region_runs_of(const Region *region, CodeAddress address)
     return runs;
 }
 
+LocationSet region_reads(const Region *region)
+{
+    LocationSet reads = 0;
+    FOR_EACH (Block, block, region->blocks)
+        FOR_EACH (Step, step, block->steps)
+            for (unsigned i = 0; i < step_length(step); i++)
+                reads |= step->statement.instructions[i]->transfers.reads;
+    return reads;
+}
+
+LocationSet region_writes(const Region *region)
+{
+    LocationSet writes = 0;
+    FOR_EACH (Block, block, region->blocks)
+        FOR_EACH (Step, step, block->steps)
+            for (unsigned i = 0; step->mode != STEP_PROBE && i < step_length(step); i++)
+                writes |= step->statement.instructions[i]->transfers.writes;
+    return writes;
+}
+
 static void print_step(const Step *step, const char *indent, GString *out)
 {
-    static const char *const notes[] = {
-        [STEP_RUN] = "", [STEP_TAKEN] = "", [STEP_SKIPPED] = "", [STEP_PROBE] = " (probe)"};
+    static const char *const notes[] = {[STEP_RUN] = "",
+                                        [STEP_TAKEN] = "",
+                                        [STEP_SKIPPED] = "",
+                                        [STEP_PROBE] = " (probe)",
+                                        [STEP_SUBSTITUTE] = " (substitute)"};
     g_autofree char *deeper = g_strconcat(indent, "      ", NULL);
     for (unsigned i = 0; i < step_length(step); i++) {
         const Instruction *instruction = step->statement.instructions[i];

@@ -60,7 +60,7 @@ typedef struct {
     Shape *shape;
     unsigned site_count;
     unsigned instruction_count;
-    GPtrArray *divisions; /* Division: the calls that the divider stands for */
+    GPtrArray *substitutes; /* Substitute: the calls that operators stand for */
 } Region;
 
 /* Fails if no way leads round the loop, or through the function, and names what is in the way. */
@@ -88,6 +88,10 @@ static inline unsigned block_successor_count(const Block *block)
 double region_cycles(const Region *region);
 double region_instructions_run(const Region *region);
 double region_runs_of(const Region *region, CodeAddress address);
+
+/* What any of its steps reads, and what any may write. */
+LocationSet region_reads(const Region *region);
+LocationSet region_writes(const Region *region);
 
 /* Sets *error to "[polling] 0x8400: `ldr r0, [r1]` begins a loop that ...". Returns false. */
 bool region_refuse(Code *code, CodeAddress address, Stop stop, GError **error);

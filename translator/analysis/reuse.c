@@ -182,13 +182,13 @@ static NodeId first_value(Graph *graph, NodeId id, const Branch *onward, NodeId 
     const Node *node = graph_node(graph, id);
     if (node->op == OP_MU && node->hyperblock == onward->target)
         return branch_value(onward, id);
-    if (!op_has(node->op, OPF_PURE))
+    if (!op_has(node->op, OPF_COMPUTES))
         return id;
     if (!found[id]) {
-        NodeId in[3] = {NO_NODE};
+        Node first = *node;
         for (unsigned i = 0; i < op_arity(node->op); i++)
-            in[i] = first_value(graph, node->in[i], onward, found);
-        found[id] = fold(graph, node->op, in[0], in[1], in[2]);
+            first.in[i] = first_value(graph, node->in[i], onward, found);
+        found[id] = fold_node(graph, first);
     }
     return found[id];
 }

@@ -1,19 +1,23 @@
 #include "translator/analysis/routine.h"
 
+#include "common/array.h"
+
 #include <string.h>
 
-enum { MAX_INSTRUCTIONS = 600, MAX_LOCATIONS = 128 };
+enum { MAX_LOCATIONS = LOC_TEMPORARY + 100 };
 
 /* No program has anything at these addresses. */
 #define STACK_START 0xfffffe00U
 #define RETURN_ADDRESS 0xffffff00U
 
+#define CALLEE_SAVED (LOCATION_BIT(LOC_SP) | (LOCATION_BIT(12) - LOCATION_BIT(4)))
+
 typedef struct {
     const Image *image;
     uint32_t locations[MAX_LOCATIONS];
     bool is_constant[MAX_LOCATIONS];
-    /* Nothing may depend on such a value. It comes from what the caller left outside r0 and r1, or
-     * from an operator that could hide a wrapper's special case. */
+    /* Nothing may depend on such a value. It comes from what the caller left outside the arguments,
+     * or from an operator that could hide a wrapper's special case. */
     bool is_foreign[MAX_LOCATIONS];
     uint8_t stack[ROUTINE_STACK_BYTES];
     bool is_own_byte[ROUTINE_STACK_BYTES];
@@ -21,20 +25,26 @@ typedef struct {
     unsigned delegations, tail_calls;
     uint32_t callee_return; /* 0 while the routine's own code runs */
     bool is_harmless;       /* the current instruction is, even in a wrapper */
-    bool is_restricted;     /* the current instruction is a wrapper's own */
+    bool is_digested;       /* the current instruction's operands count in the digest */
+    uint32_t digest;
+    bool is_restricted; /* the current instruction is a wrapper's own */
 } Cpu;
 
-Routine routine_new(Code *code, CodeAddress entry)
+Routine routine_new(Code *code, CodeAddress entry, unsigned arguments, unsigned results)
 {
     return (Routine){.code = code,
                      .entry = entry,
+                     .arguments = arguments,
+                     .results = results,
                      .visited = g_hash_table_new(NULL, NULL),
+                     .targets = g_hash_table_new(NULL, NULL),
                      .constants = g_hash_table_new(NULL, NULL)};
 }
 
 void routine_clear(Routine *routine)
 {
     g_hash_table_unref(routine->visited);
+    g_hash_table_unref(routine->targets);
     g_hash_table_unref(routine->constants);
 }
 
@@ -69,6 +79,8 @@ static void run_pure(Cpu *cpu, const Transfer *transfer)
     for (unsigned i = 0; i < op_arity(transfer->op); i++)
         if (transfer->op != OP_MUX || i != (value_of(cpu, in[0]) ? 2 : 1))
             foreign |= is_foreign(cpu, in[i]);
+    if (cpu->is_digested && transfer->op != OP_COPY)
+        cpu->digest = (cpu->digest * 31 + value_of(cpu, in[0])) * 31 + value_of(cpu, in[1]);
     cpu->locations[transfer->result] =
         op_evaluate(transfer->op, value_of(cpu, in[0]), value_of(cpu, in[1]), value_of(cpu, in[2]));
     cpu->is_foreign[transfer->result] = foreign;
@@ -148,8 +160,11 @@ static bool is_tail_call(const Routine *routine, const Instruction *instruction,
     return function && function->entry == target;
 }
 
-static void follow_jump(Cpu *cpu, const Instruction *instruction)
+static void follow_jump(const Routine *routine, Cpu *cpu, const Instruction *instruction)
 {
+    g_hash_table_add(routine->targets, GUINT_TO_POINTER(cpu->locations[LOC_PC]));
+    cpu->tail_calls +=
+        routine->restricts_wrappers && is_tail_call(routine, instruction, cpu->locations[LOC_PC]);
     if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL) {
         cpu->delegations++;
         cpu->callee_return = cpu->locations[LOC_LR];
@@ -163,7 +178,8 @@ static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction 
                             bool *jumps)
 {
     const TransferList *list = &instruction->transfers;
-    if (!instruction->lifted || list->location_count > MAX_LOCATIONS ||
+    if (!instruction->lifted || (list->reads | list->writes) & LOCATIONS_FLOAT ||
+        list->location_count > MAX_LOCATIONS ||
         !run_transfers(routine, cpu, list->items, list->items + list->guard_count) ||
         is_foreign(cpu, list->guard))
         return false;
@@ -177,45 +193,70 @@ static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction 
 static bool run_until_return(const Routine *routine, Cpu *cpu)
 {
     const Instruction *instruction = code_instruction(routine->code, routine->entry);
-    for (unsigned count = 0; count < MAX_INSTRUCTIONS; count++) {
+    for (unsigned count = 0; count < routine->most_instructions; count++) {
         bool jumps = false;
         cpu->is_restricted =
-            (routine->is_wrapper && !cpu->callee_return) || cpu->tail_calls < routine->tail_calls;
-        cpu->is_harmless = only_tests_second_argument(cpu, &instruction->transfers);
+            routine->restricts_wrappers &&
+            ((routine->is_wrapper && !cpu->callee_return) || cpu->tail_calls < routine->tail_calls);
+        cpu->is_harmless =
+            cpu->is_restricted && only_tests_second_argument(cpu, &instruction->transfers);
+        cpu->is_digested =
+            routine->callee &&
+            !g_hash_table_contains(routine->callee, GUINT_TO_POINTER(instruction->address));
         if (!run_instruction(routine, cpu, instruction, &jumps) ||
             (jumps && cpu->is_foreign[LOC_PC]))
             return false;
         if (jumps && address_of_bytes(cpu->locations[LOC_PC]) == RETURN_ADDRESS)
             return true;
-        cpu->tail_calls += jumps && is_tail_call(routine, instruction, cpu->locations[LOC_PC]);
         if (jumps)
-            follow_jump(cpu, instruction);
+            follow_jump(routine, cpu, instruction);
         instruction = jumps ? code_instruction(routine->code, cpu->locations[LOC_PC])
                             : code_next_instruction(routine->code, instruction);
     }
     return false;
 }
 
-bool routine_run(Routine *routine, uint32_t values[2], GRand *random)
+bool routine_run(Routine *routine, uint32_t values[ROUTINE_WORDS], GRand *random)
 {
     Cpu cpu = {.image = code_image(routine->code), .second_argument = values[1]};
-    for (Location location = LOC_R0 + 2; location < LOC_TEMPORARY; location++) {
+    for (Location location = routine->arguments; location <= LOC_TLS; location++) {
         cpu.locations[location] =
             g_rand_int(random) & (LOCATION_BIT(location) & LOCATIONS_FLAGS ? 1 : UINT32_MAX);
         cpu.is_foreign[location] = location < LOC_SP || location > LOC_PC;
     }
-    memcpy(cpu.locations, values, 2 * sizeof *values);
+    memcpy(cpu.locations, values, routine->arguments * sizeof *values);
     cpu.locations[LOC_SP] = STACK_START + ROUTINE_STACK_BYTES;
     cpu.locations[LOC_LR] = RETURN_ADDRESS;
-    Cpu before = cpu;
-    if (!run_until_return(routine, &cpu) || cpu.locations[LOC_SP] != before.locations[LOC_SP] ||
-        cpu.is_foreign[LOC_R0] || cpu.is_foreign[LOC_R0 + 1] || cpu.delegations > 1)
+    uint32_t before[LOC_TLS];
+    memcpy(before, cpu.locations, sizeof before);
+    if (!run_until_return(routine, &cpu) || memchr(cpu.is_foreign, true, routine->results) ||
+        (routine->restricts_wrappers && cpu.delegations > 1))
         return false;
     routine->is_wrapper |= cpu.delegations > 0;
     routine->tail_calls = MAX(routine->tail_calls, cpu.tail_calls);
-    for (Location location = LOC_R0; location < LOC_TEMPORARY; location++)
-        if (location != LOC_PC && cpu.locations[location] != before.locations[location])
+    routine->digest = cpu.digest;
+    for (Location location = LOC_R0; location < LOC_TLS; location++)
+        if (location != LOC_PC && cpu.locations[location] != before[location])
             routine->changed |= LOCATION_BIT(location);
-    memcpy(values, cpu.locations, 2 * sizeof *values);
-    return true;
+    memcpy(values, cpu.locations, routine->results * sizeof *values);
+    return !(routine->changed & CALLEE_SAVED);
+}
+
+static int compare_words(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+GArray *routine_sorted(GHashTable *set)
+{
+    GArray *members = ARRAY_OF(uint32_t);
+    GHashTableIter rest;
+    void *member = NULL;
+    g_hash_table_iter_init(&rest, set);
+    while (g_hash_table_iter_next(&rest, &member, NULL))
+        APPEND(members, uint32_t, GPOINTER_TO_UINT(member));
+    g_array_sort(members, compare_words);
+    return members;
 }

@@ -90,7 +90,7 @@ static Value compute(Op op, Value a, Value b)
 {
     if (op == OP_COPY)
         return a;
-    if (!a.kind || !b.kind || op_arity(op) != 2)
+    if (!a.kind || !b.kind || !op_has(op, OPF_PURE) || op_arity(op) != 2)
         return unknown;
     int32_t number = (int32_t)op_evaluate(op, (uint32_t)a.number, (uint32_t)b.number, 0);
     if (a.kind == VALUE_CONSTANT && b.kind == VALUE_CONSTANT)
@@ -168,20 +168,10 @@ static bool trace_step(Tracer *tracer, State *state, const Step *step)
     return state->registers[LOC_SP].kind == VALUE_STACK;
 }
 
-static LocationSet locations_read(const Region *region)
-{
-    LocationSet reads = 0;
-    FOR_EACH (Block, block, region->blocks)
-        FOR_EACH (Step, step, block->steps)
-            for (unsigned i = 0; i < step_length(step); i++)
-                reads |= step->statement.instructions[i]->transfers.reads;
-    return reads;
-}
-
 static State entry_state(const Region *region)
 {
     State state = {.reached = true, .registers[LOC_SP] = {VALUE_STACK, 0}};
-    LocationSet wanted = locations_read(region) & liveness_at(region->code, region->entry);
+    LocationSet wanted = region_reads(region) & liveness_at(region->code, region->entry);
     for (Location r = LOC_R0; r < LOC_PC; r++) {
         int32_t offset = 0;
         if (r != LOC_SP && wanted & LOCATION_BIT(r) &&

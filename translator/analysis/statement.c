@@ -40,7 +40,7 @@ static bool misleads_probe(const TransferList *list, bool *has_stored, bool *sta
         bool result = transfer->op == OP_LOAD && *has_stored;
         if (op_has(transfer->op, OPF_ACCESS))
             misleads |= is_stale(transfer->in[0], stale);
-        for (unsigned i = 0; op_has(transfer->op, OPF_PURE) && i < op_arity(transfer->op); i++)
+        for (unsigned i = 0; op_has(transfer->op, OPF_COMPUTES) && i < op_arity(transfer->op); i++)
             result |= is_stale(transfer->in[i], stale);
         *has_stored |= transfer->op == OP_STORE;
         if (transfer->op != OP_STORE)
@@ -91,6 +91,7 @@ unsigned step_site_count(const Step *step)
 
 bool step_is_conditional(const Step *step, unsigned instruction)
 {
-    bool known = step->mode == STEP_TAKEN && instruction + 1 == step->statement.count;
+    bool known = (step->mode == STEP_TAKEN || step->mode == STEP_SUBSTITUTE) &&
+                 instruction + 1 == step->statement.count;
     return step->statement.instructions[instruction]->conditional && !known;
 }

@@ -24,6 +24,7 @@ typedef enum {
     STEP_TAKEN,   /* the last instruction's condition is known to hold */
     STEP_SKIPPED, /* it is known to fail */
     STEP_PROBE,   /* changes nothing, but finds that condition and where the statement would go */
+    STEP_SUBSTITUTE, /* for a call. If its condition fails, the CPU takes over, as at a guard */
 } StepMode;
 
 /* A statement in its place in a region. Its accesses are numbered as sites, from first_site. */

@@ -1,7 +1,8 @@
 #include "translator/analysis/weights.h"
 
 enum { GUESSED_ENTRIES = 100, GUESSED_TRIPS = 32 };
-enum { TAKEN_BRANCH_CYCLES = 2, DIVISION_CYCLES = 11, LIBRARY_DIVISION_CYCLES = 50 };
+enum { TAKEN_BRANCH_CYCLES = 2, DIVISION_CYCLES = 11, LIBRARY_CYCLES = 50 };
+enum { FLOAT_CYCLES = 2, FLOAT_DIVISION_CYCLES = 14 };
 
 /* Each exit is followed by a new entry, whether the program left the loop or only the hardware. */
 static void count_exits(Region *region)
@@ -84,13 +85,19 @@ static double guess_odds(const Region *region, unsigned from, unsigned to)
     return leads_into_loop(region, from, to) ? odds * GUESSED_TRIPS : odds;
 }
 
-static bool divides(const Instruction *instruction)
+/* What an instruction's operators take beyond one cycle, if the next one waits for them. */
+static unsigned extra_cycles(const Instruction *instruction)
 {
     const TransferList *list = &instruction->transfers;
-    for (unsigned t = 0; t < list->count; t++)
-        if (list->items[t].op == OP_UDIV || list->items[t].op == OP_SDIV)
-            return true;
-    return false;
+    for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
+        if (transfer->op == OP_UDIV || transfer->op == OP_SDIV)
+            return DIVISION_CYCLES;
+        if (transfer->op == OP_FDIV || transfer->op == OP_FSQRT)
+            return FLOAT_DIVISION_CYCLES * transfer->bytes / 4;
+        if (op_has(transfer->op, OPF_FLOAT))
+            return FLOAT_CYCLES;
+    }
+    return 0;
 }
 
 static double guess_cycles(const Block *block)
@@ -102,8 +109,8 @@ static double guess_cycles(const Block *block)
         cycles += MAX(step->statement.count - (step->statement.count > 1), step_site_count(step));
         if (statement_last(&step->statement)->flow != FLOW_NEXT)
             cycles += TAKEN_BRANCH_CYCLES;
-        if (divides(statement_last(&step->statement)))
-            cycles += step->mode == STEP_TAKEN ? LIBRARY_DIVISION_CYCLES : DIVISION_CYCLES;
+        cycles += step->mode == STEP_SUBSTITUTE ? LIBRARY_CYCLES
+                                                : extra_cycles(statement_last(&step->statement));
     }
     return cycles * block->weight;
 }

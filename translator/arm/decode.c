@@ -74,7 +74,7 @@ static void assume_the_worst(Lifter *lifter, bool exists)
                                             .guard = constant(1),
                                             .location_count = LOC_TEMPORARY,
                                             .reads = LOCATIONS_EVERYTHING};
-    instruction->may_write = LOCATIONS_REGISTERS | LOCATIONS_FLAGS;
+    instruction->may_write = LOCATIONS_WRITABLE;
     if (!exists)
         instruction->flow = FLOW_TRAP;
 }

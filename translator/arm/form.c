@@ -48,7 +48,8 @@ static const Letter letters[] = {
     LETTER('l', list),       LETTER('S', set_flags), LETTER('L', load),      LETTER('P', index),
     LETTER('U', up),         LETTER('W', writeback), LETTER('G', is_signed), LETTER('V', is_signed),
     LETTER('A', accumulate), LETTER('B', subtract),  LETTER('N', top_n),     LETTER('M', top_m),
-    LETTER('R', round),
+    LETTER('R', round),      LETTER('f', vd),        LETTER('g', vn),        LETTER('h', vm),
+    LETTER('F', is_double),
 };
 #undef LETTER
 

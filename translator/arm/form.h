@@ -21,6 +21,8 @@ typedef struct {
     uint32_t rs;         /* s: holds a shift amount */
     uint32_t ra;         /* a: the accumulator, or the lower half of a long result */
     uint32_t rt, rt2;    /* t, u: transferred to or from memory */
+    uint32_t vd, vn, vm; /* f, g, h: floating-point registers, their bits as they stand */
+    uint32_t is_double;  /* F */
     uint32_t condition;  /* c */
     uint32_t operation;  /* o */
     uint32_t immediate;  /* i */

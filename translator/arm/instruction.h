@@ -32,12 +32,11 @@ typedef struct {
     ItState next_it_state; /* for the instruction that follows */
     uint32_t literal;      /* the data that it loads relative to pc, if literal_bytes is not 0 */
     uint8_t literal_bytes;
-    /* False for anything without tested semantics, such as system calls, floating point,
+    /* False for anything without tested semantics, such as system calls, NEON,
      * exclusives and barriers. Flow is still right. The transfers are then empty, but for reads,
      * which holds all that the instruction may read. */
     bool lifted;
     TransferList transfers;
     LocationSet may_write; /* lifted or not */
-    int16_t stack_step;    /* what vpush or vpop adds to sp; may_write then leaves sp out */
     char *text;            /* "ldr r0, [r1], #4" */
 } Instruction;

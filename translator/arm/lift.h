@@ -66,7 +66,14 @@ LiftFunction lift_branch, lift_branch_near, lift_branch_far, lift_call_thumb, li
 
 enum { BRANCH_PLAIN, BRANCH_LINK, BRANCH_LINK_EXCHANGE };
 
+/* lift_float.c */
+LiftFunction lift_float_binary, lift_float_multiply, lift_float_fused, lift_float_unary,
+    lift_float_fixed, lift_float_compare, lift_float_compare_zero, lift_float_flags,
+    lift_float_constant, lift_float_move, lift_float_absolute, lift_float_move_word,
+    lift_float_move_pair, lift_float_access, lift_float_access_multiple;
+
+enum { NEGATES_ACCUMULATOR = 1 };
+
 /* unlifted.c */
 LiftFunction unlifted_undefined, unlifted_exception_return, unlifted_opaque, unlifted_vector,
-    unlifted_vector_move, unlifted_vector_move_pair, unlifted_vector_flags, unlifted_vector_access,
-    unlifted_vector_access_multiple, unlifted_vector_structure;
+    unlifted_vector_move, unlifted_vector_structure;

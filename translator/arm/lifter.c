@@ -102,6 +102,19 @@ void emit_store(Lifter *lifter, Operand address, Operand data, unsigned bytes)
     append(lifter, (Transfer){.op = OP_STORE, .bytes = bytes, .in = {address, data}});
 }
 
+Wide emit_float(Lifter *lifter, FloatOperation operation, const Wide *operands)
+{
+    Transfer transfer = {.op = float_op_for(operation.kind),
+                         .bytes = operation.is_double ? 8 : 4,
+                         .number = (uint8_t)float_op_number(operation)};
+    for (unsigned i = 0; i < op_arity(transfer.op); i++)
+        transfer.in[i] = i % 2 ? operands[i / 2].high : operands[i / 2].low;
+    Wide result = {append_value(lifter, transfer), constant(0)};
+    if (float_op_yields_double(operation))
+        result.high = emit_constant(lifter, OP_HIGH, result.low, 0);
+    return result;
+}
+
 void emit_write(Lifter *lifter, unsigned destination, Operand value)
 {
     lifter->assigned[destination] = value;
@@ -170,7 +183,10 @@ static LocationSet set_of(Operand operand)
 
 static LocationSet reads_of(const Transfer *transfer)
 {
-    return set_of(transfer->in[0]) | set_of(transfer->in[1]) | set_of(transfer->in[2]);
+    LocationSet reads = 0;
+    for (unsigned i = 0; i < MAX_OPERANDS; i++)
+        reads |= set_of(transfer->in[i]);
+    return reads;
 }
 
 /* Lets the transfer that computes a temporary write the destination itself, if nothing after it
@@ -184,6 +200,8 @@ static bool compute_in_place(Lifter *lifter, unsigned destination, unsigned temp
         if (reads_of(source) & LOCATION_BIT(destination))
             return false;
     }
+    if (source < list->items + list->guard_count)
+        return false;
     source->result = destination;
     for (Transfer *user = source + 1; user < end; user++) {
         for (size_t i = 0; i < G_N_ELEMENTS(user->in); i++) {
@@ -192,8 +210,8 @@ static bool compute_in_place(Lifter *lifter, unsigned destination, unsigned temp
         }
     }
     for (LocationSet rest = list->writes; rest; rest &= rest - 1) {
-        if (names(lifter->assigned[__builtin_ctz(rest)], temporary))
-            lifter->assigned[__builtin_ctz(rest)] = location(destination);
+        if (names(lifter->assigned[locations_first(rest)], temporary))
+            lifter->assigned[locations_first(rest)] = location(destination);
     }
     return true;
 }
@@ -208,13 +226,13 @@ static void commit_assignments(Lifter *lifter)
 {
     TransferList *list = &lifter->instruction.transfers;
     for (LocationSet rest = list->writes; rest; rest &= rest - 1) {
-        Operand *value = &lifter->assigned[__builtin_ctz(rest)];
+        Operand *value = &lifter->assigned[locations_first(rest)];
         list->reads |= set_of(*value);
         if (set_of(*value) & list->writes)
             *value = append_value(lifter, (Transfer){.op = OP_COPY, .in = {*value}});
     }
     for (LocationSet rest = list->writes & ~LOCATION_BIT(LOC_PC); rest; rest &= rest - 1) {
-        unsigned destination = __builtin_ctz(rest);
+        unsigned destination = locations_first(rest);
         Operand value = lifter->assigned[destination];
         bool computed = value.kind == OPERAND_LOCATION && value.value >= LOC_TEMPORARY;
         if (!computed || !compute_in_place(lifter, destination, value.value))
@@ -224,15 +242,20 @@ static void commit_assignments(Lifter *lifter)
         append_copy(lifter, LOC_PC, lifter->assigned[LOC_PC]);
 }
 
-bool lifter_run(Lifter *lifter, const Form *form, const Fields *fields)
+void lifter_begin(Lifter *lifter)
 {
     Instruction *instruction = &lifter->instruction;
-    TransferList *list = &instruction->transfers;
-    *list = (TransferList){.items = lifter->items, .location_count = LOC_TEMPORARY};
+    instruction->transfers =
+        (TransferList){.items = lifter->items, .location_count = LOC_TEMPORARY};
     instruction->lifted = true;
     lifter->refused = false;
     emit_guard(lifter, emit_condition(lifter, instruction->condition));
-    form->lift(lifter, fields);
+}
+
+bool lifter_finish(Lifter *lifter)
+{
+    Instruction *instruction = &lifter->instruction;
+    TransferList *list = &instruction->transfers;
     if (lifter->refused)
         return false;
 
@@ -249,4 +272,11 @@ bool lifter_run(Lifter *lifter, const Form *form, const Fields *fields)
                                .reads = list->reads};
     }
     return true;
+}
+
+bool lifter_run(Lifter *lifter, const Form *form, const Fields *fields)
+{
+    lifter_begin(lifter);
+    form->lift(lifter, fields);
+    return lifter_finish(lifter);
 }

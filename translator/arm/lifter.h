@@ -6,6 +6,7 @@
 
 #include "translator/arm/form.h"
 #include "translator/arm/instruction.h"
+#include "translator/ir/float_op.h"
 
 enum { MAX_TRANSFERS = 96 };
 
@@ -18,6 +19,10 @@ struct Lifter {
 
 /* Completes lifter->instruction from its form. False if the operands are UNPREDICTABLE. */
 bool lifter_run(Lifter *lifter, const Form *form, const Fields *fields);
+
+/* The same in two halves, for transfers that no form describes. */
+void lifter_begin(Lifter *lifter);
+bool lifter_finish(Lifter *lifter);
 
 static inline Operand constant(uint32_t value)
 {
@@ -58,6 +63,14 @@ Operand emit_bit_field(Lifter *lifter, Operand word, unsigned lowest, unsigned w
                        bool is_signed);
 Operand emit_load(Lifter *lifter, Operand address, unsigned bytes);
 void emit_store(Lifter *lifter, Operand address, Operand data, unsigned bytes);
+
+/* A floating-point value. The high word is the constant 0 unless it is a double. */
+typedef struct {
+    Operand low, high;
+} Wide;
+
+/* Takes as many operands as the operation has. Its low word also leads to its exceptions. */
+Wide emit_float(Lifter *lifter, FloatOperation operation, const Wide *operands);
 
 void emit_write(Lifter *lifter, unsigned destination, Operand value);
 void emit_write_pc(Lifter *lifter, Flow flow, Operand target);

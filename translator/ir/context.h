@@ -20,11 +20,20 @@ typedef struct {
     LocationSet live;    /* what the program may read from there on */
 } RegionExit;
 
-/* A register or LOC_TLS has a word to itself. All flags share one word, laid out as the APSR. */
+/* Where a location lies in its word of the block. The flags share LOC_N's, laid out as the APSR,
+ * and the parts of FPSCR share LOC_FPSCR's. Any other location has a word to itself. */
+typedef struct {
+    Location word;
+    unsigned shift;
+    uint32_t mask; /* once shifted down */
+} ContextField;
+
+ContextField context_field(Location location);
+LocationSet context_words(LocationSet set); /* the words that hold these locations */
+
 int32_t context_offset(const Context *context, Location location);
 int32_t context_bias_offset(const Context *context);
 int32_t context_slack_offset(const Context *context, unsigned index);
-unsigned context_flag_bit(Location flag);
 
 /* How far below sp the block begins. Any change to a context moves all of its words. */
 uint32_t context_depth(const Context *context);

@@ -296,6 +296,12 @@ NodeId fold(Graph *graph, Op op, NodeId a, NodeId b, NodeId c)
     return graph_node(graph, result)->bits.mask ? result : graph_constant(graph, 0);
 }
 
+NodeId fold_node(Graph *graph, Node node)
+{
+    return op_has(node.op, OPF_PURE) ? fold(graph, node.op, node.in[0], node.in[1], node.in[2])
+                                     : graph_add(graph, node);
+}
+
 static NodeId import(Graph *graph, const Graph *from, NodeId id, NodeId *imported)
 {
     if (imported[id])
@@ -304,9 +310,7 @@ static NodeId import(Graph *graph, const Graph *from, NodeId id, NodeId *importe
     g_assert(node_floats(&node));
     for (unsigned i = 0; i < op_arity(node.op); i++)
         node.in[i] = import(graph, from, node.in[i], imported);
-    return imported[id] = op_has(node.op, OPF_PURE)
-                              ? fold(graph, node.op, node.in[0], node.in[1], node.in[2])
-                              : graph_add(graph, node);
+    return imported[id] = fold_node(graph, node);
 }
 
 NodeId fold_import(Graph *graph, const Graph *from, NodeId id)

@@ -12,6 +12,9 @@ NodeId fold_binary(Graph *graph, Op op, NodeId a, NodeId b);
 NodeId fold_with(Graph *graph, Op op, NodeId a, uint32_t constant);
 NodeId fold_not(Graph *graph, NodeId predicate);
 
+/* Adds any node: folded, if it is pure. */
+NodeId fold_node(Graph *graph, Node node);
+
 /* The same run-time constant, in another graph. */
 NodeId fold_import(Graph *graph, const Graph *from, NodeId id);
 

@@ -68,7 +68,11 @@ Bits graph_derive_bits(const Graph *graph, const Node *node, const Bits operands
         return bits_of_constant(node->number);
     if (node->op == OP_LOAD || node->op == OP_SLOT)
         return bits_of_mask(bits_low_mask(8 * node->bytes));
-    return op_has(node->op, OPF_INPUT) ? BITS_UNKNOWN : BITS_ZERO;
+    if (node->op == OP_FCMP || node->op == OP_FCMPE)
+        return bits_of_mask(bits_low_mask(4));
+    if (node->op == OP_RAISED)
+        return bits_of_mask(FLOAT_EXCEPTIONS);
+    return op_has(node->op, OPF_INPUT | OPF_COMPUTES) ? BITS_UNKNOWN : BITS_ZERO;
 }
 
 NodeId graph_add(Graph *graph, Node node)

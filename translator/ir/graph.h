@@ -13,6 +13,7 @@
 #include "common/address.h"
 #include "common/array.h"
 #include "translator/ir/bits.h"
+#include "translator/ir/float_op.h"
 #include "translator/ir/shape.h"
 
 typedef uint32_t NodeId;
@@ -20,13 +21,13 @@ typedef uint32_t NodeId;
 #define NO_SITE UINT32_MAX /* an access that the program does not have */
 
 /* The operands of an access. */
-enum { IN_ADDRESS, IN_PREDICATE, IN_TOKEN, IN_DATA, MAX_OPERANDS };
+enum { IN_ADDRESS, IN_PREDICATE, IN_TOKEN, IN_DATA };
 
 typedef struct {
     Op op;
     NodeId in[MAX_OPERANDS];
     uint32_t number; /* a constant's value, an access's signed 16-bit offset, and so on */
-    uint8_t bytes;   /* of an access or a slot */
+    uint8_t bytes;   /* of an access, a slot or a floating-point format */
     bool patient;    /* a load that is seldom wanted, and so waits for its predicate */
     bool optional;   /* a load that the program does not make: it goes if it has no user */
     Bits bits;
@@ -90,6 +91,11 @@ static inline bool node_is_mu(const Node *node)
 static inline bool node_floats(const Node *node)
 {
     return !node_is_mu(node) && !op_has(node->op, OPF_EFFECT);
+}
+
+static inline FloatOperation node_float_operation(const Node *node)
+{
+    return float_op_operation(node->op, node->bytes, node->number);
 }
 
 /* Adds a node as it is, without folding. One that floats is shared with an equal one; any other

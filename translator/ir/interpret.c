@@ -5,6 +5,7 @@ struct Interpreter {
     GraphMemory memory;
     GPtrArray *members;  /* by hyperblock: its nodes (NodeId) */
     uint32_t *values;    /* by node */
+    FloatResult *floats; /* by floating-point node */
     uint32_t *sent;      /* by mu: etas all read before any of them writes */
     uint64_t *evaluated; /* by node: in which iteration */
     uint64_t iteration;
@@ -20,6 +21,7 @@ Interpreter *interpreter_new(const Graph *graph, GraphMemory memory)
         .memory = memory,
         .members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .values = g_new0(uint32_t, graph->node_count),
+        .floats = g_new0(FloatResult, graph->node_count),
         .sent = g_new0(uint32_t, graph->node_count),
         .evaluated = g_new0(uint64_t, graph->node_count),
     };
@@ -39,6 +41,7 @@ void interpreter_free(Interpreter *interpreter)
 {
     g_ptr_array_unref(interpreter->members);
     g_free(interpreter->values);
+    g_free(interpreter->floats);
     g_free(interpreter->sent);
     g_free(interpreter->evaluated);
     g_free(interpreter);
@@ -79,6 +82,11 @@ static uint32_t evaluate(Interpreter *interpreter, NodeId id)
         in[i] = evaluate(interpreter, node->in[i]);
     if (op_has(node->op, OPF_PURE)) {
         interpreter->values[id] = op_evaluate(node->op, in[0], in[1], in[2]);
+    } else if (op_has(node->op, OPF_FLOAT)) {
+        interpreter->floats[id] = float_op_evaluate(node_float_operation(node), in);
+        interpreter->values[id] = float_op_word(node->op, interpreter->floats[id]);
+    } else if (op_has(node->op, OPF_PART)) {
+        interpreter->values[id] = float_op_word(node->op, interpreter->floats[node->in[0]]);
     } else if (op_has(node->op, OPF_ACCESS)) {
         interpreter->values[id] = access_memory(interpreter, node, in);
     } else if (node->op == OP_FINISH && interpreter->state == INTERPRETER_RUNNING) {

@@ -17,7 +17,12 @@ enum {
     OPF_INPUT = 1 << 4,    /* a run-time constant, known at the region's entry */
     OPF_TOKEN = 1 << 5,    /* yields a token and no value */
     OPF_NUMBERED = 1 << 6, /* its node's number means something */
+    OPF_FLOAT = 1 << 7,    /* a function of its operands, which float_op_evaluate computes */
+    OPF_PART = 1 << 8,     /* a further result of the OPF_FLOAT operator that is its operand */
+    OPF_COMPUTES = OPF_PURE | OPF_FLOAT | OPF_PART,
 };
+
+enum { MAX_OPERANDS = 6 };
 
 const char *op_name(Op op);
 bool op_from_name(const char *name, Op *op);

@@ -54,6 +54,8 @@ static bool parse_operator(char *word, Node *node, GError **error)
         return fail(error, "there is no operator '%s'", word);
     bool sized = op_has(node->op, OPF_ACCESS) || node->op == OP_SLOT;
     bool valid = sized ? node->bytes == 1 || node->bytes == 2 || node->bytes == 4 : !size;
+    if (op_has(node->op, OPF_FLOAT))
+        valid = node->bytes == 4 || node->bytes == 8;
     return valid || fail(error, "'%s' cannot have that size", word);
 }
 

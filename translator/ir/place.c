@@ -73,9 +73,15 @@ void graph_place(Graph *graph)
         Node *node = graph_node(graph, id);
         if (node->hyperblock == NO_VERTEX)
             continue;
-        if (op_has(node->op, OPF_PURE))
+        if (op_has(node->op, OPF_COMPUTES))
             node->hyperblock = cheapest(graph, shape, node->hyperblock, earliest[id]);
         for (unsigned i = 0; i < op_arity(node->op); i++)
             note_use(graph, shape, node->in[i], node->hyperblock);
+    }
+    /* All results of an operator appear together. */
+    FOR_EACH_NODE (id, graph) {
+        Node *node = graph_node(graph, id);
+        if (op_has(node->op, OPF_PART) && node->hyperblock != NO_VERTEX)
+            node->hyperblock = graph_node(graph, node->in[0])->hyperblock;
     }
 }

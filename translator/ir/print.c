@@ -11,7 +11,8 @@ char *node_label(const Node *node)
     GString *label = g_string_new(op_name(node->op));
     if (node->bytes)
         g_string_append_printf(label, ".%u", node->bytes);
-    if (op_has(node->op, OPF_NUMBERED) && (node->number || !op_has(node->op, OPF_ACCESS)))
+    if (op_has(node->op, node->number ? OPF_NUMBERED | OPF_FLOAT : OPF_NUMBERED) &&
+        (node->number || !op_has(node->op, OPF_ACCESS)))
         g_string_append_printf(label, " #%d", (int32_t)node->number);
     return g_string_free(label, FALSE);
 }

@@ -37,8 +37,8 @@ static NodeId copy_node(Copy *copy, NodeId old_id)
     for (unsigned i = 0; kinds[i]; i++)
         node.in[i] = kinds[i] == 't' ? copy_token(copy, node.in[i]) : copy_value(copy, node.in[i]);
     copy->new->origin = node.origin;
-    if (op_has(node.op, OPF_PURE))
-        return fold(copy->new, node.op, node.in[0], node.in[1], node.in[2]);
+    if (op_has(node.op, OPF_COMPUTES))
+        return fold_node(copy->new, node);
     if (!node_floats(&node))
         node.hyperblock = new_index(copy, node.hyperblock);
     if (op_has(node.op, OPF_ACCESS))

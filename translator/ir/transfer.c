@@ -2,12 +2,19 @@
 
 const char *location_name(Location location)
 {
-    static const char *const names[LOC_TEMPORARY] = {
-        "r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8",  "r9",  "r10", "r11", "r12",
-        "sp", "lr", "pc", "n",  "z",  "c",  "v",  "q",  "ge0", "ge1", "ge2", "ge3", "tls",
+    static const char *const names[LOC_S0] = {
+        "r0",  "r1",  "r2",  "r3",  "r4",  "r5",  "r6",    "r7",     "r8",         "r9",
+        "r10", "r11", "r12", "sp",  "lr",  "pc",  "n",     "z",      "c",          "v",
+        "q",   "ge0", "ge1", "ge2", "ge3", "tls", "fpscr", "fflags", "exceptions",
     };
     g_assert(location < LOC_TEMPORARY);
-    return names[location];
+    if (location < LOC_S0)
+        return names[location];
+    unsigned word = location - LOC_S0;
+    g_autofree char *name = word < 32
+                                ? g_strdup_printf("s%u", word)
+                                : g_strdup_printf("d%u_%s", word / 2, word % 2 ? "high" : "low");
+    return g_intern_string(name);
 }
 
 static void print_location(unsigned location, GString *out)
@@ -37,10 +44,12 @@ static void print_transfer(const Transfer *transfer, GString *out)
         print_location(transfer->result, out);
         g_string_append(out, " = ");
     }
-    if (op_has(transfer->op, OPF_ACCESS))
+    if (transfer->bytes)
         g_string_append_printf(out, "%s%u ", op_name(transfer->op), 8 * transfer->bytes);
     else if (transfer->op != OP_COPY)
         g_string_append_printf(out, "%s ", op_name(transfer->op));
+    if (transfer->number)
+        g_string_append_printf(out, "#%u ", transfer->number);
     /* An access has no predicate and no token here. */
     unsigned count = op_arity(transfer->op) - (op_has(transfer->op, OPF_ACCESS) ? 2 : 0);
     for (unsigned i = 0; i < count; i++) {

@@ -17,18 +17,38 @@ typedef enum {
     LOC_C,
     LOC_V,
     LOC_Q,
-    LOC_GE0,               /* and the three that follow */
-    LOC_TLS = LOC_GE0 + 4, /* the thread pointer, only read */
-    LOC_TEMPORARY,         /* the first of any number */
+    LOC_GE0,                     /* and the three that follow */
+    LOC_TLS = LOC_GE0 + 4,       /* the thread pointer, only read */
+    LOC_FPSCR,                   /* read by all that depends on its mode bits; never written */
+    LOC_FLOAT_FLAGS,             /* its N, Z, C and V, as bits 3 to 0 */
+    LOC_EXCEPTIONS,              /* its cumulative exception bits; only ever or-ed into */
+    LOC_S0,                      /* the 64 words of s0 to s31 and d16 to d31 */
+    LOC_TEMPORARY = LOC_S0 + 64, /* the first of any number */
 } Location;
 
 /* One bit for each location below LOC_TEMPORARY. */
-typedef uint32_t LocationSet;
+typedef unsigned __int128 LocationSet;
 
 #define LOCATION_BIT(location) ((LocationSet)1 << (location))
 #define LOCATIONS_REGISTERS (LOCATION_BIT(LOC_PC) - 1)
 #define LOCATIONS_FLAGS (LOCATION_BIT(LOC_TLS) - LOCATION_BIT(LOC_N))
-#define LOCATIONS_EVERYTHING (LOCATIONS_REGISTERS | LOCATIONS_FLAGS | LOCATION_BIT(LOC_TLS))
+#define LOCATIONS_CORE (LOCATIONS_REGISTERS | LOCATIONS_FLAGS | LOCATION_BIT(LOC_TLS))
+#define LOCATIONS_FLOAT (LOCATION_BIT(LOC_TEMPORARY) - LOCATION_BIT(LOC_FPSCR))
+#define LOCATIONS_WRITABLE (LOCATIONS_REGISTERS | LOCATIONS_FLAGS | LOCATIONS_FLOAT)
+#define LOCATIONS_EVERYTHING (LOCATIONS_CORE | LOCATIONS_FLOAT)
+
+static inline unsigned locations_count(LocationSet set)
+{
+    return (unsigned)(__builtin_popcountll((uint64_t)set) +
+                      __builtin_popcountll((uint64_t)(set >> 64)));
+}
+
+/* Of a set that is not empty. */
+static inline Location locations_first(LocationSet set)
+{
+    return (uint64_t)set ? __builtin_ctzll((uint64_t)set)
+                         : 64 + __builtin_ctzll((uint64_t)(set >> 64));
+}
 
 typedef enum {
     OPERAND_CONSTANT,
@@ -42,10 +62,11 @@ typedef struct {
 } Operand;
 
 typedef struct {
-    Op op;           /* pure, OP_LOAD (address) or OP_STORE (address, data) */
+    Op op;           /* of OPF_COMPUTES, OP_LOAD (address) or OP_STORE (address, data) */
     uint16_t result; /* a Location; unused by a store */
-    uint8_t bytes;   /* of an access: 1, 2 or 4 */
-    Operand in[3];
+    uint8_t bytes;   /* of an access: 1, 2 or 4; of a floating-point format: 4 or 8 */
+    uint8_t number;  /* of a floating-point operator, as in ops.def */
+    Operand in[MAX_OPERANDS];
 } Transfer;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "runtime/accelerator.h"
 #include "runtime/state.h"
 #include "translator/analysis/liveness.h"
+#include "translator/rewrite/float_registers.h"
 
 #define LOCATIONS_GE (LOCATION_BIT(LOC_TLS) - LOCATION_BIT(LOC_GE0))
 
@@ -63,14 +64,12 @@ static void write_remembered_test(const Stub *stub, GString *source)
 {
     const GArray *offsets = stub->offload->remembered;
     uint32_t name = address_of_bytes(stub->offload->entry);
-    g_string_append_printf(
-        source,
-        "    if (UNLIKELY(!window_find(&window)) || UNLIKELY(!entry_pays_%x(sp)) || "
-        "!claim(window))\n"
-        "        LEAVE(decline_%x);\n"
-        "    uint32_t *memory = test_memory(%u);\n"
-        "    uint32_t changes = memory[0] ^ sp;\n",
-        name, name, stub->memory_offset);
+    g_string_append_printf(source,
+                           "    if (UNLIKELY(!entry_pays_%x(sp)) || !claim(window))\n"
+                           "        LEAVE(decline_%x);\n"
+                           "    uint32_t *memory = test_memory(%u);\n"
+                           "    uint32_t changes = memory[0] ^ sp;\n",
+                           name, name, stub->memory_offset);
     for (unsigned i = 0; i < offsets->len; i++)
         g_string_append_printf(source, "    changes |= memory[%u] ^ context_get(sp, %d);\n", i + 1,
                                *AT(offsets, int32_t, i));
@@ -89,6 +88,14 @@ static void write_remembered_test(const Stub *stub, GString *source)
         g_string_append_printf(source, "        memory[%u] = context_get(sp, %d);\n", i + 1,
                                *AT(offsets, int32_t, i));
     g_string_append(source, "    }\n");
+}
+
+static void write_exit(const Offload *offload, unsigned number, GString *source)
+{
+    float_registers_restore(&offload->context, AT(offload->exits, RegionExit, number)->live,
+                            source);
+    g_string_append_printf(source, "    LEAVE(exit_%x_%u);\n", address_of_bytes(offload->entry),
+                           number);
 }
 
 void stub_write_source(const Stub *stub, const Image *image, GString *source)
@@ -113,13 +120,17 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source)
                            name, stub->number, offload->edge_count, offload->paying_cycles,
                            offload->patience);
     write_inputs(&offload->context, source);
-    g_string_append(source, "    Window window;\n    uint32_t edges = 0;\n");
+    g_string_append_printf(source,
+                           "    Window window;\n    uint32_t edges = 0;\n"
+                           "    if (UNLIKELY(!window_find(&window)))\n        LEAVE(decline_%x);\n",
+                           name);
+    float_registers_save(&offload->context, source);
     if (offload->remembered)
         write_remembered_test(stub, source);
     else
         g_string_append_printf(
             source,
-            "    if (UNLIKELY(!window_find(&window)) || UNLIKELY(!entry_pays_%x(sp)) ||\n"
+            "    if (UNLIKELY(!entry_pays_%x(sp)) ||\n"
             "        UNLIKELY(!dependence_test_%x(sp, &edges)) || !claim(window))\n"
             "        LEAVE(decline_%x);\n"
             "    configure(window, region, edges);\n",
@@ -127,14 +138,18 @@ void stub_write_source(const Stub *stub, const Image *image, GString *source)
     if (offload->launch) {
         g_string_append_printf(source,
                                "    if (UNLIKELY(!veal_launch(window, region, sp, launch_%x())))\n"
-                               "        LEAVE(decline_%x);\n    LEAVE(exit_%x_0);\n}\n",
-                               name, name, name);
+                               "        LEAVE(decline_%x);\n",
+                               name, name);
+        write_exit(offload, 0, source);
+        g_string_append(source, "}\n");
         return;
     }
     g_string_append(source, "    uint16_t status = offload(window, region, sp);\n"
                             "    switch (__builtin_expect(status, EXIT(0))) {\n");
-    for (unsigned i = 0; i < offload->exits->len; i++)
-        g_string_append_printf(source, "    case EXIT(%u): LEAVE(exit_%x_%u);\n", i, name, i);
+    for (unsigned i = 0; i < offload->exits->len; i++) {
+        g_string_append_printf(source, "    case EXIT(%u):\n", i);
+        write_exit(offload, i, source);
+    }
     g_string_append(source, "    }\n    raise_fault();\n}\n");
 }
 
@@ -153,7 +168,7 @@ static LocationSet stored_inputs(const Context *context)
 
 static unsigned words_in(LocationSet set)
 {
-    return __builtin_popcount(set & (LOCATIONS_REGISTERS | LOCATION_BIT(LOC_N)));
+    return locations_count(set & (LOCATIONS_REGISTERS | LOCATION_BIT(LOC_N)));
 }
 
 static void plan_frame(Frame *frame)

@@ -11,10 +11,10 @@ APART int sum(const int *values, int count)
     return total;
 }
 
-void floats(float *values, int count)
+void vectors(float *values, int count)
 {
     for (int i = 0; i < count; i++)
-        values[i] *= values[i];
+        __asm__ volatile(".fpu neon\n vld1.32 {d0}, [%0]" : : "r"(values + i) : "d0");
 }
 
 void exclusives(int *counter)

@@ -1,12 +1,13 @@
 #include "tests/unit/support/one_step.h"
 
+#include "sim/cpu.h"
+#include "translator/arm/lifter.h"
+
 #include <sys/mman.h>
-#include <unicorn/unicorn.h>
 
 #define MEMORY_BYTES ((uint64_t)1 << 32)
 
-enum { STEPS_PER_ENGINE = 4000, MAX_STORES = 16, MAX_LOCATIONS = 128 };
-enum { CPSR_USER = 0x10, CPSR_THUMB = 5 };
+enum { STEPS_PER_ENGINE = 4000, MAX_STORES = 32, MAX_LOCATIONS = LOC_TEMPORARY + MAX_TRANSFERS };
 
 typedef struct {
     uint32_t address, bytes, data;
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     StepState state;
     uint32_t last_load;
+    FloatResult last_float;
     unsigned store_count;
     Store stores[MAX_STORES];
 } Effect;
@@ -49,7 +51,8 @@ static void note_store(Effect *effect, uint32_t address, uint32_t bytes, uint32_
 static void on_write(G_GNUC_UNUSED uc_engine *engine, G_GNUC_UNUSED uc_mem_type type,
                      uint64_t address, int bytes, int64_t data, void *context)
 {
-    note_store(((Stepper *)context)->observed, address, bytes, data);
+    for (int done = 0; done < bytes; done += 4)
+        note_store(((Stepper *)context)->observed, address + done, MIN(bytes, 4), data >> 8 * done);
 }
 
 static void map(Stepper *stepper, uint64_t start, uint64_t end, uint32_t access)
@@ -66,6 +69,7 @@ static void open_engine(Stepper *stepper)
     map(stepper, 0, STEP_CODE_PAGE, UC_PROT_READ | UC_PROT_WRITE);
     map(stepper, STEP_CODE_PAGE, STEP_CODE_PAGE + STEP_PAGE_BYTES, UC_PROT_ALL);
     map(stepper, STEP_CODE_PAGE + STEP_PAGE_BYTES, MEMORY_BYTES, UC_PROT_READ | UC_PROT_WRITE);
+    cpu_enable_floats(stepper->engine);
     uc_hook hook;
     must(uc_hook_add(stepper->engine, &hook, UC_HOOK_MEM_WRITE, on_write, stepper, 1, 0));
 }
@@ -139,6 +143,14 @@ static bool run_transfer(Stepper *stepper, const Instruction *instruction, const
     if (op_has(transfer->op, OPF_PURE)) {
         values[transfer->result] =
             op_evaluate(transfer->op, a, b, value_of(values, transfer->in[2]));
+    } else if (op_has(transfer->op, OPF_COMPUTES)) {
+        uint32_t words[MAX_OPERANDS];
+        for (unsigned i = 0; i < MAX_OPERANDS; i++)
+            words[i] = value_of(values, transfer->in[i]);
+        if (op_has(transfer->op, OPF_FLOAT))
+            effect->last_float = float_op_evaluate(
+                float_op_operation(transfer->op, transfer->bytes, transfer->number), words);
+        values[transfer->result] = float_op_word(transfer->op, effect->last_float);
     } else if (!is_comparable(instruction, a, transfer->bytes)) {
         return false;
     } else if (transfer->op == OP_STORE) {
@@ -179,21 +191,19 @@ static bool run_transfers(Stepper *stepper, const Instruction *instruction, Effe
     return true;
 }
 
-static int unicorn_register(unsigned number)
-{
-    static const int special[] = {UC_ARM_REG_SP, UC_ARM_REG_LR, UC_ARM_REG_PC};
-    return number < LOC_SP ? UC_ARM_REG_R0 + (int)number : special[number - LOC_SP];
-}
-
 static void write_state(uc_engine *engine, const StepState *state)
 {
-    uint32_t cpsr = CPSR_USER;
+    uint32_t cpsr = CPSR_USER_MODE;
     for (size_t i = 0; i < G_N_ELEMENTS(cpsr_flags); i++)
         cpsr |= state->values[cpsr_flags[i].flag] << cpsr_flags[i].bit;
     must(uc_reg_write(engine, UC_ARM_REG_CPSR, &cpsr));
     must(uc_reg_write(engine, UC_ARM_REG_C13_C0_3, &state->values[LOC_TLS]));
     for (unsigned i = 0; i < LOC_PC; i++)
-        must(uc_reg_write(engine, unicorn_register(i), &state->values[i]));
+        cpu_set(engine, i, state->values[i]);
+    MachineRegisters floats = {.fpscr = state->values[LOC_FLOAT_FLAGS] << 28 |
+                                        state->values[LOC_EXCEPTIONS]};
+    memcpy(floats.d, &state->values[LOC_S0], sizeof floats.d);
+    cpu_restore_floats(engine, &floats);
 }
 
 static void read_state(uc_engine *engine, StepState *state)
@@ -203,8 +213,13 @@ static void read_state(uc_engine *engine, StepState *state)
     for (size_t i = 0; i < G_N_ELEMENTS(cpsr_flags); i++)
         state->values[cpsr_flags[i].flag] = cpsr >> cpsr_flags[i].bit & 1;
     for (unsigned i = 0; i <= LOC_PC; i++)
-        must(uc_reg_read(engine, unicorn_register(i), &state->values[i]));
-    state->values[LOC_PC] |= cpsr >> CPSR_THUMB & 1;
+        state->values[i] = cpu_get(engine, i);
+    MachineRegisters floats;
+    cpu_save_floats(engine, &floats);
+    memcpy(&state->values[LOC_S0], floats.d, sizeof floats.d);
+    state->values[LOC_FLOAT_FLAGS] = floats.fpscr >> 28;
+    state->values[LOC_EXCEPTIONS] = floats.fpscr & ~(0xfU << 28);
+    state->values[LOC_PC] |= (cpsr & CPSR_THUMB) != 0;
 }
 
 /* An instruction of an IT block runs as the only one of a block of its own. */

@@ -118,7 +118,7 @@ static Value computed(Evaluator *evaluator, Op op, Value a, Value b)
 {
     if (op == OP_COPY)
         return a;
-    if (op != OP_MUX && is_constant(a) && is_constant(b))
+    if (op_has(op, OPF_PURE) && op != OP_MUX && is_constant(a) && is_constant(b))
         return (Value){.base = op_evaluate(op, a.base, b.base, 0)};
     /* Division routines jump by a difference of leading zeros. */
     if (op == OP_CLZ)
@@ -137,8 +137,11 @@ static Value computed(Evaluator *evaluator, Op op, Value a, Value b)
     }
 }
 
-static Value value_of(const Evaluator *evaluator, Operand operand)
+static Value value_of(Evaluator *evaluator, Operand operand)
 {
+    if (operand.kind == OPERAND_LOCATION && operand.value > LOC_TLS &&
+        operand.value < LOC_TEMPORARY)
+        return unknown(evaluator, 0);
     if (operand.kind == OPERAND_LOCATION)
         return evaluator->values[operand.value];
     return (Value){.base = operand.value};
@@ -185,8 +188,8 @@ static void evaluate_transfer(Evaluator *evaluator, const Transfer *transfer, bo
 
 static void forget(Evaluator *evaluator, LocationSet locations)
 {
-    for (; locations; locations &= locations - 1)
-        evaluator->values[__builtin_ctz(locations)] = unknown(evaluator, 0);
+    for (locations &= LOCATIONS_CORE; locations; locations &= locations - 1)
+        evaluator->values[locations_first(locations)] = unknown(evaluator, 0);
 }
 
 /* Every instruction is taken to execute: those before a conditional jump share its condition. */
