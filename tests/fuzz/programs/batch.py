@@ -10,12 +10,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
+import c_floats
 import c_loops
 import csmith
 import instructions
 from program import Program, batch_source, prefix_of
 from recipes import choose_innermost, choose_loops, random_recipe
-from targets import random_target
+from targets import random_target, with_random_fpu
 
 HERE = Path(__file__).resolve().parent
 BATCH_SIZE = 20
@@ -28,6 +29,7 @@ REFUSAL = re.compile(
 
 # Successive batches take these in turn, so that a short range of seeds has every generator.
 GENERATORS = ("loops", "instructions", "csmith", *("loops",) * 8, "instructions", *("loops",) * 8)
+FLOAT_GENERATORS = ("float loops", "float instructions", *("float loops",) * 6)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Settings:
     rewrite: str | None
     engines: Sequence[str]
     narrows: bool  # a failure down to one program
+    floats: bool = False
 
 
 @dataclass
@@ -64,10 +67,14 @@ class Batch:
         self.settings, self.seeds = settings, seeds
         self.number = seeds[0] // BATCH_SIZE
         random = Random(f"batch {self.number}")
-        self.generator = GENERATORS[self.number % len(GENERATORS)]
+        generators = FLOAT_GENERATORS if settings.floats else GENERATORS
+        self.generator = generators[self.number % len(generators)]
         self.target = random_target(random)
-        if self.generator == "instructions":
+        is_assembly = self.generator.endswith("instructions")
+        if is_assembly:
             self.target = replace(self.target, compiler="gcc")
+        if settings.floats:
+            self.target = with_random_fpu(self.target, random, is_needed=is_assembly)
         self.rewrite = settings.rewrite or random_recipe(random, settings.hardware)
         self.folder = settings.work / f"{seeds[0]}-{seeds[-1]}"
         self.program, self.bundle = self.folder / "batch.elf", self.folder / "batch.binhls"
@@ -98,9 +105,11 @@ class Batch:
         return done.stdout
 
     def generate(self, seed: int) -> Program:
-        if self.generator == "instructions":
-            return instructions.generate(seed, self.target)
-        return csmith.generate(seed) if self.generator == "csmith" else c_loops.generate(seed)
+        if self.generator.endswith("instructions"):
+            return instructions.generate(seed, self.target, self.settings.floats)
+        modules = {"loops": c_loops, "float loops": c_floats, "csmith": csmith}
+        program: Program = modules[self.generator].generate(seed)
+        return program
 
     def build(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -110,7 +119,7 @@ class Batch:
         folders = ("-I", HERE, "-I", "/usr/include/csmith")
         self.execute("compile", *self.target.compile_command, *folders, source, "-o", built)
         link = self.target.link_command
-        self.execute("link", *link, HERE / "driver.c", built, "-o", self.program)
+        self.execute("link", *link, HERE / "driver.c", built, "-lm", "-o", self.program)
 
     def choose_regions(self) -> dict[str, int]:
         """Gives each one's seed. A program that is left with no loop is taken as a function."""

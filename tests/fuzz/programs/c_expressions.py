@@ -12,6 +12,7 @@ from typing import TypeVar
 from program import LARGEST_SIZE, Buffer, Reach, prefix_of, random_word
 
 BYTES = {"u8": 1, "s8": 1, "u16": 2, "s16": 2, "u32": 4, "s32": 4, "u64": 8, "s64": 8}
+BYTES |= {"f32": 4, "f64": 8}
 TYPES = {"u8": 4, "s8": 2, "u16": 2, "s16": 3, "u32": 8, "s32": 3, "u64": 1, "s64": 1}
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
@@ -199,11 +200,13 @@ class Expressions:
             (f"{self.prefix}table[{index} & 15]", f"({self.prefix}table + 8)[(s32){index} >> 28]")
         )
 
+    def element_type(self, name: str) -> str:
+        return self.pick(TYPES) if self.random.random() < 0.12 else self.element_types[name]
+
     def element(self, index: str, reach: Reach, buffer: Buffer | None = None) -> str:
         """Here the reach gives the least and the greatest index."""
         buffer = buffer or self.random.choice(self.used_buffers)
-        mixed = self.random.random() < 0.12
-        kind = self.pick(TYPES) if mixed else self.element_types[buffer.name]
+        kind = self.element_type(buffer.name)
         size = BYTES[kind]
         buffer.touch(size, lambda n: (reach(n)[0] * size, (reach(n)[1] + 1) * size))
         return f"(({kind} *){buffer.name})[{index}]"

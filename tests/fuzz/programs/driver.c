@@ -37,6 +37,17 @@ static u32 *unprotected(const u32 *page)
 }
 #endif
 
+/* Returns the exceptions so far, and starts afresh with these mode bits. */
+static u32 reset_floating_point(u32 mode)
+{
+    u32 exceptions = 0;
+#ifdef __ARM_FP
+    __asm__ volatile("vmrs %0, fpscr\n vmsr fpscr, %1" : "=&r"(exceptions) : "r"(mode) : "memory");
+#endif
+    (void)mode;
+    return exceptions & 0x9f;
+}
+
 static u32 scramble(u32 x)
 {
     x ^= x << 13;
@@ -76,8 +87,11 @@ __attribute__((noinline, flatten)) u32 run_program(const Program *program, u32 *
         fill(globals, sizeof(Globals), ~sum, call->data_mask);
         if (program->tuning)
             fill(unprotected(program->tuning), TUNING_BYTES, 2 * sum + 1, call->data_mask);
+        /* Now and then another rounding mode, flushing to zero or default NaNs. */
+        reset_floating_point(sum % 8 == 5 ? 0x400000 << (sum >> 3) % 4 : 0);
         for (int repeats = argc > 2 ? 16 : 1; repeats > 0; repeats--)
             sum += program->kernel(pointers[0], pointers[1], pointers[2], call->n, call->k);
+        sum += reset_floating_point(0);
         sum = digest(arena, ARENA_BYTES, digest(globals, sizeof(Globals), sum));
     }
     return sum;

@@ -9,6 +9,31 @@ typedef unsigned u32;
 typedef int s32;
 typedef unsigned long long u64;
 typedef long long s64;
+typedef float f32;
+typedef double f64;
+
+/* These take either format. A root in software is a loop of its own. */
+#define MAGNITUDE(x) _Generic(x, f32 : __builtin_fabsf(x), default : __builtin_fabs(x))
+#define BITS(x)                                                                                    \
+    _Generic(x, f32                                                                                \
+             : ((union {                                                                           \
+                   f32 real;                                                                       \
+                   u32 bits;                                                                       \
+               }){x})                                                                              \
+                   .bits,                                                                          \
+               default                                                                             \
+             : (u32)(((union {                                                                     \
+                         f64 real;                                                                 \
+                         u64 bits;                                                                 \
+                     }){x})                                                                        \
+                             .bits *                                                               \
+                         0x100000001 >>                                                            \
+                     32))
+#ifdef __ARM_FP
+#define ROOT(x) _Generic(x, f32 : __builtin_sqrtf(x), default : __builtin_sqrt(x))
+#else
+#define ROOT MAGNITUDE
+#endif
 
 enum { PAGE_BYTES = 4096, ARENA_BYTES = PAGE_BYTES, TUNING_BYTES = 64 };
 

@@ -33,6 +33,7 @@ def parse_arguments() -> argparse.Namespace:
         "--rewrite", metavar="COMMAND", help=f"makes the bundle, as in '{TRANSLATE} {{regions}}'"
     )
     option("--target", choices=("circuit", "veal"), default="circuit")
+    option("--floats", action="store_true", help="other programs, with floating point")
     option("--engine", choices=(*ENGINES, "netlist"), help="runs only this one")
     option("--min-offloaded", type=int, default=0, metavar="PERCENT", help="fails below this")
     option("--resume", action="store_true", help="skips batches that the same binhls has passed")
@@ -72,6 +73,7 @@ def test_once(settings: Settings, seeds: range, journal: Path) -> Outcome:
 def print_failure(arguments: argparse.Namespace, first: int, last: int, reason: str) -> None:
     command = [sys.argv[0], str(first) if first == last else f"{first}-{last}"]
     command += ["--target", arguments.target] if arguments.target != "circuit" else []
+    command += ["--floats"] if arguments.floats else []
     command += ["--rewrite", arguments.rewrite] if arguments.rewrite else []
     command += ["--engine", arguments.engine] if arguments.engine else []
     print(f"FAIL {reason}\n  files: {arguments.work}/{first}-{last}")
@@ -90,6 +92,7 @@ def main() -> int:
         arguments.rewrite,
         engines,
         not arguments.first_failure,
+        arguments.floats,
     )
     # Each model is used once, and would push the user's own out of their cache.
     os.environ["XDG_CACHE_HOME"] = str(ROOT / "build/fuzz/cache")

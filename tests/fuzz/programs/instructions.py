@@ -90,11 +90,40 @@ ARMV7 = (
     "{ldr|str|strh}? R, [sp, #<0:27:1>]",
 )
 
+# S is one of s0 to s5, and W a double: d0 to d2, which overlap those, or d3, d16 or d17.
+VFP = (
+    "v{add|sub|mul|nmul|mla|mls|nmla|nmls}?.f32 S, S, S",
+    "v{add|sub|mul|nmul|mla|mls|nmla|nmls}?.f32 S, S, S",
+    "v{add|sub|mul|nmul|mla|nmls}?.f64 W, W, W",
+    "v{div|add|sub|mul}?.f32 S, S, S",
+    "v{mov|abs|neg|sqrt}?.f32 S, S",
+    "v{mov|abs|neg}?.f64 W, W",
+    "vmov?.f32 S, #{1.0|-0.125|31.0}",
+    "vcmp{e|}?.f32 S, {S|#0}",
+    "vcmp{e|}.f32 S, {S|#0}; vmrs APSR_nzcv, fpscr",
+    "vcmp{e|}.f64 W, {W|#0}; vmrs APSR_nzcv, fpscr",
+    "vmrs? APSR_nzcv, fpscr",
+    "vcvt?.{f32.s32|f32.u32|s32.f32|u32.f32} S, S",
+    "vcvtr?.{s32|u32}.f32 S, S",
+    "vcvt?.{f32.s32|f32.u32|s32.f32|u32.f32} s1, s1, #<1:32:1>",
+    "vcvt?.f64.{f32|s32|u32} W, S",
+    "vcvt?.{f32|s32|u32}.f64 S, W",
+    "vmov? {S, R|R, S}",
+    "vmov? {W, D, E|D, E, W|s1, s2, D, E}",
+    "vmov?.32 W[<0:1:1>], R",
+    "v{ldr|str}? {S|W}, [{r4|r5}, #<-8:8:4>]",
+    "v{ldr|str}? {S|W}, [sp, #<0:24:4>]",
+    "v{ldmia|stmia|ldmdb|stmdb}? r4!, [{s1-s3|d0-d1}]",
+    "vpush [s0-s2]; vpop [s2-s4]",
+)
+VFPV4 = ("vf{ma|ms|nma|nms}?.f32 S, S, S", "vf{ma|nms}?.f64 W, W, W")
+
 
 @dataclass
 class Generator:
     random: Random
     target: Target
+    floats: bool
 
     def __post_init__(self) -> None:
         self.narrow = self.target.isa == "thumb1"
@@ -104,6 +133,10 @@ class Generator:
         forms += ARMV7 if self.target.armv7 else ()
         forms += THUMB_1 if self.target.isa == "thumb2" else ()
         self.forms = self.random.sample(forms, len(forms) // 2)
+        self.doubles = ["d0", "d1", "d2", "d3"] + ["d16", "d17"] * (self.target.fpu == "vfpv4")
+        if self.floats:
+            forms = [*VFP, *VFPV4] if self.target.fpu == "vfpv4" else [*VFP]
+            self.forms = self.forms[:8] + self.random.sample(forms, len(forms) // 2)
         self.labels = 0
 
     def operand(self) -> str:
@@ -121,11 +154,14 @@ class Generator:
         )
         text = re.sub(r"\{(.*?)\}", lambda m: choice(m[1].split("|")), text)
         text = re.sub(r"(push|pop) \[(.*?)\]", r"\1 {\2}", text)
+        text = re.sub(r"(^v.*r4!,) \[(.*?)\]", r"\1 {\2}", text)
+        text = re.sub(r"\bS\b", lambda _: f"s{self.random.randrange(6)}", text)
+        text = re.sub(r"\bW\b", lambda _: choice(self.doubles), text)
         registers = self.data[:4] if form in THUMB_1 else self.data
         first, second = self.random.sample(registers, 2)
         listed = ", ".join(sorted(self.random.sample(self.data[:4], self.random.randint(2, 4))))
         text = text.replace("LIST", f"{{{listed}}}").replace("D", first).replace("E", second)
-        return re.sub("R", lambda _: choice(registers), text).split("; ")
+        return re.sub(r"\bR\b", lambda _: choice(registers), text).split("; ")
 
     def predicated(self) -> list[str]:
         """In Thumb-2, an IT block."""
@@ -167,6 +203,8 @@ class Generator:
         lines += ["ldmia r6!, {r0-r3}", "push {r0-r3}"] * (FRAME_BYTES // 16)
         lines += ["mov r9, r1", "mov r10, r2", "movs r0, #0", "mvns r0, r0", "mov r8, r0"]
         lines += [] if self.narrow else ["movs r0, #0", "msr cpsr_fs, r0"]
+        for index, double in enumerate(self.doubles if self.floats else ()):
+            lines += [f"vldr {double}, [r6, #{8 * index}]"]
         return [*lines, "ldmia r6!, {r0-r3}", "cmp r0, r1"]
 
     def epilogue(self) -> list[str]:
@@ -180,12 +218,13 @@ class Generator:
         lines += ["mov r0, r8", "mov r1, r9", "mov r2, r10"]
         lines += ["stmia r6!, {r0-r2, r7}"]
         lines += ["pop {r0-r3}", "stmia r6!, {r0-r3}"] * (FRAME_BYTES // 16)
+        lines += [f"vstmia r6!, {{{double}}}" for double in self.doubles if self.floats]
         lines += ["pop {r4-r7}", "mov r8, r4", "mov r9, r5", "mov r10, r6"]
         return [*lines, "pop {r2, r4-r7, pc}", ".ltorg"]
 
 
-def generate(seed: int, target: Target) -> Program:
-    generator = Generator(Random(seed), target)
+def generate(seed: int, target: Target, floats: bool) -> Program:
+    generator = Generator(Random(seed), target, floats)
     body = generator.sequence(generator.random.randint(2, 12))
     name = f"{prefix_of(seed)}kernel"
     lines = [".pushsection .text", ".syntax unified", ".balign 4"]
@@ -198,6 +237,6 @@ def generate(seed: int, target: Target) -> Program:
     buffers = [Buffer(name) for name in "abc"]
     buffers[0].touch(4, lambda n: (-(far := STEP_BYTES * (steps * (n + 1) + 2)), far))
     buffers[1].touch(8, lambda _: (-16, 32))
-    buffers[2].touch(4, lambda _: (0, 128))
+    buffers[2].touch(4, lambda _: (0, 176 if floats else 128))
     source = "\n".join(["__asm__(", *(f'    "{line}\\n"' for line in lines), ");"])
     return with_calls(generator.random, seed, source, buffers)

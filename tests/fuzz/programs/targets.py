@@ -1,6 +1,6 @@
 """The ways in which a batch is built: system, instruction set, compiler and optimisation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 # For each system: its GCC, what that needs to link, clang's name for it, and its libc's headers.
@@ -39,9 +39,11 @@ class Target:
     compiler: str
     level: str
     pie: bool
+    fpu: str  # as -mfpu takes it, or empty
 
     def __str__(self) -> str:
-        return f"{self.system}{' PIE' * self.pie} {self.isa} {self.compiler} {self.level}"
+        machine = f"{self.system}{' PIE' * self.pie} {self.isa} {self.fpu or 'soft-float'}"
+        return f"{machine} {self.compiler} {self.level}"
 
     @property
     def armv7(self) -> bool:
@@ -50,7 +52,8 @@ class Target:
     @property
     def machine_flags(self) -> list[str]:
         flags = ["-mcpu=cortex-a7" if self.armv7 else "-mcpu=arm926ej-s"]
-        flags += ["-mfpu=vfpv3-d16" if self.system == "armhf" else "-mfloat-abi=soft"]
+        abi = "hard" if self.system == "armhf" else "softfp"
+        flags += [f"-mfpu={self.fpu}", f"-mfloat-abi={abi}"] if self.fpu else ["-mfloat-abi=soft"]
         return [
             *flags,
             "-marm" if self.isa == "a32" else "-mthumb",
@@ -61,7 +64,8 @@ class Target:
     def compile_command(self) -> list[str]:
         gcc, _, triple, headers = SYSTEMS[self.system]
         clang = ["clang", f"--target={triple}", "-nostdlibinc", "-isystem", headers]
-        flags = [*self.level.split(), "-fno-strict-aliasing", "-w", "-c", *self.machine_flags]
+        flags = [*self.level.split(), "-fno-strict-aliasing", "-fno-math-errno", "-w", "-c"]
+        flags += self.machine_flags
         return [gcc, *flags] if self.compiler == "gcc" else [*clang, *flags]
 
     @property
@@ -83,4 +87,14 @@ class Target:
 def random_target(random: Random) -> Target:
     system, isa = random.choice(MACHINES)
     pie = system != "bare" and random.random() < 0.2
-    return Target(system, isa, random.choice(("gcc", "clang")), random.choice(LEVELS), pie)
+    fpu = "vfpv3-d16" if system == "armhf" else ""
+    return Target(system, isa, random.choice(("gcc", "clang")), random.choice(LEVELS), pie, fpu)
+
+
+def with_random_fpu(target: Target, random: Random, is_needed: bool) -> Target:
+    """VFPv4 has fused operations, and 32 doubles."""
+    if is_needed and not target.armv7:
+        target = replace(target, system="armhf", isa=random.choice(("a32", "thumb2")))
+    if not target.armv7:
+        return target
+    return replace(target, fpu=random.choice(("vfpv3-d16", "vfpv4")))
