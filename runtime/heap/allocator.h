@@ -99,29 +99,40 @@ OUT_OF_LINE Address heap_allocate_zeroed(Size count, Size each)
     return block;
 }
 
-OUT_OF_LINE bool resize_with_header(Address block, Size request)
+OUT_OF_LINE Address allocate_out_of_line(Size request)
 {
-    return request <= HEAP_MAX_REQUEST &&
-           base_resize(block, header_of(block), block_size_for(request));
+    return heap_allocate(request);
 }
 
-/* The block is not NULL. One without a header stays if it is at least half full. */
+OUT_OF_LINE void release_out_of_line(Address block)
+{
+    heap_release(block);
+}
+
+OUT_OF_LINE Address move_block(Address block, Size request, Size usable)
+{
+    Size kept = request < usable ? request : usable;
+    Address moved = allocate_out_of_line(request);
+    if (!moved)
+        return kept < heap_usable_size(block) ? block : 0;
+    copy(moved, block, heap_round_up(kept, 4));
+    release_out_of_line(block);
+    return moved;
+}
+
+OUT_OF_LINE Address resize_with_header(Address block, Size request)
+{
+    Word header = header_of(block);
+    if (request <= HEAP_MAX_REQUEST && base_resize(block, header, block_size_for(request)))
+        return block;
+    return move_block(block, request, size_in(header) - HEADER_BYTES);
+}
+
+/* The block is not NULL. One whose size is fixed stays if it is at least half full. */
 OUT_OF_LINE Address heap_resize(Address block, Size request)
 {
     Size usable = is_kingsley() ? kingsley_usable_size(block) : slab_size_of(block);
-    if (usable ? request <= usable && request >= usable / 2 : resize_with_header(block, request))
-        return block;
-    Size slab_size = is_kingsley() ? 0 : usable;
-    usable = usable ? usable : size_in(header_of(block)) - HEADER_BYTES;
-    Address moved = heap_allocate(request);
-    if (!moved)
-        return request <= usable ? block : 0;
-    copy(moved, block, request < usable ? heap_round_up(request, 4) : usable);
-    if (slab_size)
-        slab_give(block, slab_size);
-    else if (is_kingsley())
-        kingsley_release(block);
-    else
-        lists_release(block);
-    return moved;
+    if (!usable)
+        return resize_with_header(block, request);
+    return request <= usable && request >= usable / 2 ? block : move_block(block, request, usable);
 }

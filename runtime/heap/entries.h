@@ -17,13 +17,23 @@ INLINE Word do_free(Address block, Word unused __attribute__((unused)))
     return block;
 }
 
+OUT_OF_LINE Address release_for_realloc(Address block)
+{
+    heap_release(block);
+    return 0;
+}
+
+/* Some interpreters allocate and free by nothing else. */
 INLINE Word do_realloc(Address block, Size request)
 {
     if (!block)
         return heap_allocate(request);
     if (request || !HEAP_REALLOC_FREES)
         return heap_resize(block, request);
-    heap_release(block);
+    Size size = slab_size_of(block);
+    if (!size)
+        return release_for_realloc(block);
+    slab_give(block, size);
     return 0;
 }
 

@@ -70,10 +70,8 @@ void __malloc_fork_unlock_child(void)
 /* glibc says whether a second thread has ever been started. */
 INLINE bool needs_lock(void)
 {
-#if defined HEAP_SINGLE_THREADED && defined STATE_ADDRESS && defined __pie__
-    return !*((volatile char *)runtime_state + (HEAP_SINGLE_THREADED - STATE_ADDRESS));
-#elif defined HEAP_SINGLE_THREADED && defined STATE_ADDRESS
-    return !*(volatile char *)HEAP_SINGLE_THREADED;
+#if defined HEAP_SINGLE_THREADED && defined STATE_ADDRESS
+    return !*(volatile char *)PROGRAM_ADDRESS(HEAP_SINGLE_THREADED);
 #else
     return HEAP_LOCKS;
 #endif

@@ -8,6 +8,7 @@
  *     plan                       a HeapPlan
  *     STATE                      the address of plan.state_bytes that start as zeros
  *     load(), store()            one word; copy() and clear() take a number of bytes, in words
+ *     opaque()                   a value, which the compiler may not merge into what follows
  *     system_grow()              more memory, as a HeapSpan
  *     system_out_of_memory()     sets errno and returns 0
  *     INLINE, OUT_OF_LINE        how a function is declared
@@ -23,7 +24,7 @@ enum {
     HEAP_MAX_RANGES = 4,
     HEAP_MAX_LISTS = 4,
     HEAP_ALIGNMENT = 8,
-    HEAP_MAX_REQUEST = 0x7fff0000,
+    HEAP_MAX_REQUEST = 0x7f000000,
     HEAP_SYSTEM_PAGE = 4096,
 };
 

@@ -24,13 +24,22 @@ INLINE Address slab_page(Address block)
 
 INLINE Address slab_entry(Address block)
 {
-    Word page = block >> heap_log2(plan.slabs.page);
-    return STATE + plan.slabs.map + 4 * (page & (plan.slabs.map_pages - 1));
+    unsigned index_bits = heap_log2(plan.slabs.map_pages);
+    Word index = opaque(block << (32 - index_bits - heap_log2(plan.slabs.page)));
+    return opaque(STATE + (index >> (32 - index_bits) << 2)) + plan.slabs.map;
 }
 
 INLINE Address slab_head(Size size)
 {
-    return STATE + HEAP_SLAB_HEADS - 4 + size / 2;
+    return opaque(STATE + size / 2) + HEAP_SLAB_HEADS - 4;
+}
+
+/* Spares the caller a test. */
+INLINE Word not_zero(Word value)
+{
+    if (!value)
+        __builtin_unreachable();
+    return value;
 }
 
 /* These two give 0 for what is not the slabs' business, NULL included. */
@@ -38,12 +47,8 @@ INLINE Size slab_size_for(Size request)
 {
 #pragma GCC unroll 4
     for (unsigned i = 0; i < plan.slabs.range_count; i++) {
-        if (__builtin_expect(range_holds(plan.slabs.ranges[i], request), true)) {
-            Size size = range_round_up(plan.slabs.ranges[i], request);
-            if (!size)
-                __builtin_unreachable();
-            return size;
-        }
+        if (__builtin_expect(range_holds(plan.slabs.ranges[i], request), true))
+            return not_zero(range_round_up(plan.slabs.ranges[i], request));
     }
     return 0;
 }
@@ -52,32 +57,34 @@ INLINE Size slab_size_of(Address block)
 {
     if (!plan.slabs.range_count)
         return 0;
-    Size size = load(slab_entry(block)) ^ slab_page(block);
-    return size - 1 < plan.slabs.page - 1 ? size : 0;
+    unsigned page_bits = heap_log2(plan.slabs.page);
+    Size size = load(slab_entry(block)) ^ opaque(block >> page_bits) << page_bits;
+    return (size - 1) >> page_bits ? 0 : not_zero(size);
 }
 
 INLINE Address slab_take(Size size)
 {
-    Word run = load(slab_head(size));
+    Address head = slab_head(size);
+    Word run = load(head);
     if (__builtin_expect(plan.slabs.order == HEAP_ORDER_RUNS && run & RUN_MORE, true)) {
-        store(slab_head(size), run + size - 1);
-        return run & ~(Word)RUN_MORE;
+        store(head, run + size - 1);
+        return not_zero(run & ~(Word)RUN_MORE);
     }
     if (run)
-        store(slab_head(size), load(run));
+        store(head, load(run));
     return run;
 }
 
 INLINE void slab_give(Address block, Size size)
 {
-    Word run = load(slab_head(size));
-    Word more = run - size - block;
-    if (plan.slabs.order == HEAP_ORDER_RUNS && more < RUN_MORE) {
-        store(slab_head(size), block + more + 1);
-    } else {
+    Address head = slab_head(size);
+    Word run = load(head);
+    Word more = opaque(run - size) - block;
+    if (plan.slabs.order == HEAP_ORDER_RUNS && more < RUN_MORE)
+        block += more + 1;
+    else
         store(block, run);
-        store(slab_head(size), block);
-    }
+    store(head, block);
 }
 
 /* A page's last word is the header of the base's next block. */

@@ -10,36 +10,50 @@
 
 enum { ERROR_NO_MEMORY = 12, ERROR_INVALID = 22 };
 
+/* The compiler loads wide constants from literals, which would cost every call further accesses. So
+ * addresses are built by instructions, and masks are applied as two shifts. */
+INLINE Word opaque(Word value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
+#if defined __thumb2__ || (__ARM_ARCH >= 7 && !defined __thumb__)
+#define BUILD_CONSTANT "movw %0, %1 & 0xffff\n movt %0, %1 >> 16 & 0xffff"
+#elif !defined __thumb__
+#define BUILD_CONSTANT                                                                             \
+    "mov %0, %1 & 0xff0000\n"                                                                      \
+    ".irp mask, 0xff000000, 0xff00, 0xff\n .if %c1 & \\mask\n orr %0, %0, %1 & \\mask\n .endif\n " \
+    ".endr"
+#endif
+
 #ifdef STATE_ADDRESS
 extern Word runtime_state[];
 #else /* The file is linked into a program in the ordinary way. */
 static Word runtime_state[HEAP_STATE_BYTES / 4];
+#define STATE ((Address)runtime_state)
 #endif
 
-#define STATE state_address()
-
-INLINE Address state_address(void)
-{
-#if defined STATE_ADDRESS && !defined __thumb__ && !defined __pie__ && __ARM_ARCH < 7
-    /* The compiler would load it from a literal, which costs every call an access. */
-    Address address;
-    __asm__("mov %0, %1 & 0xff0000\n"
-            ".irp mask, 0xff000000, 0xff00, 0xff\n"
-            ".if %c1 & \\mask\n orr %0, %0, %1 & \\mask\n .endif\n"
-            ".endr"
-            : "=r"(address)
-            : "i"(STATE_ADDRESS));
-    return address;
+#if defined STATE_ADDRESS && defined BUILD_CONSTANT && !defined __pie__
+#define PROGRAM_ADDRESS(linked)                                                                    \
+    ({                                                                                             \
+        Address built;                                                                             \
+        __asm__(BUILD_CONSTANT : "=r"(built) : "i"(linked));                                       \
+        built;                                                                                     \
+    })
 #else
-    return (Address)runtime_state;
+#define PROGRAM_ADDRESS(linked) ((Address)runtime_state + ((linked)-STATE_ADDRESS))
 #endif
-}
+
+#ifndef STATE
+#define STATE PROGRAM_ADDRESS(STATE_ADDRESS)
+#endif
 
 typedef Word __attribute__((may_alias)) AnyWord;
 
 typedef struct __attribute__((may_alias)) {
-    Word words[4];
-} Burst;
+    Word first, second;
+} Pair;
 
 INLINE Word load(Address address)
 {
@@ -51,21 +65,23 @@ INLINE void store(Address address, Word value)
     *(AnyWord *)address = value;
 }
 
-INLINE void copy(Address to, Address from, Size bytes)
+/* Two words at a time need no register that would have to be saved. */
+OUT_OF_LINE void copy(Address to, Address from, Size bytes)
 {
-    for (; bytes >= sizeof(Burst);
-         bytes -= sizeof(Burst), to += sizeof(Burst), from += sizeof(Burst))
-        *(Burst *)to = *(const Burst *)from;
-    for (; bytes; bytes -= 4, to += 4, from += 4)
+    for (; bytes >= 16; bytes = opaque(bytes - 16)) {
+#pragma GCC unroll 2
+        for (unsigned i = 0; i < 2; i++, to = opaque(to + 8), from = opaque(from + 8))
+            *(Pair *)to = *(const Pair *)from;
+    }
+    for (; bytes; bytes = opaque(bytes - 4), to += 4, from += 4)
         store(to, load(from));
 }
 
 INLINE void clear(Address to, Size bytes)
 {
-    Word zero = 0;
-    __asm__("" : "+r"(zero)); /* or the compiler would call memset */
-    for (; bytes >= sizeof(Burst); bytes -= sizeof(Burst), to += sizeof(Burst))
-        *(Burst *)to = (Burst){{zero, zero, zero, zero}};
+    Word zero = opaque(0);
+    for (; bytes >= 2 * sizeof(Pair); bytes -= 2 * sizeof(Pair), to += 2 * sizeof(Pair))
+        ((Pair *)to)[0] = ((Pair *)to)[1] = (Pair){zero, zero};
     for (; bytes; bytes -= 4, to += 4)
         store(to, zero);
 }

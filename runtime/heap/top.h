@@ -28,16 +28,21 @@ INLINE void top_lower(Address from, Address to)
     store(STATE + HEAP_TOP, to);
 }
 
-/* What is left of the old top becomes a free block, and an empty one in use closes its memory. No
- * block lies in the first page, where the slabs could not tell it from NULL. */
+/* In the first two pages, an empty entry of the slabs' map would pass for a block's own. */
+INLINE Address lowest_block(void)
+{
+    return 2 * plan.slabs.page;
+}
+
+/* What is left of the old top becomes a free block, and an empty one in use closes its memory. */
 INLINE void top_move(HeapSpan span)
 {
     Address old = load(STATE + HEAP_TOP);
     Size rest = size_in(top_room());
     Address limit = span.start + span.bytes;
     Address top = heap_round_up(span.start + HEADER_BYTES, HEAP_ALIGNMENT);
-    if (top < HEAP_SYSTEM_PAGE)
-        top = limit < HEAP_SYSTEM_PAGE ? size_in(limit) : HEAP_SYSTEM_PAGE;
+    if (top < lowest_block())
+        top = limit < lowest_block() ? size_in(limit) : lowest_block();
     store(STATE + HEAP_TOP, top);
     store(STATE + HEAP_CLEAN, 0);
     if (!old || plan.base.kind == HEAP_BASE_KINGSLEY)
@@ -59,7 +64,7 @@ OUT_OF_LINE bool top_extend(Size bytes)
             span = system_grow(heap_round_up(missing, HEAP_ALIGNMENT));
         if (!span.bytes)
             break;
-        has_moved = span.start != load(STATE + HEAP_LIMIT) || span.start < HEAP_SYSTEM_PAGE;
+        has_moved = span.start != load(STATE + HEAP_LIMIT) || span.start < lowest_block();
         if (has_moved)
             top_move(span);
         top_keep_clean_above(span.is_zero ? heap_round_up(span.start, HEAP_SYSTEM_PAGE) : ~0U);

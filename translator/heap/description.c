@@ -235,7 +235,7 @@ static void lay_out(HeapPlan *plan, const HeapSetting *setting)
         base->heads = reserve(plan, base->kind == HEAP_BASE_KINGSLEY ? KINGSLEY_CLASSES : 2);
     }
     if (plan->slabs.range_count) {
-        plan->slabs.map_pages = MAX(setting->mapped_bytes / plan->slabs.page, 1);
+        plan->slabs.map_pages = MAX(setting->mapped_bytes / plan->slabs.page, 2);
         plan->slabs.map = reserve(plan, plan->slabs.map_pages);
     }
 }

@@ -9,6 +9,11 @@ static _Thread_local HostedHeap *heap;
 #define INLINE static inline
 #define OUT_OF_LINE static
 
+static inline Word opaque(Word value)
+{
+    return value;
+}
+
 static inline void count_access(Address address)
 {
     Word line = address >> HOSTED_LINE_BITS;

@@ -173,7 +173,9 @@ Image *toolchain_link(Toolchain *toolchain, const char *assembly, uint32_t origi
         ARGV("-nostdlib", symbols, "-T", "runtime/runtime.ld", "runtime.s"),
         with_mapper ? ARGV(C_FLAGS, addressing(toolchain), "-fvisibility=hidden", "mapper.c")
                     : ARGV(NULL),
-        toolchain->has_source ? ARGV(C_FLAGS, addressing(toolchain), "source.c") : ARGV(NULL),
+        toolchain->has_source
+            ? ARGV(C_FLAGS, addressing(toolchain), "-fno-schedule-insns", "source.c")
+            : ARGV(NULL),
         ARGV("-lgcc", "-o", "runtime.elf"), NULL};
     if ((with_mapper && !write_mapper(toolchain, error)) ||
         !scratch_write(toolchain->scratch, "runtime.s", text, -1, error) ||
