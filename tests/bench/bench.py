@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from corpus_tables import print_area, print_corpus
+from heap_tables import print_heap, print_heap_search
 from kernel_tables import print_host, print_pipelines, print_speedups
 from measure import ROOT
 from scaling_table import print_scaling
@@ -21,6 +22,8 @@ def main() -> None:
         "area": lambda: print_area(programs),
         "veal": print_veal_kernels,
         "veal-corpus": lambda: print_veal_corpus(programs),
+        "heap": lambda: print_heap(options.only),
+        "heap-search": print_heap_search,
         "host": print_host,
         "scaling": print_scaling,
     }
