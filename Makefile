@@ -40,7 +40,8 @@ UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c)
 .DELETE_ON_ERROR:
 all: $(BUILD)/binhls
 
-include scripts/lint.mk tests/kernels/rules.mk tests/fuzz/rules.mk tests/fuzz/readers/rules.mk
+include scripts/lint.mk tests/kernels/rules.mk tests/fuzz/rules.mk tests/fuzz/readers/rules.mk \
+	tests/fpu/rules.mk
 
 libraries:
 	@pkg-config --exists $(PACKAGES) || \

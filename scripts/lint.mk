@@ -2,7 +2,8 @@
 LINTERS := lint-tidy lint-format lint-verilog lint-shell lint-python
 .PHONY: lint format $(LINTERS)
 
-HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(call files,tests/unit tests/board tests/fuzz,*.c)
+HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) \
+	$(call files,tests/unit tests/board tests/fpu tests/fuzz,*.c)
 FORMATTED := $(call files,$(LIBRARY_FOLDERS) cli tests examples,*.[ch]) \
 	$(call files,sim tests,*.cpp)
 VERILOG_PACKAGES := $(PACKAGES_FROM_HEADERS:%=$(BUILD)/%) $(call files,rtl,*_pkg.sv)
