@@ -23,8 +23,8 @@ Hardware *hardware_new(Code *code, const RegionRequest *request, const HardwareO
     hardware->analysis = analysis_new(code, &shaped, options->platform, error);
     if (!hardware->analysis)
         return NULL;
-    if (computes_floats(hardware->analysis->region)) {
-        fail(error, "[does-not-fit] this target has no floating-point units");
+    if (is_veal && computes_floats(hardware->analysis->region)) {
+        fail(error, "[does-not-fit] the loop accelerator has no floating-point units");
         return NULL;
     }
     bool is_built = is_veal ? tabled_loop_build((TabledLoop *)hardware, options, error)

@@ -16,6 +16,7 @@ typedef struct {
     bool always_offload;      /* leave out the run-time cost check */
     const AreaEstimate *room; /* a larger circuit is refused; or NULL */
     VealHints hints;
+    unsigned float_units; /* of each kind in a circuit, at most; 0 for no limit */
 } HardwareOptions;
 
 /* Core cycles, for all the runs that the region's weights count. Cache misses are the same either
@@ -30,6 +31,7 @@ typedef struct {
     Analysis *analysis;
     Payoff payoff;
     AreaEstimate area;
+    unsigned float_units; /* of the kind that a circuit has most of */
     /* As in Offload. */
     Context context;
     GArray *exits;

@@ -2,6 +2,7 @@
  * cells and its template. The identity is a hash of all the other files and of that wiring. */
 #include "hls/circuit/accelerator.h"
 
+#include "hls/float_units.h"
 #include "runtime/accelerator.h"
 
 typedef struct {
@@ -178,8 +179,13 @@ static char *top_module(const AcceleratorRegion *regions, unsigned count, uint32
     return g_string_free(out, FALSE);
 }
 
-static void add_library(Design *design)
+static void add_library(Design *design, const AcceleratorRegion *regions, unsigned count)
 {
+    bool has_float_units = false;
+    for (unsigned i = 0; i < count; i++)
+        has_float_units |= regions[i].has_float_units;
+    if (has_float_units)
+        design_add_assets(design, FLOAT_UNITS_FOLDER);
     for (unsigned i = 0; i < G_N_ELEMENTS(LIBRARY_FOLDERS); i++)
         design_add_assets(design, LIBRARY_FOLDERS[i]);
 }
@@ -211,7 +217,7 @@ Design *accelerator_generate(const AcceleratorRegion *regions, unsigned count, u
 {
     g_assert(count >= 1 && count <= ACCELERATOR_MAX_REGIONS);
     Design *design = design_new();
-    add_library(design);
+    add_library(design, regions, count);
     for (unsigned i = 0; i < count; i++)
         add_region(design, &regions[i]);
 

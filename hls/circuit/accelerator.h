@@ -16,7 +16,7 @@ typedef struct {
     unsigned partial_count;
     unsigned edge_count;   /* at most 32; the higher bits of edges_i are 0 */
     unsigned stream_ports; /* bit n: it may raise stream_o[n] */
-    bool divides;
+    bool divides, has_float_units;
 } AcceleratorRegion;
 
 /* The registers number the regions in the order given; there are 1 to ACCELERATOR_MAX_REGIONS.

@@ -1,6 +1,7 @@
 #include "hls/circuit/circuit.h"
 
 #include "common/numbers.h"
+#include "hls/circuit/interleave.h"
 #include "runtime/accelerator.h"
 #include "translator/analysis/dataflow.h"
 #include "translator/analysis/grouping.h"
@@ -8,6 +9,12 @@
 #include "translator/analysis/reuse.h"
 #include "translator/ir/place.h"
 #include "translator/ir/verify.h"
+
+/* How the nests are built. Each choice is made by trying it. */
+typedef struct {
+    bool *flattened; /* by header */
+    bool interleaved;
+} Nesting;
 
 static unsigned period_of(const Platform *platform)
 {
@@ -33,17 +40,20 @@ static void unschedule(Circuit *circuit)
 }
 
 /* `pays` is the cost check, whose inputs the context block has to hold as well. */
-static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
+static void schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
                      const HardwareOptions *options)
 {
     const Analysis *analysis = circuit->hardware.analysis;
-    unsigned period = period_of(options->platform);
-    g_autofree unsigned *groups = grouping_choose(analysis->region, GROUP_FOR_SPEED, flattened);
+    ScheduleLimits limits = {period_of(options->platform), options->float_units};
+    g_autofree unsigned *groups =
+        grouping_choose(analysis->region, GROUP_FOR_SPEED, nesting->flattened);
     unschedule(circuit);
     Graph *graph = circuit->graph = dataflow_build(analysis, groups, &circuit->hardware.exits);
-    reuse_loads(graph, analysis);
+    reuse_loads_within_iterations(graph, analysis);
+    nesting->interleaved = nesting->interleaved && interleave_nests(graph, analysis);
+    reuse_loads_across_iterations(graph, analysis);
     graph_place(graph);
-    circuit->ordering = ordering_apply(graph, analysis, period, options->ordered);
+    circuit->ordering = ordering_apply(graph, analysis, limits, options->ordered);
 
     EntryTest test = entry_test_of(circuit);
     test.pays = pays ? pays : test.pays;
@@ -56,7 +66,7 @@ static void schedule(Circuit *circuit, const bool *flattened, NodeId pays,
     GError *broken = NULL;
     if (!graph_verify(graph, &broken))
         g_error("region 0x%x: %s", address_of_bytes(analysis->region->entry), broken->message);
-    circuit->timetable = timetable_new(graph, period);
+    circuit->timetable = timetable_new(graph, limits);
     circuit->hardware.payoff = payoff_estimate(analysis, circuit->timetable, &test,
                                                &circuit->hardware.context, options->platform);
 }
@@ -71,23 +81,39 @@ static bool may_gain_by_flattening(const Circuit *circuit, unsigned header)
            noticeable * timetable_steps(circuit->timetable);
 }
 
+static const double CLEARLY_FASTER = 0.98;
+
 /* Tries the nests from the inside out, and keeps those that get faster. */
-static void choose_flattening(Circuit *circuit, bool *flattened, const HardwareOptions *options)
+static void choose_flattening(Circuit *circuit, Nesting *nesting, const HardwareOptions *options)
 {
-    const double clearly_faster = 0.98;
     const Region *region = circuit->hardware.analysis->region;
+    bool *flattened = nesting->flattened;
     double best = circuit->hardware.payoff.hardware;
     for (unsigned header = region->blocks->len; header-- > 0;) {
         if (!grouping_can_flatten(region, header, flattened) ||
             !may_gain_by_flattening(circuit, header))
             continue;
         flattened[header] = true;
-        schedule(circuit, flattened, NO_NODE, options);
-        flattened[header] = circuit->hardware.payoff.hardware < clearly_faster * best;
+        schedule(circuit, &(Nesting){flattened, nesting->interleaved}, NO_NODE, options);
+        flattened[header] = circuit->hardware.payoff.hardware < CLEARLY_FASTER * best;
         best = flattened[header] ? circuit->hardware.payoff.hardware : best;
     }
     if (circuit->hardware.payoff.hardware != best)
-        schedule(circuit, flattened, NO_NODE, options);
+        schedule(circuit, nesting, NO_NODE, options);
+}
+
+/* Leaves the circuit scheduled. Short inner loops do not repay the longer way round the nest. */
+static void choose_interleaving(Circuit *circuit, Nesting *nesting, const HardwareOptions *options)
+{
+    nesting->interleaved = true;
+    schedule(circuit, nesting, NO_NODE, options);
+    if (!nesting->interleaved)
+        return;
+    double interleaved = circuit->hardware.payoff.hardware;
+    schedule(circuit, &(Nesting){nesting->flattened, false}, NO_NODE, options);
+    nesting->interleaved = interleaved < CLEARLY_FASTER * circuit->hardware.payoff.hardware;
+    if (nesting->interleaved)
+        schedule(circuit, nesting, NO_NODE, options);
 }
 
 static bool is_small_enough(const Circuit *circuit, const HardwareOptions *options, GError **error)
@@ -121,10 +147,11 @@ bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **er
 {
     const Region *region = circuit->hardware.analysis->region;
     g_autofree bool *flattened = g_new0(bool, region->blocks->len);
-    schedule(circuit, flattened, NO_NODE, options);
+    Nesting nesting = {.flattened = flattened};
+    choose_interleaving(circuit, &nesting, options);
     if (!is_small_enough(circuit, options, error))
         return false;
-    choose_flattening(circuit, flattened, options);
+    choose_flattening(circuit, &nesting, options);
     if (!is_small_enough(circuit, options, error))
         return false;
     if (region->is_loop && !has_loop(circuit->graph))
@@ -141,13 +168,14 @@ bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **er
         entry_test_inputs(&test, &needed);
         if (needed.inputs != circuit->hardware.context.inputs ||
             needed.needs_bias != circuit->hardware.context.needs_bias)
-            schedule(circuit, flattened, test.pays, options);
+            schedule(circuit, &nesting, test.pays, options);
         test.edges = circuit->ordering->edges;
     }
     circuit->hardware.dependence_test = entry_test_print(&test, &circuit->hardware.context);
     circuit->hardware.remembered = entry_test_remembered(&test, &circuit->hardware.context);
     circuit->template = template_print(circuit->timetable, test.edges, region->code, region->entry);
     circuit->hardware.area = circuit->template->area;
+    circuit->hardware.float_units = circuit->template->float_units;
     return true;
 }
 

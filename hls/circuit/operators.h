@@ -5,12 +5,14 @@
 #include "hls/circuit/widths.h"
 
 enum {
-    DELAY_REGISTER = 30, /* clock to output, setup, and a wire that is longer than most */
-    DELAY_REQUEST = 85,  /* from an address to memory: the port's multiplexer and adder */
-    DELAY_DATA = 65,     /* from store data, or a division's operands, to the shell */
-    DELAY_RESPONSE = 55, /* from memory to a loaded value */
-    DELAY_ETA = 20,      /* the multiplexer before a mu */
-    DELAY_CONTROL = 65,  /* from a predicate to all that it enables */
+    DELAY_REGISTER = 30,       /* clock to output, setup, and a wire that is longer than most */
+    DELAY_REQUEST = 85,        /* from an address to memory: the port's multiplexer and adder */
+    DELAY_DATA = 65,           /* from store data, or a division's operands, to the shell */
+    DELAY_RESPONSE = 55,       /* from memory to a loaded value */
+    DELAY_ETA = 20,            /* the multiplexer before a mu */
+    DELAY_CONTROL = 65,        /* from a predicate to all that it enables */
+    DELAY_FLOAT_OPERAND = 160, /* a unit's first stage leaves time only for its multiplexer */
+    DELAY_FLOAT_RESULT = 10,
 };
 
 enum { SHELL_PORTS = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1 };

@@ -1,6 +1,5 @@
 #include "hls/circuit/ordering.h"
 
-#include "hls/circuit/schedule.h"
 #include "hls/circuit/streams.h"
 #include "hls/circuit/watch.h"
 #include "translator/analysis/dependence.h"
@@ -17,7 +16,7 @@ typedef struct {
     const Analysis *analysis;
     Alias *alias;
     const Width *widths;
-    unsigned period;
+    ScheduleLimits limits;
     bool keep_all;
     Ordering *result;
     GArray *clusters;
@@ -66,7 +65,7 @@ static Pace try_orders(const Orderer *orderer, unsigned h, const Plan *plan, con
     if (more)
         g_array_append_vals(orders, more->data, more->len);
     return schedule_hyperblock(
-        &(ScheduleProblem){orderer->graph, orderer->widths, h, orders, orderer->period}, timings);
+        &(ScheduleProblem){orderer->graph, orderer->widths, h, orders, orderer->limits}, timings);
 }
 
 /* The greatest distance at which a schedule breaks an order; 0 if it keeps it. */
@@ -241,7 +240,8 @@ static Ordering *ordering_new(unsigned site_count)
     return ordering;
 }
 
-Ordering *ordering_apply(Graph *graph, const Analysis *analysis, unsigned period, bool keep_all)
+Ordering *ordering_apply(Graph *graph, const Analysis *analysis, ScheduleLimits limits,
+                         bool keep_all)
 {
     unsigned count = graph->hyperblocks->len;
     g_autoptr(Alias) alias = alias_new(graph, analysis);
@@ -256,7 +256,7 @@ Ordering *ordering_apply(Graph *graph, const Analysis *analysis, unsigned period
                        analysis,
                        alias,
                        widths,
-                       period,
+                       limits,
                        keep_all,
                        ordering_new(analysis->region->site_count),
                        clusters,

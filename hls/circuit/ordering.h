@@ -14,6 +14,7 @@
  * Ensures: the same with tokens, and with stream hints where nothing can overtake a load. */
 #pragma once
 
+#include "hls/circuit/schedule.h"
 #include "translator/analysis/analysis.h"
 
 enum { ORDERING_MAX_EDGES = 32 };
@@ -30,6 +31,7 @@ typedef struct {
 } Ordering;
 
 /* With `keep_all`, every edge is always on and no address is compared: the paper's baseline. */
-Ordering *ordering_apply(Graph *graph, const Analysis *analysis, unsigned period, bool keep_all);
+Ordering *ordering_apply(Graph *graph, const Analysis *analysis, ScheduleLimits limits,
+                         bool keep_all);
 void ordering_free(Ordering *ordering);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ordering, ordering_free)

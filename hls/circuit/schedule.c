@@ -1,10 +1,19 @@
 #include "hls/circuit/schedule.h"
 
+#include "hls/float_units.h"
+
 #include <string.h>
 
 /* An attempt is a list schedule, made again with later lower bounds for as long as it breaks a
  * constraint that runs backwards. If the interval is too short, the bounds never settle. */
 enum { MAX_ROUNDS = 24 };
+
+/* The floating-point units of one kind. */
+typedef struct {
+    const FloatUnit *unit;
+    unsigned users;
+    GArray *taken; /* unsigned, by step modulo the interval */
+} Pool;
 
 typedef struct {
     const ScheduleProblem *problem;
@@ -20,8 +29,9 @@ typedef struct {
     unsigned shared_ports, port_users, divisions;
     Pace pace;
     GArray *ports_taken, *divider_taken; /* unsigned, by step modulo the interval */
-    bool keeps_order;                    /* from one iteration to the next */
-    CodeAddress culprit[2];              /* of the latest broken recurrence or order */
+    GArray *pools;
+    bool keeps_order;       /* from one iteration to the next */
+    CodeAddress culprit[2]; /* of the latest broken recurrence or order */
 } Scheduler;
 
 bool schedule_mu_varies(const Graph *graph, NodeId mu)
@@ -48,7 +58,7 @@ unsigned schedule_use(const ScheduleProblem *problem, const Timing *timings, Nod
     if (graph_node(problem->graph, value)->hyperblock != problem->hyperblock)
         return 0;
     const Timing *timing = &timings[value];
-    return timing->step + (timing->settled && timing->settled + delay > problem->period);
+    return timing->step + (timing->settled && timing->settled + delay > problem->limits.period);
 }
 
 /* Memory serves a step's loads before its stores, and those by port, which ports.c gives out in
@@ -74,13 +84,17 @@ static int lead_time(const Scheduler *scheduler, NodeId id, unsigned operand)
         return -1;
     if (op_has(node->op, OPF_ACCESS) && operand == IN_ADDRESS)
         return DELAY_REQUEST;
-    if (!op_has(node->op, OPF_PURE) || operator_divides(node->op))
+    if (op_has(node->op, OPF_FLOAT))
+        return DELAY_FLOAT_OPERAND;
+    if (!op_has(node->op, OPF_COMPUTES) || operator_divides(node->op))
         return kind == 'p' ? DELAY_CONTROL : DELAY_DATA;
     return (int)scheduler->delays[id];
 }
 
 static unsigned latency_of(const Node *node)
 {
+    if (op_has(node->op, OPF_FLOAT))
+        return float_unit(node_float_operation(node))->latency;
     if (operator_divides(node->op))
         return DIVIDE_LATENCY;
     return node->op == OP_LOAD ? LOAD_LATENCY : 0;
@@ -99,7 +113,7 @@ static int taller_first(const void *left, const void *right, void *data)
 static void sort_by_height(Scheduler *scheduler)
 {
     const Graph *graph = scheduler->graph;
-    unsigned period = scheduler->problem->period;
+    unsigned period = scheduler->problem->limits.period;
     g_autofree unsigned *heights = g_new0(unsigned, graph->node_count);
     for (unsigned n = scheduler->nodes->len; n-- > 0;) {
         NodeId id = *AT(scheduler->nodes, NodeId, n);
@@ -126,6 +140,16 @@ static void free_waits(void *waits)
         g_ptr_array_unref(waits);
 }
 
+static Pool *pool_of(const Scheduler *scheduler, const Node *node)
+{
+    const FloatUnit *unit = float_unit(node_float_operation(node));
+    FOR_EACH (Pool, pool, scheduler->pools)
+        if (pool->unit == unit)
+            return pool;
+    APPEND(scheduler->pools, Pool, {unit, 0, ARRAY_OF(unsigned)});
+    return AT(scheduler->pools, Pool, scheduler->pools->len - 1);
+}
+
 static void find_nodes(Scheduler *scheduler)
 {
     const ScheduleProblem *problem = scheduler->problem;
@@ -136,6 +160,8 @@ static void find_nodes(Scheduler *scheduler)
         g_array_append_val(scheduler->nodes, id);
         if (op_has(node->op, OPF_PURE))
             scheduler->delays[id] = operator_cost(scheduler->graph, problem->widths, id).delay;
+        if (op_has(node->op, OPF_FLOAT))
+            pool_of(scheduler, node)->users++;
         scheduler->divisions += operator_divides(node->op);
         scheduler->port_users += op_has(node->op, OPF_ACCESS);
         if (node->op == OP_STREAM) {
@@ -172,6 +198,7 @@ static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem,
         .shared_ports = SHELL_PORTS,
         .ports_taken = ARRAY_OF(unsigned),
         .divider_taken = ARRAY_OF(unsigned),
+        .pools = ARRAY_OF(Pool),
         .keeps_order = true,
     };
     find_nodes(scheduler);
@@ -187,20 +214,43 @@ static void scheduler_clear(Scheduler *scheduler)
     g_free(scheduler->is_streamed);
     g_array_unref(scheduler->ports_taken);
     g_array_unref(scheduler->divider_taken);
+    FOR_EACH (Pool, pool, scheduler->pools)
+        g_array_unref(pool->taken);
+    g_array_unref(scheduler->pools);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scheduler, scheduler_clear)
 
-static unsigned reserve(const Scheduler *scheduler, GArray *taken, unsigned capacity, unsigned step)
+static unsigned divide_up(unsigned a, unsigned b)
 {
-    for (;; step++) {
-        unsigned slot = scheduler->pace.interval ? step % scheduler->pace.interval : step;
+    return (a + b - 1) / b;
+}
+
+/* Puts the issue off until one of `capacity` units is free. */
+static void reserve(const Scheduler *scheduler, GArray *taken, unsigned capacity, Timing *timing)
+{
+    for (unsigned interval = scheduler->pace.interval;; timing->issue++) {
+        unsigned slot = interval ? timing->issue % interval : timing->issue;
         if (slot >= taken->len)
             g_array_set_size(taken, slot + 1);
         if (*AT(taken, unsigned, slot) < capacity) {
-            ++*AT(taken, unsigned, slot);
-            return step;
+            timing->unit = (*AT(taken, unsigned, slot))++;
+            return;
         }
+    }
+}
+
+static void reserve_unit(const Scheduler *scheduler, NodeId id, Timing *timing)
+{
+    const Node *node = graph_node(scheduler->graph, id);
+    unsigned interval = scheduler->pace.interval;
+    if (op_has(node->op, OPF_FLOAT)) {
+        const Pool *pool = pool_of(scheduler, node);
+        reserve(scheduler, pool->taken, interval ? divide_up(pool->users, interval) : 1, timing);
+    } else if (operator_divides(node->op)) {
+        reserve(scheduler, scheduler->divider_taken, 1, timing);
+    } else if (op_has(node->op, OPF_ACCESS) && !scheduler->is_streamed[id]) {
+        reserve(scheduler, scheduler->ports_taken, scheduler->shared_ports, timing);
     }
 }
 
@@ -224,20 +274,22 @@ static void place_node(Scheduler *scheduler, NodeId id)
         issue = MAX(issue, timings[order->earlier].issue + gap_of(graph, order));
     }
 
-    if (operator_divides(node->op))
-        issue = reserve(scheduler, scheduler->divider_taken, 1, issue);
-    else if (op_has(node->op, OPF_ACCESS) && !scheduler->is_streamed[id])
-        issue = reserve(scheduler, scheduler->ports_taken, scheduler->shared_ports, issue);
+    Timing timing = {.issue = issue};
+    reserve_unit(scheduler, id, &timing);
 
-    unsigned settled = latency_of(node) ? DELAY_RESPONSE : 0;
+    unsigned settled = 0;
+    if (latency_of(node))
+        settled = op_has(node->op, OPF_FLOAT) ? DELAY_FLOAT_RESULT : DELAY_RESPONSE;
     for (unsigned i = 0; !latency_of(node) && i < op_arity(node->op); i++) {
         const Timing *operand = &timings[node->in[i]];
-        if (op_has(node->op, OPF_PURE) &&
+        if (op_has(node->op, OPF_COMPUTES) &&
             graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
-            operand->step == issue)
+            operand->step == timing.issue)
             settled = MAX(settled, operand->settled);
     }
-    timings[id] = (Timing){issue, issue + latency_of(node), settled + scheduler->delays[id], 0, 0};
+    timing.step = timing.issue + latency_of(node);
+    timing.settled = settled + scheduler->delays[id];
+    timings[id] = timing;
 }
 
 /* The step that lies this many iterations before another, as a later iteration counts it. */
@@ -322,6 +374,8 @@ static bool attempt(Scheduler *scheduler, unsigned interval)
     for (unsigned round = 0; round < MAX_ROUNDS || !scheduler->back; round++) {
         g_array_set_size(scheduler->ports_taken, 0);
         g_array_set_size(scheduler->divider_taken, 0);
+        FOR_EACH (Pool, pool, scheduler->pools)
+            g_array_set_size(pool->taken, 0);
         FOR_EACH (NodeId, id, scheduler->nodes)
             place_node(scheduler, *id);
 
@@ -341,7 +395,16 @@ static unsigned port_bound(const Scheduler *scheduler)
 {
     if (scheduler->port_users == 0)
         return 1;
-    return (scheduler->port_users + scheduler->shared_ports - 1) / scheduler->shared_ports;
+    return divide_up(scheduler->port_users, scheduler->shared_ports);
+}
+
+static unsigned float_bound(const Scheduler *scheduler)
+{
+    unsigned units = scheduler->problem->limits.float_units;
+    unsigned bound = 1;
+    FOR_EACH (Pool, pool, scheduler->pools)
+        bound = units ? MAX(bound, divide_up(pool->users, units)) : 1;
+    return bound;
 }
 
 Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings)
@@ -353,7 +416,7 @@ Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings)
         return scheduler.pace;
     }
 
-    unsigned fits = MAX(port_bound(&scheduler), scheduler.divisions);
+    unsigned fits = MAX(MAX(port_bound(&scheduler), float_bound(&scheduler)), scheduler.divisions);
     unsigned too_short = fits - 1;
     for (unsigned stride = 1; !attempt(&scheduler, fits); stride *= 2) {
         too_short = fits;
@@ -381,6 +444,9 @@ char *schedule_limit(const ScheduleProblem *problem, Pace pace)
                                SHELL_PORTS);
     if (pace.interval == scheduler.divisions)
         return g_strdup_printf("%u divisions on one divider", scheduler.divisions);
+    if (pace.interval == float_bound(&scheduler))
+        return g_strdup_printf("its floating-point units, %u of each kind",
+                               problem->limits.float_units);
 
     scheduler.keeps_order = false;
     if (!attempt(&scheduler, pace.interval - 1))

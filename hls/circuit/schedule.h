@@ -6,6 +6,8 @@
  * - recurrences: a mu is not read before the iteration before has written it;
  * - memory order, but for switchable edges, which hold back whole iterations at run time;
  * - certainty: nothing is stored and no fault is raised until the iteration is known to be wanted.
+ *
+ * Floating-point operators share the fewest units that the interval allows.
  */
 #pragma once
 
@@ -18,6 +20,7 @@ typedef struct {
     unsigned settled; /* how long after the start of that step */
     unsigned written; /* a loop's mu: the step at whose end the next iteration's value goes in */
     unsigned checked; /* a load: the step in which poison, if it was really made, is a fault */
+    unsigned unit;    /* floating point: which of the units of its kind */
 } Timing;
 
 typedef struct {
@@ -26,11 +29,16 @@ typedef struct {
 } Pace;
 
 typedef struct {
+    unsigned period;      /* the delay that fits in one step */
+    unsigned float_units; /* of each kind, at most; 0 for as many as the interval needs */
+} ScheduleLimits;
+
+typedef struct {
     const Graph *graph; /* simplified and placed */
     const Width *widths;
     unsigned hyperblock;
     const GArray *orders; /* Order */
-    unsigned period;      /* the delay that fits in one step */
+    ScheduleLimits limits;
 } ScheduleProblem;
 
 /* Finds the shortest interval that it can, and fills in `timings`, by node, for this hyperblock. */

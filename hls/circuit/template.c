@@ -3,6 +3,7 @@
 #include "hls/circuit/control.h"
 #include "hls/circuit/datapath.h"
 #include "hls/circuit/expression.h"
+#include "hls/circuit/float_pool.h"
 #include "hls/circuit/requests.h"
 
 static const char ports[] = "  input  logic         clk_i,\n"
@@ -36,6 +37,7 @@ static const char ports[] = "  input  logic         clk_i,\n"
 typedef struct {
     Control control;
     Code *code;
+    FloatPool *floats;
     AreaEstimate area;
 } Printer;
 
@@ -66,6 +68,9 @@ static void print_wire(Printer *printer, NodeId id, GString *out)
         if (node->site != NO_SITE)
             g_string_append_printf(out, "  wire v%u_poison = poison_i[%u];\n", id, port);
         g_string_append_printf(out, "  %sv%u = data_i[%u+:%u];", type, id, 32 * port, bits);
+    } else if (op_has(node->op, OPF_FLOAT | OPF_PART)) {
+        g_string_append_printf(out, "  %sv%u = %s;", type, id,
+                               float_pool_result(printer->floats, id));
     } else if (operator_divides(node->op)) {
         g_string_append_printf(out, "  %sv%u = quotient_i[%u:0];", type, id, bits - 1);
     } else {
@@ -91,7 +96,7 @@ static void print_wires(Printer *printer, unsigned h, GString *out)
     g_autoptr(GArray) values = ARRAY_OF(NodeId);
     FOR_EACH_NODE (id, timetable->graph) {
         const Node *node = graph_node(timetable->graph, id);
-        if (node->hyperblock == h && (op_has(node->op, OPF_PURE) || node->op == OP_LOAD))
+        if (node->hyperblock == h && (op_has(node->op, OPF_COMPUTES) || node->op == OP_LOAD))
             g_array_append_val(values, id);
     }
     g_array_sort_with_data(values, by_step, timetable->timings);
@@ -123,6 +128,8 @@ static void print_body(Printer *printer, Template *template, GString *out)
         printer->area.flip_flops +=
             timetable->passages[h].depth + timetable->passages[h].pace.interval;
     }
+    area_add(&printer->area, float_pool_print(printer->floats, logic));
+    template->float_units = float_pool_most_units(printer->floats);
     g_string_append(logic, "\n  // ---- To the shell ----\n");
     Requests requests = requests_print(control->signals, timetable, logic);
     template->stream_ports = requests.stream_ports;
@@ -130,6 +137,7 @@ static void print_body(Printer *printer, Template *template, GString *out)
     printer->area.luts += requests.luts;
     printer->area.flip_flops += signals_flip_flops(control->signals);
 
+    float_pool_declare(printer->floats, out);
     for (unsigned h = 0; h < count; h++) {
         control_declare(control, h, out);
         signals_declare_registers(control->signals, h, out);
@@ -153,7 +161,9 @@ Template *template_print(const Timetable *timetable, const GArray *edges, Code *
 {
     g_autoptr(Signals) signals = signals_new(timetable);
     const char *module = signals_text(signals, "region_%x", address_of_bytes(entry));
-    Printer printer = {.control = {signals, timetable, module, edges}, .code = code};
+    g_autoptr(FloatPool) floats = float_pool_new(signals, timetable);
+    Printer printer = {
+        .control = {signals, timetable, module, edges}, .code = code, .floats = floats};
     Template *template = g_new0(Template, 1);
     GString *out = g_string_new(NULL);
     g_string_append_printf(out,

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *partials; /* char *, by edge */
     unsigned stream_ports;
     bool divides;
+    unsigned float_units; /* of the kind that it has most of */
     AreaEstimate area;
 } Template;
 

@@ -9,7 +9,7 @@ typedef GHashTable **LiveValues;
 ScheduleProblem timetable_problem(const Timetable *timetable, unsigned hyperblock)
 {
     return (ScheduleProblem){timetable->graph, timetable->widths, hyperblock,
-                             timetable->passages[hyperblock].orders, timetable->period};
+                             timetable->passages[hyperblock].orders, timetable->limits};
 }
 
 unsigned timetable_final_step(const Timetable *timetable, NodeId value)
@@ -132,12 +132,12 @@ static void time_node(Timetable *timetable, NodeId id)
         MAX(passage->depth, MAX(timing->step, MAX(timing->written, timing->checked)) + 1);
 }
 
-Timetable *timetable_new(const Graph *graph, unsigned period)
+Timetable *timetable_new(const Graph *graph, ScheduleLimits limits)
 {
     unsigned count = graph->hyperblocks->len;
     Timetable *timetable = g_new(Timetable, 1);
     *timetable = (Timetable){graph,
-                             period,
+                             limits,
                              widths_find(graph),
                              g_new0(Timing, graph->node_count),
                              NULL,

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Graph *graph;
-    unsigned period;
+    ScheduleLimits limits;
     Width *widths;
     Timing *timings;
     uint8_t *ports;    /* by access */
@@ -25,7 +25,7 @@ typedef struct {
 } Timetable;
 
 /* Needs a lowered, simplified and placed graph with tokens. */
-Timetable *timetable_new(const Graph *graph, unsigned period);
+Timetable *timetable_new(const Graph *graph, ScheduleLimits limits);
 void timetable_free(Timetable *timetable);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timetable, timetable_free)
 

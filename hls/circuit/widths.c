@@ -56,7 +56,7 @@ Width *widths_find(const Graph *graph)
     for (NodeId id = 0; id < graph->node_count; id++) {
         const Node *node = graph_node(graph, id);
         widths[id] = significant(node->bits);
-        if (op_has(node->op, OPF_PURE) || node->op == OP_MU || node->op == OP_LOAD)
+        if (op_has(node->op, OPF_COMPUTES) || node->op == OP_MU || node->op == OP_LOAD)
             widths[id].bits = 1;
     }
     for (bool changed = true; changed;) {

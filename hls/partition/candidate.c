@@ -68,6 +68,17 @@ static Hardware *build_variant(Code *code, const RegionRequest *request,
     return hardware && pays(hardware, error) ? g_steal_pointer(&hardware) : NULL;
 }
 
+/* Halves the floating-point units again and again, for variants that are slower but smaller. */
+static void add_leaner_variants(Code *code, const RegionRequest *request, HardwareOptions options,
+                                unsigned units, GPtrArray *variants)
+{
+    for (options.float_units = units / 2; options.float_units > 0; options.float_units /= 2) {
+        g_autoptr(Hardware) hardware = hardware_new(code, request, &options, NULL);
+        if (hardware && pays(hardware, NULL))
+            g_ptr_array_add(variants, g_steal_pointer(&hardware));
+    }
+}
+
 void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *options)
 {
     g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);
@@ -78,8 +89,10 @@ void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *op
          request.cold_below *= COLD_FACTOR) {
         Hardware *hardware =
             build_variant(code, &request, options, &largest, first_error ? NULL : &first_error);
-        if (hardware)
-            g_ptr_array_add(variants, hardware);
+        if (!hardware)
+            continue;
+        g_ptr_array_add(variants, hardware);
+        add_leaner_variants(code, &request, *options, hardware->float_units, variants);
     }
     if (variants->len)
         candidate->variants = g_steal_pointer(&variants);

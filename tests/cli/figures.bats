@@ -3,13 +3,16 @@
 load common
 
 PAPER_KERNELS=(wvec fir fir2dim n_complex_update mult32 sobel idct)
+FLOAT_KERNELS=(saxpy float_fir fft float_matrix_product)
 
 # Leaves each kernel's figures in NAME.json. The offloads after a run's first quarter are warm.
 setup_file() {
-    local name calls iterations recurrence accesses
+    local name calls iterations recurrence accesses isa
     cd "$BATS_FILE_TMPDIR" || return
     while read -r -u 4 name calls iterations recurrence accesses; do
-        translate_regions "$(kernel_program "$name.bare.a32.O2")" "$name" -o "$name.binhls"
+        isa=a32
+        [[ " ${FLOAT_KERNELS[*]} " != *" $name "* ]] || isa=vfp
+        translate_regions "$(kernel_program "$name.bare.$isa.O2")" "$name" -o "$name.binhls"
         binhls run "$name.binhls" --stats stats.json
         offloaded "$name"
         run -152 binhls run "$name.binhls" --max-cycles $(($(jq .cycles stats.json) / 4)) \
@@ -56,4 +59,9 @@ figures_hold() {
 
 @test "a search with two exits, and a run-time distance of 16, take a cycle an iteration" {
     figures_hold 'all(.interval <= 1.02)' search distance
+}
+
+@test "saxpy takes a cycle an iteration, and interleaved sums beat the adder's recurrence" {
+    figures_hold 'all(.interval <= 1.02)' saxpy
+    figures_hold 'all(.interval <= 1.6)' float_fir float_matrix_product
 }

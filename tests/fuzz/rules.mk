@@ -1,6 +1,7 @@
 # The long runs of docs/guarantees.md.
 SEEDS ?= 0-4999
 VEAL_SEEDS ?= 0-999
+FLOAT_SEEDS ?= 0-999
 NETLIST_SEEDS ?= 0-9
 FUZZ_PROGRAMS := tests/fuzz/programs/fuzz.py --resume
 
@@ -17,4 +18,6 @@ fuzz-instructions: $(BUILD)/tests/unit/lift_random_test
 fuzz-programs: all
 	$(FUZZ_PROGRAMS) $(SEEDS) --min-offloaded 90
 	$(FUZZ_PROGRAMS) $(VEAL_SEEDS) --target veal --min-offloaded 40
+	$(FUZZ_PROGRAMS) $(FLOAT_SEEDS) --floats --min-offloaded 90
+	$(FUZZ_PROGRAMS) $(FLOAT_SEEDS) --floats --target veal
 	$(FUZZ_PROGRAMS) $(NETLIST_SEEDS) --engine netlist --min-offloaded 50

@@ -247,9 +247,8 @@ void reuse_loads_within_iterations(Graph *graph, const Analysis *analysis)
         graph_simplify(graph);
 }
 
-void reuse_loads(Graph *graph, const Analysis *analysis)
+void reuse_loads_across_iterations(Graph *graph, const Analysis *analysis)
 {
-    reuse_loads_within_iterations(graph, analysis);
     while (reuse_across(graph, analysis)) {
         graph_simplify(graph);
         reuse_loads_within_iterations(graph, analysis);

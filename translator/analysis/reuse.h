@@ -9,7 +9,7 @@
 
 #include "translator/analysis/analysis.h"
 
-void reuse_loads(Graph *graph, const Analysis *analysis);
-
-/* Only what needs no value from the iteration before. */
 void reuse_loads_within_iterations(Graph *graph, const Analysis *analysis);
+
+/* What needs a value from the iteration before. It comes after the other. */
+void reuse_loads_across_iterations(Graph *graph, const Analysis *analysis);

@@ -1,0 +1,20 @@
+/* Finds the nests that interleave.h can work on. */
+#pragma once
+
+#include "translator/analysis/analysis.h"
+
+/* Three hyperblocks in a ring: head, inner loop, tail. The head and the tail may have other ways in
+ * and out. */
+typedef struct {
+    unsigned head, inner, tail;
+    Branch *into, *back, *out,
+        *around;       /* head to inner, inner to itself and to tail, tail to head */
+    GArray *gatherers; /* NodeId: the inner mus that are only or-ed into, as exceptions are */
+    unsigned lanes;
+} Nest;
+
+/* False, with nothing to clear, if the hyperblock is not the inner loop of such a nest. */
+bool nest_find(Graph *graph, const Analysis *analysis, unsigned inner, Nest *nest);
+void nest_clear(Nest *nest);
+
+bool nest_gathers(const Nest *nest, NodeId mu);
