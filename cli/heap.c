@@ -36,7 +36,7 @@ static const struct {
     {"--generations", "N", "By default 100"},
     {"--crossover", "P", "The probability for each child; by default 0.8"},
     {"--mutation", "P", "The probability for each codon; by default 0.02"},
-    {"--weights", "A,M,E", "Of accesses, memory and energy; by default 1,1,1"},
+    {"--weights", "A,M,E", "Of accesses, memory and energy; by default 2,1,1"},
     {"--max-accesses", "N", "A limit on the allocator's accesses in this run"},
     {"--max-memory", "BYTES", "On its peak; by default that of the program's own allocator"},
     {"--max-energy", "NJ", "On its energy, in nanojoules"},
@@ -126,7 +126,7 @@ static bool read_size(const Flags *flags, Flag flag, Size *size, GError **error)
 
 static bool read_weights(const char *text, double weights[COST_KINDS], GError **error)
 {
-    g_auto(GStrv) parts = g_strsplit(text ? text : "1,1,1", ",", -1);
+    g_auto(GStrv) parts = g_strsplit(text ? text : "2,1,1", ",", -1);
     bool is_read = g_strv_length(parts) == COST_KINDS;
     double sum = 0;
     for (CostKind kind = 0; is_read && kind < COST_KINDS; kind++) {

@@ -10,10 +10,6 @@
 
 enum { FINALISTS = 3, LINUX_MEMORY = 1 << 30, MOST_SLOWDOWN = 100 };
 
-/* Unless the user sets a limit, the search aims this far below the old peak: another input may be
- * less kind. */
-static const double PEAK_MARGIN = 0.97;
-
 /* A rehearsal with the allocator under the meter. */
 typedef struct {
     Machine *machine;
@@ -155,8 +151,8 @@ static bool behaves_alike(const MachineResult *original, const MachineResult *pa
            g_str_equal(patched->effects, original->effects);
 }
 
-/* Sets *is_alike if the program does with the new allocator what it did with the old. */
-static bool build(Job *job, const HeapPlan *plan, bool *is_alike, GError **error)
+/* Fails unless the program does with the new allocator what it did with the old. */
+static bool build(Job *job, const HeapPlan *plan, GError **error)
 {
     const Program *program = job->program;
     const HeapOptions *options = job->options;
@@ -181,13 +177,8 @@ static bool build(Job *job, const HeapPlan *plan, bool *is_alike, GError **error
     if (!patched || !rehearse(job, patched, &trial, error))
         return false;
     outcome->built = measurement_of(&trial);
-    *is_alike = behaves_alike(&job->traced.result, &trial.result);
-    return true;
-}
-
-static bool refuse_difference(GError **error)
-{
-    return fail(error, "with another allocator, the program did not give the same output; it may "
+    return behaves_alike(&job->traced.result, &trial.result) ||
+           fail(error, "with another allocator, the program did not give the same output; it may "
                        "print or sort by addresses, use memory that it has freed or never set, or "
                        "have run out of memory");
 }
@@ -210,7 +201,7 @@ static const char *find_fault(const Job *job)
     HeapCost new = cost_of(&after->heap, before->heap.calls);
     bool time_matters =
         objective->weights[COST_ACCESSES] > 0 || objective->weights[COST_ENERGY] > 0;
-    if (objective_excess(objective, &new) > 0)
+    if (objective_excess(objective, &new, 1) > 0)
         return "the best allocator found does not keep within the limits";
     if (!objective->limits[COST_MEMORY] && new.of[COST_MEMORY] > old.of[COST_MEMORY])
         return "the best allocator found needs more memory, which --max-memory could allow";
@@ -222,24 +213,31 @@ static const char *find_fault(const Job *job)
     return NULL;
 }
 
-static bool confirm_finalists(Job *job, GError **error)
+/* Whether an allocator could succeed where `failed` did not, if its estimates are off as much. */
+static bool has_hope(const Job *job, const Objective *objective, const Verdict *failed,
+                     const Verdict *verdict)
+{
+    HeapCost expected = cost_of(&job->outcome->built.heap, job->outcome->original.heap.calls);
+    for (CostKind kind = 0; kind < COST_KINDS; kind++)
+        expected.of[kind] *= verdict->cost.of[kind] / MAX(failed->cost.of[kind], 1);
+    return !cost_dominates(&failed->cost, &verdict->cost) &&
+           objective_excess(objective, &expected, 1) == 0;
+}
+
+static bool confirm_finalists(Job *job, const Objective *objective, GError **error)
 {
     g_autoptr(GPtrArray) ranking = judge_ranking(job->outcome->judge);
     const char *fault = "no allocator of the grammar fits the trace into the memory";
-    const Verdict *tried = NULL;
-    bool is_alike = true;
+    const Verdict *failed = NULL;
     for (unsigned i = 0, left = FINALISTS; fault && left > 0 && i < ranking->len; i++) {
-        /* One that costs no less in any way would fail as the last one did. */
         const Verdict *verdict = ranking->pdata[i];
-        if (tried && cost_dominates(&tried->cost, &verdict->cost))
+        if (failed && !has_hope(job, objective, failed, verdict))
             continue;
-        tried = verdict;
-        left--;
-        if (!build(job, &verdict->plan, &is_alike, error))
+        if (!build(job, &verdict->plan, error))
             return false;
-        if (!is_alike)
-            return refuse_difference(error);
         fault = find_fault(job);
+        failed = verdict;
+        left--;
     }
     job->outcome->rejection = g_strdup(fault);
     return true;
@@ -254,7 +252,7 @@ static bool search(Job *job, GError **error)
     }
     Objective objective = job->options->objective;
     if (!objective.limits[COST_MEMORY])
-        objective.limits[COST_MEMORY] = PEAK_MARGIN * (double)outcome->original.heap.peak_bytes;
+        objective.limits[COST_MEMORY] = (double)outcome->original.heap.peak_bytes;
     if (!filter_grammar(job->grammar, &job->workload, error))
         return false;
     outcome->judge = judge_new(&job->workload, &objective, error);
@@ -264,7 +262,7 @@ static bool search(Job *job, GError **error)
     if (judge_count(outcome->judge) == 0)
         return fail(error,
                     "the grammar's rules never come to an end; give each a choice that does");
-    return confirm_finalists(job, error);
+    return confirm_finalists(job, &objective, error);
 }
 
 static bool read_description(const char *text, const HeapSetting *setting, HeapPlan *plan,
@@ -279,9 +277,8 @@ static bool read_description(const char *text, const HeapSetting *setting, HeapP
 static bool build_described(Job *job, GError **error)
 {
     HeapPlan plan;
-    bool is_alike;
     return read_description(job->options->allocator, &job->workload.setting, &plan, error) &&
-           build(job, &plan, &is_alike, error) && (is_alike || refuse_difference(error));
+           build(job, &plan, error);
 }
 
 /* ---- The whole ---- */

@@ -78,30 +78,47 @@ OUT_OF_LINE Address heap_allocate_aligned(Size alignment, Size request)
     return block ? block : system_out_of_memory();
 }
 
-/* Large blocks that are new from the system stay untouched, and so cost it no memory yet. */
-OUT_OF_LINE Address heap_allocate_zeroed(Size count, Size each)
+OUT_OF_LINE Address allocate_out_of_line(Size request)
 {
-    Size request;
-    if (__builtin_mul_overflow(count, each, &request))
-        return system_out_of_memory();
-    bool is_large = request > HEAP_SYSTEM_PAGE;
-    Address old_top = is_large ? load(STATE + HEAP_TOP) : 0;
-    Address block = heap_allocate(request);
+    return heap_allocate(request);
+}
+
+/* Large blocks that are new from the system stay untouched, and so cost it no memory yet. */
+OUT_OF_LINE Address allocate_large_zeroed(Size request)
+{
+    Address old_top = load(STATE + HEAP_TOP);
+    Address block = allocate_out_of_line(request);
     if (!block)
         return 0;
-    if (is_large && block >= old_top &&
+    if (block >= old_top &&
         block + heap_usable_size(block) + HEADER_BYTES == load(STATE + HEAP_TOP)) {
         Address clean = load(STATE + HEAP_CLEAN);
         if (clean < block + request)
             request = clean > block ? clean - block : 0;
     }
-    clear(block, heap_round_up(request, 4));
-    return block;
+    return clear(block, heap_round_up(request, 4));
 }
 
-OUT_OF_LINE Address allocate_out_of_line(Size request)
+OUT_OF_LINE Address allocate_then_clear(Size request)
 {
-    return heap_allocate(request);
+    Address block = allocate_out_of_line(request);
+    return block ? clear(block, heap_round_up(request, 4)) : 0;
+}
+
+INLINE Address heap_allocate_zeroed(Size count, Size each)
+{
+    Size request;
+    if (__builtin_mul_overflow(count, each, &request))
+        return system_out_of_memory();
+    Size size = slab_size_for(request);
+    Word run = size ? load(slab_head(size)) : 0;
+    if (is_fresh(run))
+        return slab_take_from(run, size);
+    Address block = run ? slab_take_from(run, size) : is_kingsley() ? kingsley_take(request) : 0;
+    if (block)
+        return clear(block, heap_round_up(request, 4));
+    return request > HEAP_SYSTEM_PAGE ? allocate_large_zeroed(request)
+                                      : allocate_then_clear(request);
 }
 
 OUT_OF_LINE void release_out_of_line(Address block)

@@ -28,17 +28,30 @@ OUT_OF_LINE Address kingsley_refill(unsigned class)
     return first;
 }
 
+INLINE unsigned kingsley_class(Size request)
+{
+    return heap_log2((request + HEADER_BYTES - 1) | (HEAP_ALIGNMENT - 1)) + 1;
+}
+
+INLINE Address kingsley_take(Size request)
+{
+    if (request > HEAP_MAX_REQUEST)
+        return 0;
+    unsigned class = kingsley_class(request);
+    Address block = load(index_head(class));
+    if (block) {
+        store(index_head(class), header_of(block));
+        set_header(block, class * 4);
+    }
+    return block;
+}
+
 INLINE Address kingsley_allocate(Size request)
 {
     if (request > HEAP_MAX_REQUEST)
         return system_out_of_memory();
-    unsigned class = heap_log2((request + HEADER_BYTES - 1) | (HEAP_ALIGNMENT - 1)) + 1;
-    Address block = load(index_head(class));
-    if (!block)
-        return kingsley_refill(class);
-    store(index_head(class), header_of(block));
-    set_header(block, class * 4);
-    return block;
+    Address block = kingsley_take(request);
+    return block ? block : kingsley_refill(kingsley_class(request));
 }
 
 INLINE Address kingsley_allocate_aligned(Size request, Size alignment)

@@ -7,7 +7,8 @@
  *
  *     plan                       a HeapPlan
  *     STATE                      the address of plan.state_bytes that start as zeros
- *     load(), store()            one word; copy() and clear() take a number of bytes, in words
+ *     load(), store()            one word
+ *     copy(), clear()            bytes, a multiple of 4; the latter returns its address
  *     opaque()                   a value, which the compiler may not merge into what follows
  *     system_grow()              more memory, as a HeapSpan
  *     system_out_of_memory()     sets errno and returns 0
@@ -32,7 +33,8 @@ enum {
  * first that is large enough; the smallest such; or one of just the right size. */
 typedef enum { HEAP_FIT_FIXED, HEAP_FIT_FIRST, HEAP_FIT_BEST, HEAP_FIT_EXACT } HeapFit;
 
-typedef enum { HEAP_ORDER_LIFO, HEAP_ORDER_FIFO, HEAP_ORDER_RUNS } HeapOrder;
+/* The last two are for slabs. */
+typedef enum { HEAP_ORDER_LIFO, HEAP_ORDER_FIFO, HEAP_ORDER_RUNS, HEAP_ORDER_FRESH } HeapOrder;
 
 /* A word before each block holds its size. Boundary tags also let neighbours coalesce. */
 typedef enum { HEAP_HEADER_SIZE, HEAP_HEADER_TAGS } HeapHeader;

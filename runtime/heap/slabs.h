@@ -4,13 +4,17 @@
  *
  * Each size has a list of runs. A link's low bits count the further free blocks that follow the one
  * it points to, and only the last block of a run holds the next link. So most blocks are handed
- * out, and many taken back, without being touched. A LIFO list has only runs of one. */
+ * out, and many taken back, without being touched. A LIFO list has only runs of one.
+ *
+ * With the order `fresh`, a list may end in the rest of a page that is new from the system. That
+ * needs no links at all, and calloc() need not clear it. */
 #pragma once
 
 #include "runtime/heap/base.h"
 
 enum {
-    RUN_MORE = 7,
+    RUN_BITS = 7,
+    RUN_FRESH = 7,
     MAP_BACKOFF = 255,
     /* While a sweep is under way, an entry of the map counts its page's free bytes. */
     IS_COUNTED = 1,
@@ -62,17 +66,39 @@ INLINE Size slab_size_of(Address block)
     return (size - 1) >> page_bits ? 0 : not_zero(size);
 }
 
-INLINE Address slab_take(Size size)
+/* How many blocks may follow the first of a run. */
+INLINE unsigned most_more(void)
+{
+    return plan.slabs.order == HEAP_ORDER_LIFO ? 0
+                                               : RUN_BITS - (plan.slabs.order == HEAP_ORDER_FRESH);
+}
+
+INLINE bool is_fresh(Word run)
+{
+    return plan.slabs.order == HEAP_ORDER_FRESH && (run & RUN_BITS) == RUN_FRESH;
+}
+
+/* `run` is what the size's head holds. */
+INLINE Address slab_take_from(Word run, Size size)
 {
     Address head = slab_head(size);
-    Word run = load(head);
-    if (__builtin_expect(plan.slabs.order == HEAP_ORDER_RUNS && run & RUN_MORE, true)) {
+    if (is_fresh(run)) {
+        bool is_last = ((run + 2 * size) ^ run) >> heap_log2(plan.slabs.page);
+        store(head, is_last ? 0 : run + size);
+        return not_zero(run - RUN_FRESH);
+    }
+    if (__builtin_expect(most_more() && run & RUN_BITS, true)) {
         store(head, run + size - 1);
-        return not_zero(run & ~(Word)RUN_MORE);
+        return not_zero(run & ~(Word)RUN_BITS);
     }
     if (run)
         store(head, load(run));
     return run;
+}
+
+INLINE Address slab_take(Size size)
+{
+    return slab_take_from(load(slab_head(size)), size);
 }
 
 INLINE void slab_give(Address block, Size size)
@@ -80,7 +106,7 @@ INLINE void slab_give(Address block, Size size)
     Address head = slab_head(size);
     Word run = load(head);
     Word more = opaque(run - size) - block;
-    if (plan.slabs.order == HEAP_ORDER_RUNS && more < RUN_MORE)
+    if (more < most_more())
         block += more + 1;
     else
         store(block, run);
@@ -91,6 +117,20 @@ INLINE void slab_give(Address block, Size size)
 INLINE Size slab_page_room(void)
 {
     return plan.slabs.page - HEADER_BYTES;
+}
+
+/* Ends a list with the blocks from `first` to the end of its page. */
+INLINE void slab_link_rest(Address link, Address first, Size size)
+{
+    Address last = slab_page(first) + slab_page_room() - size;
+    for (; first <= last; first = link + size) {
+        unsigned more = most_more();
+        while (more * size > last - first)
+            more--;
+        store(link, first | more);
+        link = first + more * size;
+    }
+    store(link, 0);
 }
 
 /* Fills an empty list. This fails in a heap that has outgrown the map, as well as in a full one. */
@@ -109,43 +149,50 @@ INLINE bool slab_add_page(Size size)
         return false;
     }
     store(slab_entry(page), page | size);
-    Address link = slab_head(size);
-    Address last = page + slab_page_room() - size;
-    for (Address first = page; first <= last; first = link + size) {
-        unsigned more = plan.slabs.order == HEAP_ORDER_RUNS ? RUN_MORE : 0;
-        while (more * size > last - first)
-            more--;
-        store(link, first | more);
-        link = first + more * size;
-    }
-    store(link, 0);
+    if (plan.slabs.order == HEAP_ORDER_FRESH && page + plan.slabs.page == load(STATE + HEAP_TOP) &&
+        page >= load(STATE + HEAP_CLEAN))
+        store(slab_head(size), page | RUN_FRESH);
+    else
+        slab_link_rest(slab_head(size), page, size);
     return true;
 }
 
 INLINE Address run_last(Word run, Size size)
 {
-    return (run & ~(Word)RUN_MORE) + (run & RUN_MORE) * size;
+    return (run & ~(Word)RUN_BITS) + (run & RUN_BITS) * size;
 }
 
 INLINE Size run_bytes(Word run, Size size)
 {
-    return ((run & RUN_MORE) + 1) * size;
+    return ((run & RUN_BITS) + 1) * size;
+}
+
+/* Adds up each page's free bytes in its entry. A fresh run becomes ordinary ones on the way. */
+INLINE void slab_count(Size size)
+{
+    Address link = slab_head(size);
+    for (Word run; (run = load(link));) {
+        if (is_fresh(run)) {
+            slab_link_rest(link, run - RUN_FRESH, size);
+            continue;
+        }
+        Word entry = load(slab_entry(run));
+        entry = entry & IS_COUNTED ? entry : slab_page(run) | IS_COUNTED;
+        store(slab_entry(run), entry + run_bytes(run, size));
+        link = run_last(run, size);
+    }
 }
 
 /* Gives the base the pages of one size that are wholly free, each once its last run is passed. */
 INLINE Size slab_sweep(Size size)
 {
-    Word runs = load(slab_head(size));
-    if (!runs)
-        return 0;
-    for (Word run = runs; run; run = load(run_last(run, size))) {
-        Word entry = load(slab_entry(run));
-        entry = entry & IS_COUNTED ? entry : slab_page(run) | IS_COUNTED;
-        store(slab_entry(run), entry + run_bytes(run, size));
-    }
-    Size gained = 0;
     Address link = slab_head(size);
-    for (Word run = runs, next; run; run = next) {
+    Word first = load(link);
+    if (!first || is_fresh(first))
+        return 0;
+    slab_count(size);
+    Size gained = 0;
+    for (Word run = first, next; run; run = next) {
         next = load(run_last(run, size));
         Address page = slab_page(run);
         Word entry = load(slab_entry(run));

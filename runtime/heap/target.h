@@ -77,13 +77,18 @@ OUT_OF_LINE void copy(Address to, Address from, Size bytes)
         store(to, load(from));
 }
 
-INLINE void clear(Address to, Size bytes)
+OUT_OF_LINE Address clear(Address block, Size bytes)
 {
     Word zero = opaque(0);
-    for (; bytes >= 2 * sizeof(Pair); bytes -= 2 * sizeof(Pair), to += 2 * sizeof(Pair))
-        ((Pair *)to)[0] = ((Pair *)to)[1] = (Pair){zero, zero};
-    for (; bytes; bytes -= 4, to += 4)
+    Address to = block;
+    for (; bytes >= 16; bytes = opaque(bytes - 16), to += 16) {
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 16; i += 4)
+            store(to + i, zero);
+    }
+    for (; bytes; bytes = opaque(bytes - 4), to += 4)
         store(to, zero);
+    return block;
 }
 
 void *sbrk(ptrdiff_t bytes);

@@ -12,7 +12,7 @@ enum {
 };
 
 static const char *const fits[] = {"fixed", "first", "best", "exact", NULL};
-static const char *const orders[] = {"lifo", "fifo", "runs", NULL};
+static const char *const orders[] = {"lifo", "fifo", "runs", "fresh", NULL};
 static const char *const headers[] = {"size", "tags", NULL};
 static const char *const bases[] = {"single", "tlsf", "kingsley", NULL};
 
@@ -150,7 +150,7 @@ static void add_slab_range(HeapSlabs *slabs, HeapRange range)
 static void read_slabs(Layer *layer, HeapSlabs *slabs)
 {
     slabs->page = take_power(layer, "page", LEAST_PAGE, HEAP_SYSTEM_PAGE, 512, false);
-    slabs->order = take_choice(layer, "order", orders, "runs|lifo");
+    slabs->order = take_choice(layer, "order", orders, "runs|fresh|lifo");
     const char *sizes = take(layer, "sizes");
     g_auto(GStrv) ranges = g_strsplit(sizes ? sizes : "1-128/8", ",", -1);
     if (g_strv_length(ranges) > HEAP_MAX_RANGES || !*ranges)

@@ -55,11 +55,12 @@ static void copy(Address to, Address from, Size bytes)
         memcpy(heap->memory + to, heap->memory + from, bytes);
 }
 
-static void clear(Address to, Size bytes)
+static Address clear(Address to, Size bytes)
 {
     count_accesses(to, bytes);
     if (heap->keeps_contents)
         memset(heap->memory + to, 0, bytes);
+    return to;
 }
 
 static HeapSpan system_grow(Size bytes)

@@ -1,6 +1,10 @@
 #include "translator/heap/judge.h"
 
-enum { STAGES = 32, EXCESS_WEIGHT = 10 };
+enum { STAGES = 32 };
+
+/* Another input may be less kind, so a cost within a limit but close to it is penalised a little.
+ */
+static const double SAFE_PART = 0.97, UNSAFE_WEIGHT = 3, EXCESS_WEIGHT = 10;
 
 /* A replay is cut off at this many times the leader's score at the same stage, plus a share of the
  * leader's final score, which allows for a slow start. */
@@ -44,7 +48,8 @@ static bool keeps_up(void *data, const HeapCost *cost, unsigned done)
     if (!leader)
         return true;
     /* A leader that passes a limit has to give way to one that is slower but keeps it. */
-    double slack = 1 + EXCESS_WEIGHT * objective_excess(&judge->objective, &leader->verdict.cost);
+    double slack =
+        1 + EXCESS_WEIGHT * objective_excess(&judge->objective, &leader->verdict.cost, 1);
     return score <= slack * (HOPELESS_FACTOR * leader->scores[stage] +
                              HOPELESS_MARGIN * leader->scores[STAGES - 1]);
 }
@@ -58,9 +63,11 @@ static void decide(Worker *worker)
     verdict->fitness = 2 * UNFIT - worker->done;
     if (!verdict->is_whole)
         return;
-    double excess = objective_excess(&judge->objective, &verdict->cost);
+    double unsafe = objective_excess(&judge->objective, &verdict->cost, SAFE_PART);
+    double excess = objective_excess(&judge->objective, &verdict->cost, 1);
     double score = worker->entry->scores[STAGES - 1] * objective_handicap(&verdict->plan);
-    verdict->fitness = MIN(score * (1 + EXCESS_WEIGHT * excess) + (excess > 0 ? score : 0), UNFIT);
+    score *= 1 + UNSAFE_WEIGHT * unsafe + (excess > 0 ? 1 + EXCESS_WEIGHT * excess : 0);
+    verdict->fitness = MIN(score, UNFIT);
 }
 
 static void *work(void *data)

@@ -10,12 +10,12 @@ double objective_score(const Objective *objective, const HeapCost *cost, const H
     return sum / weight;
 }
 
-double objective_excess(const Objective *objective, const HeapCost *cost)
+double objective_excess(const Objective *objective, const HeapCost *cost, double part)
 {
     double excess = 0;
     for (CostKind kind = 0; kind < COST_KINDS; kind++)
         if (objective->limits[kind] > 0)
-            excess += MAX(cost->of[kind] / objective->limits[kind] - 1, 0);
+            excess += MAX(cost->of[kind] / objective->limits[kind] - part, 0);
     return excess;
 }
 

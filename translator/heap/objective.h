@@ -11,8 +11,8 @@ typedef struct {
 /* The weighted mean of the costs, each as a share of the yardstick's. Lower is better. */
 double objective_score(const Objective *objective, const HeapCost *cost, const HeapCost *yardstick);
 
-/* By what share of a limit a cost passes it, added up. */
-double objective_excess(const Objective *objective, const HeapCost *cost);
+/* By what share a cost passes that part of its limit, added up. */
+double objective_excess(const Objective *objective, const HeapCost *cost, double part);
 
 /* A factor, a little above 1, for what a replay does not show: the tests that each selector adds,
  * and what could go badly on another input. */
