@@ -117,8 +117,8 @@ OUT_OF_LINE Address base_take_with_effort(Size size, Size alignment)
         if (block)
             return block;
     }
-    if (!top_extend(bytes))
-        reclaim();
+    if (!top_extend(bytes) && reclaim())
+        top_extend(bytes);
     Address block = base_take_aligned(size, alignment);
     return block ? block : base_take_found(index_find_any(bytes), size, alignment);
 }

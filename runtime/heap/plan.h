@@ -39,7 +39,7 @@ typedef enum { HEAP_ORDER_LIFO, HEAP_ORDER_FIFO, HEAP_ORDER_RUNS, HEAP_ORDER_FRE
 /* A word before each block holds its size. Boundary tags also let neighbours coalesce. */
 typedef enum { HEAP_HEADER_SIZE, HEAP_HEADER_TAGS } HeapHeader;
 
-typedef enum { HEAP_BASE_LIST, HEAP_BASE_TLSF, HEAP_BASE_KINGSLEY } HeapBaseKind;
+typedef enum { HEAP_BASE_SINGLE, HEAP_BASE_TLSF, HEAP_BASE_KINGSLEY } HeapBaseKind;
 
 /* Selects the sizes from low to high, and rounds them up to a multiple of step, a power of two. A
  * step of 0 makes them all one class. */

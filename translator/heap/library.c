@@ -33,7 +33,7 @@ static const char *const services[] = {"sbrk",          "_sbrk_r",         "__er
                                        "__malloc_lock", "__malloc_unlock", NULL};
 static const char *const reports[] = {"mallinfo",    "mallinfo2",   "malloc_stats",
                                       "malloc_info", "_mallinfo_r", "_malloc_stats_r",
-                                      "_mstats_r",   NULL};
+                                      "_mstats_r",   "mstats",      NULL};
 
 typedef struct {
     const Image *image;

@@ -26,7 +26,7 @@ double objective_handicap(const HeapPlan *plan)
     unsigned selectors = plan->slabs.range_count + plan->list_count;
     /* Each of these lets memory, or the time of a search, grow without bound. */
     unsigned risks = (base->header != HEAP_HEADER_TAGS) + !base->split +
-                     (base->kind == HEAP_BASE_LIST) + (base->fit == HEAP_FIT_EXACT) +
+                     (base->kind == HEAP_BASE_SINGLE) + (base->fit == HEAP_FIT_EXACT) +
                      (selectors > 0 && !base->reclaim);
     for (unsigned i = 0; i < plan->list_count; i++)
         risks += plan->lists[i].fit != HEAP_FIT_FIXED;
