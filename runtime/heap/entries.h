@@ -48,23 +48,33 @@ INLINE Word do_usable_size(Address block, Word unused __attribute__((unused)))
     return heap_usable_size(block);
 }
 
-OUT_OF_LINE Word locked(Word first, Word second, void *context, Operation *operation)
+INLINE Word in_context(Operation *operation, void *context, Word first, Word second)
+{
+    if (HEAP_NEWLIB && operation != do_free)
+        store(STATE + HEAP_SYSTEM, (Word)context);
+    return operation(first, second);
+}
+
+INLINE Word locked(Operation *operation, void *context, Word first, Word second)
 {
     lock(context);
-    if (HEAP_NEWLIB)
-        store(STATE + HEAP_SYSTEM, (Word)context);
-    Word result = operation(first, second);
+    Word result = in_context(operation, context, first, second);
     unlock(context);
     return result;
 }
 
+OUT_OF_LINE Word locked_out_of_line(Word first, Word second, Operation *operation)
+{
+    return locked(operation, NULL, first, second);
+}
+
+/* On Linux the lock is seldom needed, and must not make the common case save registers. */
 INLINE void *perform(Operation *operation, void *context, Word first, Word second)
 {
-    if (__builtin_expect(needs_lock(), false))
-        return (void *)locked(first, second, context, operation);
-    if (HEAP_NEWLIB && operation != do_free)
-        store(STATE + HEAP_SYSTEM, (Word)context);
-    return (void *)operation(first, second);
+    if (__builtin_expect(!needs_lock(), true))
+        return (void *)in_context(operation, context, first, second);
+    return (void *)(HEAP_NEWLIB ? locked(operation, context, first, second)
+                                : locked_out_of_line(first, second, operation));
 }
 
 #if HEAP_NEWLIB

@@ -2,8 +2,10 @@
 
 #include "common/array.h"
 
-/* What a call with up to three arguments leaves unused. */
-#define SPARE (LOCATION_BIT(3) | LOCATION_BIT(12))
+/* What a call with up to three arguments leaves unused. Liveness would also offer an argument that
+ * only the old function ignores. */
+enum { SPARE_LOW = 3 };
+#define SPARE (LOCATION_BIT(SPARE_LOW) | LOCATION_BIT(12))
 
 /* The old functions' own instruction set, where it is any good, saves every call a switch. */
 static bool is_thumb(const Replacement *replacement, const Image *image)
@@ -46,18 +48,23 @@ static bool jumps_straight(const Replacement *replacement, const Image *image, c
            patch->form.kind != JUMP_PUSH_LINK;
 }
 
-Target replacement_landing(const Replacement *replacement, const Image *image, const Patch *patch)
+Target replacement_aim(const Replacement *replacement, const Image *image, Patch *patch)
 {
+    patch->form.scratch = SPARE_LOW;
     return jumps_straight(replacement, image, patch) ? new_function(replacement, image, patch)
                                                      : patch_landing(patch);
 }
 
-void replacement_emit_entry(const Replacement *replacement, Code *code, const Patch *patch,
-                            Assembly *assembly)
+void replacement_emit_entry(const Replacement *replacement, const Patch *patch, Assembly *assembly)
 {
     if (jumps_straight(replacement, assembly->image, patch))
         return;
-    patch_emit_landing(patch, code, assembly);
+    assembly_mode(assembly, address_is_thumb(patch->address));
+    assembly_place(assembly, patch_landing(patch));
+    if (patch->form.kind == JUMP_PUSH_LINK) {
+        assembly_emit(assembly, "pop {r%d}", SPARE_LOW);
+        assembly_emit(assembly, "mov lr, r%d", SPARE_LOW);
+    }
     assembly_jump(assembly, new_function(replacement, assembly->image, patch), SPARE);
 }
 
@@ -67,7 +74,14 @@ void replacement_emit_imports(const Replacement *replacement, Assembly *assembly
     FOR_EACH (ReplacementSymbol, symbol, replacement->imported) {
         assembly_mode(assembly, thumb);
         assembly_note(assembly, "    .global %1$s\n    .type %1$s, %%function", symbol->name);
-        assembly_place(assembly, target_named(thumb, "%s", symbol->name));
-        assembly_jump(assembly, target_at(symbol->address), SPARE);
+        if (address_is_thumb(symbol->address) == thumb &&
+            assembly_reaches(assembly->origin, symbol->address, REACH_THUMB_1_CALL)) {
+            assembly_note(assembly, "    %s %s, .Lorigin%+d", thumb ? ".thumb_set" : ".set",
+                          symbol->name,
+                          (int32_t)(address_of_bytes(symbol->address) - assembly->origin));
+        } else {
+            assembly_place(assembly, target_named(thumb, "%s", symbol->name));
+            assembly_jump(assembly, target_at(symbol->address), SPARE);
+        }
     }
 }

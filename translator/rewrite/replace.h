@@ -21,12 +21,11 @@ typedef struct {
 /* The source as the compiler needs it. */
 char *replacement_source(const Replacement *replacement, const Image *image, uint32_t data_address);
 
-/* Where the patch of a replaced function jumps to. */
-Target replacement_landing(const Replacement *replacement, const Image *image, const Patch *patch);
+/* Makes the patch of a replaced function keep every argument, and returns where it jumps to. */
+Target replacement_aim(const Replacement *replacement, const Image *image, Patch *patch);
 
 /* Emits what leads from that landing to the new function, if they differ. */
-void replacement_emit_entry(const Replacement *replacement, Code *code, const Patch *patch,
-                            Assembly *assembly);
+void replacement_emit_entry(const Replacement *replacement, const Patch *patch, Assembly *assembly);
 
 void replacement_emit_imports(const Replacement *replacement, Assembly *assembly);
 

@@ -192,7 +192,7 @@ static void emit_copies(const Rewriter *rewriter, const Relocator *relocator, As
             continue;
         }
         if (replacement_replaces(replacement, patch->address)) {
-            replacement_emit_entry(replacement, rewriter->code, patch, assembly);
+            replacement_emit_entry(replacement, patch, assembly);
             continue;
         }
         patch_emit_landing(patch, rewriter->code, assembly);
@@ -320,7 +320,7 @@ static GBytes *edit_file(const Rewriter *rewriter)
     const Replacement *replacement = rewriter->options->replacement;
     FOR_EACH (Patch, patch, rewriter->patches) {
         Target landing = replacement_replaces(replacement, patch->address)
-                             ? replacement_landing(replacement, image, patch)
+                             ? replacement_aim(replacement, image, patch)
                              : patch_landing(patch);
         patch_apply(patch, image, address_of(rewriter, landing), file->data);
     }
