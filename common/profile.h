@@ -19,7 +19,7 @@ typedef struct {
     uint64_t count;
 } ProfileJump;
 
-enum { PROFILE_STACK_STEP = 16 };
+enum { PROFILE_STACK_STEP = 16, PROFILE_MAX_TRACE_STEPS = 1 << 23 };
 
 typedef struct {
     uint32_t address; /* at run time; a multiple of the step */

@@ -5,7 +5,6 @@
 
 /* Past these, a callee counts in its caller's context and the shadow stack starts afresh. */
 enum { MAX_CONTEXTS = 20000, MAX_FRAMES = 1 << 20, MAX_HANDLERS = 64 };
-enum { MAX_TRACE_STEPS = 1 << 23 };
 
 /* The stack ends this far below its first sp, and a push reaches this far below the latest. */
 enum { MAX_STACK_BYTES = 8 << 20, MAX_PUSH_BYTES = 128 };
@@ -220,7 +219,7 @@ static void trace_jump(GArray *trace, ProfileStep step)
     bool repeats = trace->len >= 2;
     for (unsigned back = 1; repeats && back <= 2; back++)
         repeats = memcmp(AT(trace, ProfileStep, trace->len - back), &step, sizeof step) == 0;
-    if (!repeats && trace->len < MAX_TRACE_STEPS)
+    if (!repeats && trace->len < PROFILE_MAX_TRACE_STEPS)
         g_array_append_val(trace, step);
 }
 

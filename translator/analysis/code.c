@@ -3,6 +3,7 @@
  * instructions that someone asks for are decoded with their text and kept. */
 #include "translator/analysis/code.h"
 
+#include "common/array.h"
 #include "translator/analysis/discovery/functions.h"
 #include "translator/analysis/discovery/seeds.h"
 
@@ -103,6 +104,25 @@ const Instruction *code_instruction(Code *code, CodeAddress address)
         cell->instruction = decode(code, address, address_is_thumb(address) ? cell->it_state : 0);
     cover(code, cell->instruction);
     return cell->instruction;
+}
+
+const GArray *code_branch_targets(Code *code)
+{
+    GHashTable *memo = code_memo(code, "branch targets", (GDestroyNotify)g_array_unref);
+    GArray *targets = g_hash_table_lookup(memo, NULL);
+    if (targets)
+        return targets;
+    targets = ARRAY_OF(CodeAddress);
+    for (unsigned i = 0; i < code->functions->len; i++) {
+        FOR_EACH (CodeAddress, address, ((CodeFunction *)code->functions->pdata[i])->instructions) {
+            const Cell *cell = map_instruction(code, *address);
+            if (cell && (cell->flow == FLOW_JUMP || cell->flow == FLOW_CALL))
+                g_array_append_val(targets, cell->target);
+        }
+    }
+    addresses_sort(targets);
+    g_hash_table_insert(memo, NULL, targets);
+    return targets;
 }
 
 bool code_call_returns(Code *code, const Instruction *call)

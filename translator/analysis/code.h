@@ -49,6 +49,9 @@ const Instruction *code_next_instruction(Code *code, const Instruction *instruct
  * For a call to one of Thumb-1's switch helpers, they are the cases that the helper goes on to. */
 const GArray *code_jump_targets(Code *code, CodeAddress address);
 
+/* CodeAddress, sorted: where all the direct jumps and calls that have been found go. */
+const GArray *code_branch_targets(Code *code);
+
 /* False for a call known never to come back, after which there may be data. */
 bool code_call_returns(Code *code, const Instruction *call);
 

@@ -91,8 +91,10 @@ void assembly_mode(Assembly *assembly, bool thumb)
 Target assembly_new_label(Assembly *assembly)
 {
     /* The compiler may repeat a macro, and \@ counts the expansions. */
-    return target_named(assembly->thumb, ".Lhere%u%s", assembly->label_count++,
-                        assembly->in_macro ? "_\\@" : "");
+    Target label = target_named(assembly->thumb, ".Lhere%u%s", assembly->label_count++,
+                                assembly->in_macro ? "_\\@" : "");
+    label.is_own = true;
+    return label;
 }
 
 void assembly_place(Assembly *assembly, Target label)
@@ -159,8 +161,15 @@ static void load_literal(Assembly *assembly, unsigned condition, Location to, co
     Target literal = assembly_new_label(assembly);
     if (assembly->pool_bytes == 0)
         assembly->pool_first_use = assembly->bytes;
-    g_string_append_printf(assembly->pool, "%s:\n    .word %s\n", literal.label, value);
-    assembly->pool_bytes += 4;
+    /* A literal that is waiting already only gets another label. */
+    g_autofree char *word = g_strdup_printf("    .word %s\n", value);
+    g_autofree char *label = g_strdup_printf("%s:\n", literal.label);
+    const char *waiting = strstr(assembly->pool->str, word);
+    g_string_insert(assembly->pool, waiting ? waiting - assembly->pool->str : -1, label);
+    if (!waiting) {
+        g_string_append(assembly->pool, word);
+        assembly->pool_bytes += 4;
+    }
     open_it_block(assembly, condition);
     assembly_emit(assembly, "ldr%s r%d, %s", assembly_condition_name(condition), to, literal.label);
 }
@@ -181,11 +190,15 @@ static char *expression(const Assembly *assembly, Target target)
     return g_strdup_printf(".Lorigin%+d", offset);
 }
 
-void assembly_load_address(Assembly *assembly, Location to, Target target)
+static GString *pointer_to(const Assembly *assembly, Target target)
 {
     g_autofree char *place = expression(assembly, target);
-    g_autoptr(GString) value = g_string_new(place);
-    g_string_append(value, address_is_thumb(target.address) ? "+1" : "");
+    return g_string_append(g_string_new(place), address_is_thumb(target.address) ? "+1" : "");
+}
+
+void assembly_load_address(Assembly *assembly, Location to, Target target)
+{
+    g_autoptr(GString) value = pointer_to(assembly, target);
     if (!image_is_position_independent(assembly->image)) {
         load_literal(assembly, CONDITION_ALWAYS, to, value->str);
         return;
@@ -269,6 +282,8 @@ static bool in_reach(const Assembly *assembly, Target target)
     uint32_t reach = assembly_is_thumb_1(assembly) ? REACH_THUMB_1_CALL
                      : assembly->thumb             ? REACH_THUMB_2
                                                    : REACH_A32;
+    if (assembly->is_movable)
+        return target.is_own;
     return *target.label || assembly_reaches(assembly->origin, target.address, reach);
 }
 
@@ -279,6 +294,12 @@ static bool same_mode(const Assembly *assembly, Target target)
 
 bool assembly_jump_if(Assembly *assembly, unsigned condition, Target target)
 {
+    if (assembly->is_movable && !target.is_own &&
+        (same_mode(assembly, target) || image_architecture(assembly->image)->version >= 5)) {
+        g_autoptr(GString) value = pointer_to(assembly, target);
+        load_literal(assembly, condition, LOC_PC, value->str);
+        return true;
+    }
     if (assembly_is_thumb_1(assembly) || !same_mode(assembly, target) ||
         !in_reach(assembly, target))
         return false;
@@ -298,11 +319,11 @@ static void branch_and_link(Assembly *assembly, Target target)
     assembly_sized(assembly, 4, "%s %s", same_mode(assembly, target) ? "bl" : "blx", place);
 }
 
-bool assembly_call(Assembly *assembly, CodeAddress callee)
+bool assembly_call(Assembly *assembly, Target callee)
 {
-    if (!in_reach(assembly, target_at(callee)))
+    if (!in_reach(assembly, callee))
         return false;
-    branch_and_link(assembly, target_at(callee));
+    branch_and_link(assembly, callee);
     return true;
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     uint32_t bytes; /* never less than the size so far; the same holds for differences */
     unsigned label_count;
     bool in_macro;
-    GString *pool; /* literals that wait for a place */
+    bool is_movable; /* the code will run at other addresses, so it branches only within itself */
+    GString *pool;   /* literals that wait for a place */
     uint32_t pool_bytes, pool_first_use;
 } Assembly;
 
@@ -27,6 +28,7 @@ typedef struct {
 typedef struct {
     char label[40];
     CodeAddress address; /* of a label, only the Thumb bit counts */
+    bool is_own;         /* a label that moves with the code which refers to it */
 } Target;
 
 Target target_at(CodeAddress address);
@@ -76,7 +78,7 @@ void assembly_jump(Assembly *assembly, Target target, LocationSet dead);
 bool assembly_jump_if(Assembly *assembly, unsigned condition, Target target);
 
 /* A bl or blx, if one reaches. */
-bool assembly_call(Assembly *assembly, CodeAddress callee);
+bool assembly_call(Assembly *assembly, Target callee);
 
 /* Scratch registers: dead ones if there are any, else pushed ones that are not in `in_use`. */
 typedef struct {

@@ -133,6 +133,7 @@ Landings *landings_around(Code *code, CodeAddress center, uint32_t radius)
                            .marks = g_new0(uint8_t, 2 * (size_t)radius),
                            .functions = g_ptr_array_new()};
     mark_functions(landings);
+    mark_landings(landings, code_branch_targets(code));
     mark_stray_branches(landings, address_is_thumb(center));
     mark_pointers(landings);
     return landings;

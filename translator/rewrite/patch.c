@@ -245,6 +245,32 @@ GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, const G
     return *obstacle ? NULL : g_steal_pointer(&patches);
 }
 
+/* A program gets many of these patches, so neighbours share their landings. */
+static const Landings *shared_landings(Code *code, CodeAddress address)
+{
+    enum { STRETCH = 4096 };
+    CodeAddress center = (address & -STRETCH) + STRETCH / 2 + address_is_thumb(address);
+    GHashTable *memo = code_memo(code, "landings", (GDestroyNotify)landings_free);
+    if (!g_hash_table_contains(memo, GUINT_TO_POINTER(center)))
+        g_hash_table_insert(memo, GUINT_TO_POINTER(center),
+                            landings_around(code, center, STRETCH / 2 + PATCH_RADIUS));
+    return g_hash_table_lookup(memo, GUINT_TO_POINTER(center));
+}
+
+bool patch_plan_within(Code *code, uint32_t origin, CodeAddress entry, CodeAddress end,
+                       Patch *patch)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(taken, GUINT_TO_POINTER(end));
+    Planner planner = {.code = code, .origin = origin, .taken = taken};
+    *patch = (Patch){.address = entry, .form = choose_form(&planner, entry)};
+    unsigned size = size_of(patch->form, entry);
+    bool covers_one = size <= code_instruction(code, entry)->size;
+    patch->displaced =
+        find_run(&planner, covers_one ? NULL : shared_landings(code, entry), entry, size);
+    return patch->displaced;
+}
+
 /* ---- Carrying out the plan ---- */
 
 Target patch_landing(const Patch *patch)

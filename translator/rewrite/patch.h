@@ -23,6 +23,11 @@ typedef struct {
 GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, const GArray *excluded,
                      CodeAddress *stuck, const char **obstacle);
 
+/* A patch with no veneer that covers nothing from `end` on. False if there is none; else the caller
+ * frees patch->displaced. */
+bool patch_plan_within(Code *code, uint32_t origin, CodeAddress entry, CodeAddress end,
+                       Patch *patch);
+
 /* The label that the jump goes to. */
 Target patch_landing(const Patch *patch);
 

@@ -61,13 +61,13 @@ static bool is_blx_register(const Instruction *instruction)
                : (instruction->encoding & 0x0ffffff0) == 0x012fff30;
 }
 
-/* A return address in the copy means nothing to an unwinder, or to a callee that reads data
- * behind its call. Such calls return to the original. */
-static bool may_return_to_copy(Code *code, const Instruction *call)
+/* A callee may read data behind its call, and a call to the next instruction only asks for pc. */
+bool relocate_may_return_elsewhere(Code *code, const Instruction *call)
 {
-    bool reads_table = call->flow == FLOW_CALL && code_jump_targets(code, call->address)->len > 0;
-    return !reads_table && code_call_returns(code, call) &&
-           !image_can_unwind(code_image(code), call->address);
+    bool reads_address =
+        call->flow == FLOW_CALL &&
+        (call->target == next_address(call) || code_jump_targets(code, call->address)->len > 0);
+    return !reads_address && code_call_returns(code, call);
 }
 
 static bool can_move(Code *code, const Instruction *instruction)
@@ -112,8 +112,11 @@ static bool is_local(const Copy *copy, CodeAddress address)
 
 static Target resolve(const Copy *copy, CodeAddress address)
 {
-    return is_local(copy, address) ? relocate_label(copy->head, address)
-                                   : relocate_resolve(copy->relocator, address);
+    if (!is_local(copy, address))
+        return relocate_resolve(copy->relocator, address);
+    Target label = relocate_label(copy->head, address);
+    label.is_own = true;
+    return label;
 }
 
 static LocationSet dead_at(const Copy *copy, CodeAddress address)
@@ -136,6 +139,8 @@ static void emit_jump(Copy *copy, CodeAddress to)
     if (assembly_is_thumb_1(copy->assembly) && is_local(copy, to) &&
         try_short(copy, to, -2040, 2040)) {
         assembly_emit(copy->assembly, "b %s", target.label);
+        assembly_flush(copy->assembly);
+    } else if (assembly_jump_if(copy->assembly, CONDITION_ALWAYS, target)) {
         assembly_flush(copy->assembly);
     } else {
         assembly_jump(copy->assembly, target, dead_at(copy, to));
@@ -201,26 +206,42 @@ static void set_return_address(Copy *copy, Target address)
     assembly_give_back(copy->assembly, &low);
 }
 
+/* False if the call returns to the copy. A return address there means nothing to an unwinder. */
+static bool find_return(const Copy *copy, const Instruction *call, Target *back)
+{
+    GHashTable *returns = copy->relocator->returns;
+    const Target *given =
+        returns ? g_hash_table_lookup(returns, GUINT_TO_POINTER(call->address)) : NULL;
+    *back = given ? *given : target_at(next_address(call));
+    if (returns)
+        return given;
+    return !relocate_may_return_elsewhere(copy->code, call) ||
+           image_can_unwind(code_image(copy->code), call->address);
+}
+
 /* These return whether control can run off the end of what they emitted. */
 
 static bool emit_call(Copy *copy, const Instruction *call)
 {
     Assembly *assembly = copy->assembly;
     bool direct = call->flow == FLOW_CALL;
-    if (!may_return_to_copy(copy->code, call)) {
-        set_return_address(copy, target_at(next_address(call)));
+    Target callee = copy->relocator->returns ? relocate_resolve(copy->relocator, call->target)
+                                             : target_at(call->target);
+    Target back;
+    if (find_return(copy, call, &back)) {
+        set_return_address(copy, back);
         if (direct)
-            assembly_jump(assembly, target_at(call->target), 0);
+            assembly_jump(assembly, callee, 0);
         else
             assembly_emit(assembly, "bx r%d", callee_register(call));
         return false;
     }
     if (!direct) {
         emit_encoding(copy, call, call->encoding);
-    } else if (!assembly_call(assembly, call->target)) {
+    } else if (!assembly_call(assembly, callee)) {
         Target after = assembly_new_label(assembly);
         set_return_address(copy, after);
-        assembly_jump(assembly, target_at(call->target), 0);
+        assembly_jump(assembly, callee, 0);
         assembly_place(assembly, after);
     }
     return true;

@@ -14,11 +14,17 @@ typedef struct {
     GHashTable *entries;
     /* uint32_t: words of the program that are being edited, and so are not constants. */
     const GArray *edited_words;
+    /* NULL, or CodeAddress -> Target: the return address that each of these calls leaves. The
+     * others then return to the copy, and all of them go to where their callee has moved. */
+    GHashTable *returns;
 } Relocator;
 
 /* Whether the instruction, or the whole block of an IT instruction, can run elsewhere. A copy
  * jumps back to the original of one that cannot. */
 bool relocate_is_possible(Code *code, const Instruction *instruction);
+
+/* Whether a call can do with another return address than its own, unwinding apart. */
+bool relocate_may_return_elsewhere(Code *code, const Instruction *call);
 
 /* The label of an instruction in the copy that is known by the address `head`. */
 Target relocate_label(CodeAddress head, CodeAddress address);

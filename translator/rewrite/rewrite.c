@@ -230,7 +230,7 @@ static bool build_runtime(Rewriter *rewriter, GError **error)
 
     g_autoptr(GHashTable) moved = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
-    Relocator relocator = {rewriter->code, moved, entries, rewriter->data.stack_words};
+    Relocator relocator = {rewriter->code, moved, entries, rewriter->data.stack_words, NULL};
     note_moves(rewriter, &relocator);
     Addition *addition = &rewriter->addition;
     g_autoptr(Assembly) assembly = assembly_new(rewriter->image, addition->code_address);
