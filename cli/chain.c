@@ -9,6 +9,7 @@
 static StepCommand *const step_commands[STEP_COUNT] = {
     [STEP_HEAP] = step_heap,
     [STEP_TRANSLATE] = step_translate,
+    [STEP_SPM] = step_spm,
 };
 
 static bool open_program(Chain *chain, const Options *options, GError **error)

@@ -28,7 +28,7 @@ typedef struct {
  * notes its options with chain_plan(), and ends with chain_finish() or chain_fail(). It returns the
  * exit status. */
 typedef int StepCommand(Chain *chain, int argc, char **argv);
-StepCommand step_heap, step_translate;
+StepCommand step_heap, step_translate, step_spm;
 
 int chain_command(ChainStep step, int argc, char **argv);
 

@@ -6,6 +6,7 @@ enum { EXIT_REFUSED = 1, EXIT_USAGE = 2 };
 int command_loops(int argc, char **argv);
 int command_heap(int argc, char **argv);
 int command_translate(int argc, char **argv);
+int command_spm(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_synth(int argc, char **argv);
 int command_program(int argc, char **argv);

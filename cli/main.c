@@ -18,6 +18,7 @@ static const Command commands[] = {
     {"loops", command_loops, "list the loops, and which of them can be translated"},
     {"heap", command_heap, "evolve an allocator for the program, and write a bundle"},
     {"translate", command_translate, "turn loops into circuits, and write a bundle"},
+    {"spm", command_spm, "run the hot code and the stack from a scratchpad, and write a bundle"},
     {"run", command_run, "run a program or a bundle in the simulator"},
     {"synth", command_synth, "build a bundle's netlists, or its bitstreams for a board"},
     {"program", command_program, "load a bundle's bitstreams into a board"},

@@ -179,11 +179,15 @@ static void print_summary(const Program *program, const RunResult *result, uint6
 
 static void print_verdict(const RunResult *result)
 {
+    uint64_t accesses = result->machine.scratchpad.checked_accesses;
+    if (accesses)
+        terminal_print(stderr, "check passed: the scratchpad's Verilog matches its model in %s\n",
+                       COUNTED(accesses, "request"));
     if (result->checked_entries)
         terminal_print(stderr, "check passed: %s %s the original code\n",
                        GROUPED(result->checked_entries),
                        result->checked_entries == 1 ? "entry matches" : "entries match");
-    else
+    else if (!accesses)
         terminal_print(stderr, "nothing to check: no region was entered\n");
 }
 

@@ -3,11 +3,19 @@
 static bool load_platform(Program *program, const char *platform, char *const *settings,
                           GError **error)
 {
-    if (platform || !program->bundle)
+    if (!program->bundle)
         return platform_load(&program->platform, platform, settings, error);
     const Manifest *manifest = program->bundle->manifest;
-    return platform_parse(&program->platform, manifest->platform_text, manifest->platform_name,
-                          settings, error);
+    if (!platform_parse(&program->platform, manifest->platform_text, manifest->platform_name,
+                        platform ? NULL : settings, error))
+        return false;
+    /* A bundle's scratchpad goes with it to a platform that has none. */
+    uint32_t scratchpad = program->platform.scratchpad.size;
+    if (platform && !platform_load(&program->platform, platform, settings, error))
+        return false;
+    if (platform && !program->platform.scratchpad.size)
+        program->platform.scratchpad.size = scratchpad;
+    return true;
 }
 
 /* On bare metal, the stubs have the accelerator's address built in. */

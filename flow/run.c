@@ -7,6 +7,7 @@
 #include "flow/check.h"
 #include "flow/heap_record.h"
 #include "flow/interpreted.h"
+#include "flow/spm_record.h"
 #include "hls/veal/geometry.h"
 #include "netlists/gates.h"
 
@@ -25,6 +26,7 @@ struct Run {
     AcceleratorDevice *device;
     Check *check;
     HeapMeter *heap_meter;
+    SpmRecord *spm;
     GArray *regions;    /* RunRegion; until the end, its overhead includes the circuit's cycles */
     GPtrArray *watches; /* Watch */
     uint64_t checked_entries;
@@ -99,7 +101,14 @@ static void add_watch(CodeAddress address, MachineWatcher *watcher, Watch watch)
     Run *run = watch.run;
     Watch *kept = g_memdup2(&watch, sizeof watch);
     g_ptr_array_add(run->watches, kept);
-    machine_watch(run->machine, address + machine_load_bias(run->machine), watcher, kept);
+    uint32_t bias = machine_load_bias(run->machine);
+    machine_watch(run->machine, address + bias, watcher, kept);
+    /* Control passes either an instruction or its copy in the scratchpad. */
+    for (unsigned i = 0; run->spm && i < run->spm->aliases->len; i++) {
+        const SpmAlias *alias = AT(run->spm->aliases, SpmAlias, i);
+        if (address_of_bytes(alias->original) == address_of_bytes(address))
+            machine_watch(run->machine, alias->copy + bias, watcher, kept);
+    }
 }
 
 static void watch_regions(Run *run, const Manifest *manifest)
@@ -186,6 +195,12 @@ static bool load_bundle(Run *run, const Image *original, const Bundle *bundle,
             return false;
         machine.accelerator = device_interface(run->device);
     }
+    if (spm_record_exists(bundle)) {
+        run->spm = spm_record_read(bundle, platform, options->check, error);
+        if (!run->spm)
+            return false;
+        machine.scratchpad = &run->spm->machine;
+    }
     run->patched = image_from_bytes(BUNDLE_PROGRAM, bundle_get(bundle, BUNDLE_PROGRAM), error);
     run->machine = run->patched ? machine_new(run->patched, platform, &machine, error) : NULL;
     if (!run->machine || (machine.flash && !check_flash(run, bundle->manifest, error)))
@@ -206,7 +221,8 @@ Run *run_new(const Image *original, const Bundle *bundle, const Platform *platfo
         run->machine = machine_new(original, platform, &options->machine, error);
     if (bundle ? !load_bundle(run, original, bundle, platform, options, error) : !run->machine)
         return NULL;
-    if (options->meters_heap)
+    /* The meter knows the allocator by its addresses, which a scratchpad changes. */
+    if (options->meters_heap && !run->spm)
         run->heap_meter = heap_record_meter(run->machine, original, bundle);
     return g_steal_pointer(&run);
 }
@@ -216,6 +232,7 @@ void run_free(Run *run)
     g_clear_pointer(&run->check, check_free);
     g_clear_pointer(&run->machine, machine_free);
     g_clear_pointer(&run->heap_meter, heap_meter_free);
+    g_clear_pointer(&run->spm, spm_record_free);
     g_clear_pointer(&run->device, device_free);
     g_clear_pointer(&run->patched, image_free);
     g_clear_pointer(&run->reference, image_free);
@@ -251,10 +268,16 @@ bool run_execute(Run *run, RunResult *result, GError **error)
     }
     result->regions = run->regions;
     result->checked_entries = run->checked_entries;
+    result->has_scratchpad = run->spm;
     result->has_heap = run->heap_meter;
     if (run->heap_meter)
         result->heap = heap_meter_usage(run->heap_meter);
     return succeeded;
+}
+
+Profile *run_take_profile(Run *run)
+{
+    return machine_take_profile(run->machine);
 }
 
 static void set_count(json_t *object, const char *key, uint64_t count)
@@ -282,6 +305,19 @@ static json_t *region_statistics(const RunRegion *counted)
     return object;
 }
 
+static json_t *scratchpad_statistics(const ScratchpadCounters *counters)
+{
+    json_t *object = json_object();
+    set_count(object, "fetches", counters->fetches);
+    set_count(object, "reads", counters->reads);
+    set_count(object, "writes", counters->writes);
+    set_count(object, "copies", counters->copies);
+    set_count(object, "copied_bytes", 4 * counters->copied_words);
+    set_count(object, "page_faults", counters->page_faults);
+    set_count(object, "checked_accesses", counters->checked_accesses);
+    return object;
+}
+
 char *run_statistics(const RunResult *result, int exit_status, uint64_t original_cycles)
 {
     json_auto_t *root = json_pack("{si si}", "format", 1, "exit_status", exit_status);
@@ -292,6 +328,9 @@ char *run_statistics(const RunResult *result, int exit_status, uint64_t original
     set_count(root, "icache_misses", result->machine.icache_misses);
     set_count(root, "dcache_misses", result->machine.dcache_misses);
     json_object_set_new(root, "energy_nj", json_real(result->machine.energy_nj));
+    json_object_set_new(root, "memory_energy_nj", json_real(result->machine.memory_energy_nj));
+    if (result->has_scratchpad)
+        json_object_set_new(root, "scratchpad", scratchpad_statistics(&result->machine.scratchpad));
     set_count(root, "checked_entries", result->checked_entries);
     json_t *regions = json_array();
     FOR_EACH (RunRegion, region, result->regions)

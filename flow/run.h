@@ -33,7 +33,8 @@ typedef struct {
     MachineResult machine;
     GArray *regions;          /* RunRegion, in the manifest's order */
     uint64_t checked_entries; /* that `check` compared */
-    bool has_heap;            /* the allocator is known, and was metered */
+    bool has_scratchpad;
+    bool has_heap; /* the allocator is known, and was metered */
     HeapUsage heap;
 } RunResult;
 
@@ -47,6 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 /* Runs to the end, once. Returns false if the simulation failed or the check found a difference,
  * and fills `result` either way. */
 bool run_execute(Run *run, RunResult *result, GError **error);
+
+/* After a run with `machine.profile`. The caller frees it. */
+Profile *run_take_profile(Run *run);
 
 /* The text of `run --stats`. original_cycles is 0 if it was not measured. */
 char *run_statistics(const RunResult *result, int exit_status, uint64_t original_cycles);

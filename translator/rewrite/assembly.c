@@ -321,6 +321,14 @@ static void branch_and_link(Assembly *assembly, Target target)
 
 bool assembly_call(Assembly *assembly, Target callee)
 {
+    if (assembly->is_movable) {
+        Target after = assembly_new_label(assembly);
+        assembly_emit(assembly, "adr lr, %s + %d", after.label, assembly->thumb);
+        if (!assembly_jump_if(assembly, CONDITION_ALWAYS, callee))
+            assembly_jump(assembly, callee, 0);
+        assembly_place(assembly, after);
+        return true;
+    }
     if (!in_reach(assembly, callee))
         return false;
     branch_and_link(assembly, callee);

@@ -77,7 +77,7 @@ void assembly_jump(Assembly *assembly, Target target, LocationSet dead);
  * branch. Returns false then, and emits nothing. */
 bool assembly_jump_if(Assembly *assembly, unsigned condition, Target target);
 
-/* A bl or blx, if one reaches. */
+/* A bl or blx, if one reaches. Movable code can always call. */
 bool assembly_call(Assembly *assembly, Target callee);
 
 /* Scratch registers: dead ones if there are any, else pushed ones that are not in `in_use`. */

@@ -1,0 +1,353 @@
+#include "translator/spm/frames.h"
+
+#include "common/array.h"
+#include "translator/rewrite/assembly.h"
+#include "translator/rewrite/jump_table.h"
+
+enum { MAX_STEPS = 200000, MAX_NESTING = 200 };
+
+typedef enum {
+    VALUE_OTHER,
+    VALUE_EXACT,   /* sp at the entry, plus the offset */
+    VALUE_INDEXED, /* the same, plus something unknown */
+} ValueKind;
+
+typedef struct {
+    ValueKind kind;
+    int32_t offset;
+} Value;
+
+typedef struct {
+    Value registers[LOC_PC];
+} State;
+
+typedef struct {
+    CodeAddress callee;
+    uint32_t depth; /* of the caller's own frame there */
+} Call;
+
+typedef struct {
+    Code *code;
+    Frames *frames;
+    GHashTable *states; /* State, by CodeAddress */
+    GArray *waiting;    /* CodeAddress */
+    GArray *calls;      /* Call */
+} Walk;
+
+static void lose_track(Walk *walk)
+{
+    walk->frames->is_self_contained = false;
+    walk->frames->depth = FRAMES_UNBOUNDED;
+}
+
+/* ---- One instruction ---- */
+
+static Value join(Value a, Value b)
+{
+    if (a.kind == b.kind && a.offset == b.offset)
+        return a;
+    return (Value){VALUE_INDEXED, a.kind == VALUE_OTHER ? b.offset : a.offset};
+}
+
+static Value value_of(const Value *locations, Operand operand)
+{
+    return operand.kind == OPERAND_LOCATION ? locations[operand.value] : (Value){0};
+}
+
+static Value compute(const Value *locations, const Transfer *transfer)
+{
+    const Operand *in = transfer->in;
+    Value a = value_of(locations, in[0]);
+    Value b = value_of(locations, in[1]);
+    if (transfer->op == OP_COPY)
+        return a;
+    if (transfer->op == OP_MUX)
+        return join(b, value_of(locations, in[2]));
+    bool swaps = transfer->op == OP_ADD && a.kind == VALUE_OTHER;
+    Value base = swaps ? b : a;
+    Operand other = in[!swaps];
+    if ((transfer->op != OP_ADD && transfer->op != OP_SUB && transfer->op != OP_AND) ||
+        base.kind == VALUE_OTHER || value_of(locations, other).kind != VALUE_OTHER)
+        return (Value){0};
+    if (other.kind != OPERAND_CONSTANT || transfer->op == OP_AND)
+        return (Value){VALUE_INDEXED, base.offset};
+    uint32_t step = transfer->op == OP_ADD ? other.value : -other.value;
+    return (Value){base.kind, (int32_t)((uint32_t)base.offset + step)};
+}
+
+static bool is_compared_with_sp(const Value *locations, const Transfer *transfer, Value sp)
+{
+    for (unsigned side = 0; transfer->op == OP_ULT && side < 2; side++) {
+        Value value = value_of(locations, transfer->in[side]);
+        Operand other = transfer->in[!side];
+        if (value.kind == VALUE_EXACT && value.offset == sp.offset &&
+            other.kind == OPERAND_LOCATION && value_of(locations, other).kind == VALUE_OTHER)
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether it saves a register of the caller's in the frame's highest word. */
+static bool run_transfers(Walk *walk, const TransferList *list, State *state)
+{
+    g_autofree Value *locations = g_new0(Value, MAX(list->location_count, LOC_TEMPORARY));
+    memcpy(locations, state->registers, sizeof state->registers);
+    bool saves = false;
+    for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
+        Value address = value_of(locations, transfer->in[0]);
+        bool accesses = transfer->op == OP_LOAD || transfer->op == OP_STORE;
+        if (accesses && address.kind != VALUE_OTHER && address.offset >= 0)
+            walk->frames->is_self_contained = false;
+        walk->frames->compares_sp |=
+            is_compared_with_sp(locations, transfer, state->registers[LOC_SP]);
+        if (transfer->op == OP_STORE)
+            saves |= address.kind == VALUE_EXACT && address.offset == -4 &&
+                     transfer->in[1].kind == OPERAND_LOCATION && transfer->in[1].value >= 4 &&
+                     transfer->in[1].value < LOC_TEMPORARY;
+        else
+            locations[transfer->result] = compute(locations, transfer);
+    }
+    memcpy(state->registers, locations, sizeof state->registers);
+    return saves;
+}
+
+/* Of an instruction without transfers, only the text says which registers it uses. */
+static void run_opaque(Walk *walk, const Instruction *instruction, State *state)
+{
+    LocationSet named = assembly_registers_named(instruction->text);
+    const char *immediate = strrchr(instruction->text, '#');
+    int64_t displacement = immediate ? g_ascii_strtoll(immediate + 1, NULL, 0) : 0;
+    for (Location i = 0; i < LOC_PC; i++) {
+        Value *value = &state->registers[i];
+        if (!(named & LOCATION_BIT(i)) || value->kind == VALUE_OTHER)
+            continue;
+        if (value->offset + displacement >= 0)
+            walk->frames->is_self_contained = false;
+        if (instruction->may_write & LOCATION_BIT(i) &&
+            (i != LOC_SP || !strstr(instruction->text, "[sp") || strchr(instruction->text, '!')))
+            value->kind = VALUE_INDEXED;
+    }
+    if (g_str_has_prefix(instruction->text, "msr") &&
+        g_regex_match_simple(" (msp|psp|control),", instruction->text, G_REGEX_CASELESS, 0))
+        state->registers[LOC_SP].kind = VALUE_OTHER;
+}
+
+static State run(Walk *walk, const Instruction *instruction, State before)
+{
+    State after = before;
+    bool saves = false;
+    if (instruction->lifted)
+        saves = run_transfers(walk, &instruction->transfers, &after);
+    else
+        run_opaque(walk, instruction, &after);
+
+    Frames *frames = walk->frames;
+    Value sp = after.registers[LOC_SP];
+    /* A frame that begins in any other way continues the caller's, as for variadic arguments. */
+    if (before.registers[LOC_SP].offset == 0 && sp.offset != 0 && !saves)
+        frames->is_self_contained = false;
+    /* Only a frame pointer has business at the very top. */
+    for (Location i = 0; i < LOC_PC; i++)
+        if (i != LOC_SP && instruction->may_write & LOCATION_BIT(i) && after.registers[i].kind &&
+            after.registers[i].offset >= (i == 11 ? 0 : -4))
+            frames->is_self_contained = false;
+    frames->switches_stack |= sp.kind == VALUE_OTHER;
+    if (sp.kind == VALUE_OTHER || sp.offset > 0)
+        lose_track(walk);
+    else
+        frames->depth =
+            sp.kind == VALUE_EXACT ? MAX(frames->depth, -(uint32_t)sp.offset) : FRAMES_UNBOUNDED;
+    return after;
+}
+
+/* ---- One function ---- */
+
+static void go_on(Walk *walk, CodeAddress address, const State *state)
+{
+    State *known = g_hash_table_lookup(walk->states, GUINT_TO_POINTER(address));
+    State joined = *state;
+    for (Location i = 0; known && i < LOC_PC; i++)
+        joined.registers[i] = join(known->registers[i], state->registers[i]);
+    if (known && memcmp(known, &joined, sizeof joined) == 0)
+        return;
+    g_hash_table_insert(walk->states, GUINT_TO_POINTER(address), g_memdup2(&joined, sizeof joined));
+    g_array_append_val(walk->waiting, address);
+}
+
+static void follow_call(Walk *walk, const Instruction *call, State *state)
+{
+    if (call->flow == FLOW_CALL)
+        APPEND(walk->calls, Call, {call->target, -state->registers[LOC_SP].offset});
+    else
+        walk->frames->depth = FRAMES_UNBOUNDED;
+    /* A switch helper goes on to one of the cases, and keeps all registers. */
+    const GArray *cases =
+        call->flow == FLOW_CALL ? code_jump_targets(walk->code, call->address) : NULL;
+    for (unsigned i = 0; cases && i < cases->len; i++)
+        go_on(walk, *AT(cases, CodeAddress, i), state);
+    state->registers[0] = state->registers[LOC_LR] = (Value){0};
+    if ((!cases || cases->len == 0) && code_call_returns(walk->code, call))
+        go_on(walk, call->address + call->size, state);
+}
+
+/* A sum that is written to pc selects a place in the unrolled code that follows, as in division. */
+static void follow_computed_jump(Walk *walk, const Instruction *jump, const State *state)
+{
+    if (!g_str_has_prefix(jump->text, "add") || jump->size != 4) {
+        lose_track(walk);
+        return;
+    }
+    const Instruction *next = jump;
+    do {
+        next = code_next_instruction(walk->code, next);
+        go_on(walk, next->address, state);
+    } while (next->flow == FLOW_NEXT);
+}
+
+static void step(Walk *walk, CodeAddress address)
+{
+    const Instruction *instruction = code_instruction(walk->code, address);
+    State before = *(const State *)g_hash_table_lookup(walk->states, GUINT_TO_POINTER(address));
+    walk->frames->can_unwind |= image_can_unwind(code_image(walk->code), address);
+    if (instruction->conditional)
+        go_on(walk, address + instruction->size, &before);
+    g_autoptr(JumpTable) table = jump_table_read(walk->code, instruction);
+    if (table) {
+        FOR_EACH (CodeAddress, target, table->targets)
+            go_on(walk, *target, &before);
+        return;
+    }
+    State after = run(walk, instruction, before);
+    Value sp = after.registers[LOC_SP];
+    switch (instruction->flow) {
+    case FLOW_NEXT: go_on(walk, address + instruction->size, &after); break;
+    case FLOW_JUMP: go_on(walk, instruction->target, &after); break;
+    case FLOW_CALL:
+    case FLOW_INDIRECT_CALL: follow_call(walk, instruction, &after); break;
+    case FLOW_INDIRECT_JUMP: follow_computed_jump(walk, instruction, &after); break;
+    case FLOW_RETURN:
+        walk->frames->returns = true;
+        if (sp.kind != VALUE_EXACT || sp.offset != 0)
+            lose_track(walk);
+        break;
+    case FLOW_TRAP:
+        if (!g_str_has_prefix(instruction->text, "udf") &&
+            !g_str_has_prefix(instruction->text, "trap"))
+            lose_track(walk);
+        break;
+    }
+}
+
+/* ---- Its callees ---- */
+
+static void free_frames(void *data)
+{
+    Frames *frames = data;
+    g_array_unref(frames->instructions);
+    g_array_unref(frames->callees);
+    g_free(frames);
+}
+
+static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
+{
+    static const Frames unknown = {.depth = FRAMES_UNBOUNDED};
+    GHashTable *memo = code_memo(code, "frames", free_frames);
+    const Frames *known = g_hash_table_lookup(memo, GUINT_TO_POINTER(function));
+    if (known || nesting > MAX_NESTING)
+        return known ? known : &unknown;
+
+    Frames frames = {.is_self_contained = true,
+                     .instructions = ARRAY_OF(CodeAddress),
+                     .callees = ARRAY_OF(CodeAddress)};
+    g_autoptr(GHashTable) states = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    GArray *waiting = frames.instructions;
+    g_autoptr(GArray) calls = ARRAY_OF(Call);
+    Walk walk = {code, &frames, states, waiting, calls};
+    go_on(&walk, function, &(State){.registers[LOC_SP].kind = VALUE_EXACT});
+    for (unsigned i = 0; i < waiting->len && i < MAX_STEPS; i++)
+        step(&walk, *AT(waiting, CodeAddress, i));
+    if (waiting->len > MAX_STEPS)
+        lose_track(&walk);
+    addresses_sort(frames.instructions);
+
+    /* A recursive call finds this, and so is unbounded. */
+    Frames *result = g_memdup2(&unknown, sizeof unknown);
+    g_hash_table_insert(memo, GUINT_TO_POINTER(function), result);
+    bool is_linux = image_is_linux(code_image(code));
+    FOR_EACH (Call, call, calls) {
+        if (is_linux && frames.depth == FRAMES_UNBOUNDED)
+            break; /* Nothing else is asked of such a tree there. */
+        const Frames *callee = analyse(code, call->callee, nesting + 1);
+        frames.depth =
+            MAX(frames.depth, MIN((uint64_t)call->depth + callee->depth, FRAMES_UNBOUNDED));
+        g_array_append_val(frames.callees, call->callee);
+        frames.compares_sp |= callee->compares_sp;
+        frames.switches_stack |= callee->switches_stack;
+    }
+    *result = frames;
+    return result;
+}
+
+const Frames *frames_of(Code *code, CodeAddress function)
+{
+    return analyse(code, function, 0);
+}
+
+/* ---- Interrupts ---- */
+
+static bool has_instruction(Code *code, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    const GPtrArray *functions = code_functions(code);
+    for (unsigned i = 0; i < functions->len; i++) {
+        FOR_EACH (CodeAddress, address, ((const CodeFunction *)functions->pdata[i])->instructions) {
+            const Instruction *instruction = code_instruction(code, *address);
+            if (!instruction->lifted && g_regex_match(regex, instruction->text, 0, NULL))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Each exception can be active only once, but any may interrupt any other. */
+static Interrupts of_vector_table(Code *code, uint32_t table)
+{
+    enum { FIRST_HANDLER = 2, CHECKSUM = 7, MAX_VECTORS = 512, FRAME_BYTES = 36, FLOAT_BYTES = 72 };
+    const Image *image = code_image(code);
+    uint32_t frame = FRAME_BYTES + (image_architecture(image)->has_vfp ? FLOAT_BYTES : 0);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    uint64_t depth = 0;
+    uint32_t handler;
+    uint32_t available;
+    for (unsigned i = FIRST_HANDLER;
+         i < MAX_VECTORS && image_read_word(image, table + 4 * i, &handler); i++) {
+        if (handler == 0 || i == CHECKSUM)
+            continue;
+        if (!address_is_thumb(handler) ||
+            !image_code_at(image, address_of_bytes(handler), &available))
+            break;
+        const Frames *frames = frames_of(code, handler);
+        if (frames->switches_stack)
+            return (Interrupts){"an interrupt handler switches stacks", FRAMES_UNBOUNDED};
+        if (g_hash_table_add(seen, GUINT_TO_POINTER(handler)) || frames->returns)
+            depth += (uint64_t)frame + frames->depth;
+    }
+    return (Interrupts){NULL, MIN(depth, FRAMES_UNBOUNDED)};
+}
+
+Interrupts frames_of_interrupts(Code *code)
+{
+    const Image *image = code_image(code);
+    uint32_t table;
+    if (image_is_linux(image))
+        return (Interrupts){0};
+    if (image_architecture(image)->profile != 'M')
+        return has_instruction(code, "^((sub|mov)\\w*s\\w* pc,|rfe|eret|ldm.*pc} ?\\^)")
+                   ? (Interrupts){"it has handlers, which cannot be told from the rest on this "
+                                  "core",
+                                  FRAMES_UNBOUNDED}
+                   : (Interrupts){0};
+    if (has_instruction(code, "^msr\\S* psp"))
+        return (Interrupts){"it has threads", FRAMES_UNBOUNDED};
+    return image_vector_table(image, &table) ? of_vector_table(code, table) : (Interrupts){0};
+}

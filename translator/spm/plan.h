@@ -1,0 +1,49 @@
+/* A placement, and the program that it gives. See docs/scratchpad.md. */
+#pragma once
+
+#include "runtime/spm/controller.h"
+#include "translator/spm/solver.h"
+#include "translator/spm/units.h"
+
+typedef enum { SPM_MODE_STATIC, SPM_MODE_PAGED, SPM_MODE_MMU } SpmMode;
+
+typedef struct {
+    SpmMode mode;
+    const SpmUnits *units;
+    uint8_t *places; /* SpmPlace, for each unit */
+    uint32_t buffer_bytes, stack_bytes;
+    GArray *roots; /* CodeAddress, sorted */
+
+    /* In the mmu mode, external code is cached unless it is in one of these ranges. */
+    GArray *order;        /* unsigned: the paged units, as they are to lie in pages */
+    GArray *uncached;     /* PlatformRange */
+    uint32_t stack_depth; /* from the first sp down to the paged bytes of the stack */
+} SpmPlan;
+
+SpmPlan *spm_plan_new(SpmMode mode, const SpmUnits *units); /* with all external */
+void spm_plan_free(SpmPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpmPlan, spm_plan_free)
+
+typedef struct {
+    CodeAddress original, copy;
+} SpmAlias;
+
+typedef struct {
+    SpmPlan *plan;
+    GBytes *elf;
+    GBytes *handler;     /* the mmu mode's, as an ELF file; else NULL */
+    PlatformRange added; /* begins with the window, or with the paged code of the mmu mode */
+    uint32_t used_bytes; /* of those two */
+    GArray *aliases;     /* SpmAlias: the watched instructions that have a copy */
+} SpmLinked;
+
+/* Takes the plan. A window that is larger than the scratchpad is the caller's to find. */
+SpmLinked *spm_link(const SpmProgram *program, SpmPlan *plan, GError **error);
+void spm_linked_free(SpmLinked *linked);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpmLinked, spm_linked_free)
+
+/* Where the added code will most likely begin. */
+bool spm_origin(const SpmProgram *program, bool with_stack, uint32_t *origin, GError **error);
+
+/* Sets the sizes of the units' copies by assembling them: pinned, and perhaps paged. */
+bool spm_measure(const SpmProgram *program, SpmUnits *units, bool paged_too, GError **error);
