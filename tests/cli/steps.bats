@@ -2,6 +2,7 @@
 # heap, translate and spm chain on one program, in whichever order they are given.
 load common
 
+EXAMPLE=$ROOT/examples/firmware
 HEAP=(--population 20 --generations 8)
 
 setup_file() {
@@ -14,6 +15,12 @@ setup_file() {
 setup() {
     enter_test_folder
     cp -r "$BATS_FILE_TMPDIR"/{app.elf,ordered.binhls} .
+}
+
+compile_firmware() {
+    arm-none-eabi-gcc -O2 -Wall -Wextra -Werror -mcpu=cortex-m0 --specs=nano.specs -nostartfiles \
+        -T "$EXAMPLE/chip.ld" "$EXAMPLE/board.c" "$PROGRAMS/heap/firmware.c" -o firmware.elf &&
+        binhls run -q firmware.elf --platform "$EXAMPLE/chip.ini" >expected.txt
 }
 
 @test "heap and translate give the same bundle in either order, and it passes the check" {
@@ -61,14 +68,20 @@ setup() {
 }
 
 @test "they chain on firmware, which boots from its image and takes its own lock" {
-    local example=$ROOT/examples/firmware
-    arm-none-eabi-gcc -O2 -Wall -Wextra -Werror -mcpu=cortex-m0 --specs=nano.specs -nostartfiles \
-        -T "$example/chip.ld" "$example/board.c" "$PROGRAMS/heap/firmware.c" -o firmware.elf
-    binhls run -q firmware.elf --platform "$example/chip.ini" >expected.txt
-    binhls translate -q firmware.elf --platform "$example/chip.ini" --region mix
-    binhls heap -q firmware.binhls "${HEAP[@]}" --max-memory 8K
+    compile_firmware
+    binhls translate -q firmware.elf --platform "$EXAMPLE/chip.ini" --region mix
+    binhls heap -q firmware.binhls "${HEAP[@]}"
     grep -q 'define HEAP_LOCKS 1' firmware.binhls/allocator.c
     arm-none-eabi-objcopy -O binary firmware.binhls/program.elf firmware.bin
-    binhls run firmware.binhls --flash firmware.bin --check --stats stats.json | diff expected.txt -
+    binhls run firmware.binhls --flash firmware.bin --check --stats stats.json >output.txt
+    diff expected.txt output.txt
     stats_hold '.regions[0].offloads > 0 and .heap.calls == 4001 and .cycles < .original_cycles'
+}
+
+@test "code that a step adds below firmware is not taken for its vector table" {
+    compile_firmware
+    binhls heap -q firmware.elf --platform "$EXAMPLE/chip.ini" --set memory.rom=0x07ff0000+128K \
+        --place 0x07ff0000 --allocator tlsf
+    binhls run -q firmware.binhls >output.txt
+    diff expected.txt output.txt
 }

@@ -66,6 +66,8 @@ image_segments(const Image *image); /* ImageSegment: loadable, not empty, by add
 const GArray *image_sections(const Image *image); /* ImageSection: likewise; there may be none */
 const ImageSection *image_section_named(const Image *image, const char *name); /* or NULL */
 
+bool image_segment_was_added(const Image *image, const ImageSegment *segment); /* by binhls */
+
 /* ImageSection, by address, all with data: the executable sections, or nameless stand-ins for the
  * executable segments of a file without section headers. They may hold literals and tables. */
 const GArray *image_code_ranges(const Image *image);
@@ -139,7 +141,8 @@ bool image_can_unwind(const Image *image, CodeAddress address);
 /* The function that the PLT entry at this address calls, or NULL. Untrusted. */
 const char *image_plt_name(const Image *image, CodeAddress address);
 
-/* Finds a Cortex-M vector table at the lowest loaded address: a stack pointer, then handlers. */
+/* Finds a Cortex-M vector table at the program's lowest loaded address: a stack pointer, then
+ * handlers. */
 bool image_vector_table(const Image *image, uint32_t *address);
 
 /* ---- Line information ---- */

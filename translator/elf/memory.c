@@ -140,6 +140,12 @@ static const ImageSection *section_holding(const GArray *sections, uint32_t addr
                                                                                     : NULL;
 }
 
+bool image_segment_was_added(const Image *image, const ImageSegment *segment)
+{
+    const ImageSection *first = section_holding(image->sections, segment->address, 1);
+    return first && g_str_has_prefix(first->name, ".binhls.");
+}
+
 static const ImageSegment *segment_holding(const Image *image, uint32_t address, uint32_t bytes)
 {
     unsigned rank = addresses_rank(image->segments, offsetof(ImageSegment, address), address);

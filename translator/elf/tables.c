@@ -97,9 +97,11 @@ bool image_vector_table(const Image *image, uint32_t *address)
         return false;
     const ImageSegment *lowest = NULL;
     FOR_EACH (ImageSegment, segment, image->segments)
-        if (segment->file_bytes &&
+        if (segment->file_bytes && !image_segment_was_added(image, segment) &&
             (!lowest || segment->physical_address < lowest->physical_address))
             lowest = segment;
+    if (!lowest)
+        return false;
     /* A segment may begin with the file's headers, which no section covers. */
     unsigned rank =
         addresses_rank(image->sections, offsetof(ImageSection, address), lowest->address);

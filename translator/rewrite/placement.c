@@ -47,14 +47,6 @@ static uint32_t ram_at(const Image *image, const Platform *platform, uint32_t ad
     return room_at(occupied, range_in(&platform->memory.ram, address), address);
 }
 
-static bool was_added(const Image *image, const ImageSegment *segment)
-{
-    FOR_EACH (ImageSection, section, image_sections(image))
-        if (section->address == segment->address && g_str_has_prefix(section->name, ".binhls."))
-            return true;
-    return false;
-}
-
 /* A program that is loaded into RAM and has no vector table, as newlib's are, leaves the memory
  * below it alone. Earlier steps have taken the bottom of that. */
 static PlatformRange room_below(const Image *image, const Platform *platform)
@@ -62,7 +54,8 @@ static PlatformRange room_below(const Image *image, const Platform *platform)
     const GArray *segments = image_segments(image);
     const ImageSegment *lowest = AT(segments, ImageSegment, 0);
     uint32_t start = LOW_MEMORY;
-    for (unsigned left = segments->len; left > 1 && was_added(image, lowest); left--, lowest++)
+    for (unsigned left = segments->len; left > 1 && image_segment_was_added(image, lowest);
+         left--, lowest++)
         start = (lowest->address + lowest->memory_bytes + 0x3ff) & ~0x3ffU;
     const PlatformRange *ram = range_in(&platform->memory.ram, lowest->address);
     uint32_t table;
