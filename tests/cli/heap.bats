@@ -102,7 +102,7 @@ END
     stats_hold 'has("heap") | not'
 }
 
-@test "the same seed gives the same bundle on any number of cores, and another seed another search" {
+@test "the same seed gives the same bundle on one core as on all, and another seed another search" {
     binhls heap -q churn.elf "${QUICK[@]}" --seed 5 -o first
     taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" \
         binhls heap -q churn.elf "${QUICK[@]}" --seed 5 -o second
@@ -157,6 +157,17 @@ END
     binhls heap -q stripped.elf "${symbols[@]}" --allocator "$LAYERED"
     behaves_alike stripped 7
     stats_hold '.heap.calls > 1500'
+}
+
+@test "stripped, newlib and newlib-nano each keep their meaning of realloc to 0" {
+    for specs in '' --specs=nano.specs; do
+        newlib ${specs:+"$specs"} -mcpu=cortex-m3 -O2 "$SOURCES/torture.c" -o whole.elf
+        arm-none-eabi-strip whole.elf -o stripped.elf
+        mapfile -t symbols < <(symbol_options whole.elf __malloc_{,un}lock \
+            _{malloc,free,calloc,realloc,memalign,valloc,pvalloc,malloc_usable_size,sbrk}_r)
+        binhls heap -q stripped.elf "${symbols[@]}" --allocator tlsf
+        behaves_alike stripped 7 100
+    done
 }
 
 @test "threads and fork get a lock, or without symbols a refusal" {

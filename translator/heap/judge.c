@@ -41,7 +41,7 @@ static bool keeps_up(void *data, const HeapCost *cost, unsigned done)
     Worker *worker = data;
     const Judge *judge = worker->judge;
     double score = objective_score(&judge->objective, cost, &judge->yardstick);
-    unsigned stage = (uint64_t)(done - 1) * STAGES / judge->workload.trace->operations->len;
+    unsigned stage = (uint64_t)done * (STAGES - 1) / judge->workload.trace->operations->len;
     worker->entry->scores[stage] = score;
     worker->done = done;
     const Entry *leader = judge->leader;

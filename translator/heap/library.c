@@ -137,21 +137,30 @@ static bool is_glibc(const Symbols *symbols)
            function_named(symbols, "__libc_malloc") == function_named(symbols, "malloc");
 }
 
-static bool has_object(const Image *image, const char *name)
-{
-    return image_symbol_named(image, name);
-}
-
-static bool is_nano(const Image *image)
-{
-    return has_object(image, "__malloc_free_list");
-}
-
 static bool is_recognised(const Symbols *symbols)
 {
-    return is_newlib(symbols)
-               ? is_nano(symbols->image) || has_object(symbols->image, "__malloc_av_")
-               : is_glibc(symbols);
+    return is_newlib(symbols) ? image_symbol_named(symbols->image, "__malloc_free_list") ||
+                                    image_symbol_named(symbols->image, "__malloc_av_")
+                              : is_glibc(symbols);
+}
+
+/* Tells newlib from newlib-nano, without symbols too. Each of the former's many bins starts as two
+ * pointers to 8 bytes before itself. */
+static bool has_empty_bins(const Image *image)
+{
+    enum { CONVINCING_WORDS = 64 };
+    FOR_EACH (ImageSegment, segment, image_segments(image)) {
+        uint32_t matches = 0, word;
+        for (uint32_t at = segment->address;
+             segment->writable && image_read_word(image, at, &word) &&
+             at - segment->address < segment->file_bytes;
+             at += 4) {
+            matches = at - word == 8 || at - word == 12 ? matches + 1 : 0;
+            if (matches == CONVINCING_WORDS)
+                return true;
+        }
+    }
+    return false;
 }
 
 static void want(const Symbols *symbols, const char *name, GString *missing)
@@ -314,7 +323,7 @@ HeapLibrary *library_find(Code *code, char *const *statements, GError **error)
                              .replaced = ARRAY_OF(ReplacementSymbol),
                              .imported = ARRAY_OF(ReplacementSymbol),
                              .is_newlib = is_newlib(&symbols),
-                             .realloc_frees = !is_newlib(&symbols) || is_nano(image)};
+                             .realloc_frees = !is_newlib(&symbols) || !has_empty_bins(image)};
     find_entries(&symbols, library->entries, library->replaced);
     return find_services(code, &symbols, library, error) ? g_steal_pointer(&library) : NULL;
 }

@@ -91,6 +91,24 @@ static void take_step(Block *block)
     }
 }
 
+#ifdef __linux__
+#include <sys/mman.h>
+
+/* With a mapping in the break's way, memory has to come from elsewhere. */
+static void check_blocked_break(void)
+{
+    enum { BYTES = 100000 };
+    void *above = (void *)(((uintptr_t)sbrk(0) + 2 * 4096) & -4096);
+    CHECK(mmap(above, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == above);
+    for (int i = 0; i < 3; i++) {
+        uint8_t *bytes = calloc(BYTES, 1);
+        CHECK(bytes);
+        check_filled(bytes, BYTES, 0);
+        memset(bytes, 1, BYTES);
+    }
+}
+#endif
+
 static void check_limits(void)
 {
     static volatile size_t huge = SIZE_MAX - 2, large = 0x10001;
@@ -106,6 +124,7 @@ static void check_limits(void)
     CHECK(posix_memalign(&unset, 24, 1) == EINVAL && posix_memalign(&unset, 64, huge) == ENOMEM);
     CHECK(!unset && !pvalloc(huge));
     malloc_trim(0);
+    check_blocked_break();
 #else
     errno = 0;
     CHECK(!malloc(large << 14) && errno == ENOMEM);
