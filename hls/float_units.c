@@ -1,5 +1,5 @@
 /* tests/cli/fpu.bats holds the ports, modes and latencies to the Verilog, and
- * tests/long/fpu_routing.bats the areas. */
+ * tests/long/fpu_netlists.bats the areas. */
 #include "hls/float_units.h"
 
 #define SINGLE ".EXPONENT(8), .FRACTION(23)"
@@ -16,7 +16,7 @@ static const FloatUnit units[UNITS][2] = {
              {"fpu_add", DOUBLE, 2, 64, 64, 1, 3, 1455, 282, 0}},
     [MULTIPLY] = {{"fpu_multiply", SINGLE, 2, 32, 32, 0, 2, 669, 155, 4},
                   {"fpu_multiply", DOUBLE, 2, 64, 64, 0, 3, 1670, 545, 9}},
-    [FUSED] = {{"fpu_fused", SINGLE, 3, 32, 32, 0, 5, 1613, 488, 4},
+    [FUSED] = {{"fpu_fused", SINGLE, 3, 32, 32, 0, 4, 1613, 488, 4},
                {"fpu_fused", DOUBLE, 3, 64, 64, 0, 5, 3891, 1024, 9}},
     [DIVIDE] = {{"fpu_divide", SINGLE, 2, 32, 32, 0, 8, 1122, 698, 7},
                 {"fpu_divide", DOUBLE, 2, 64, 64, 0, 13, 2954, 2073, 17}},

@@ -45,48 +45,52 @@ module fpu_add #(
   assign verdict.signalled  = signals;
   assign verdict.by_zero    = 1'b0;
 
-  // Order the operands. Equal ones that cancel give +0.
-  wire swaps = has_nan ? passes_b : b_i[SIGN-1:0] > a_i[SIGN-1:0];
+  // Order the operands. Equal ones that cancel give +0. Yosys makes a faster comparison of a
+  // borrow than of `>`.
+  wire b_is_greater = 1'({1'b0, a_i[SIGN-1:0]} - {1'b0, b_i[SIGN-1:0]} >> SIGN);
+  wire b_leads = has_nan ? passes_b : b_is_greater;
   wire cancels = subtracts && !has_nan && a_i[SIGN-1:0] == b_i[SIGN-1:0];
-  wire sign = (swaps ? b_i[SIGN] ^ (mode_i && !has_nan) : a_i[SIGN]) && !cancels;
-  wire [EXPONENT:0] a_lead = {1'b0, a_exponent} - {1'b0, b_exponent};
-  wire [EXPONENT-1:0] distance = a_lead[EXPONENT] ? b_exponent - a_exponent : a_lead[EXPONENT-1:0];
+  wire sign = (b_leads ? b_i[SIGN] ^ (mode_i && !has_nan) : a_i[SIGN]) && !cancels;
 
-  logic [FRACTION:0] greater, lesser;
-  logic [EXPONENT-1:0] exponent;
-  logic [EXPONENT:0] places;
-  logic negates, last_sign;
-  fpu_delay #(.WIDTH(FRACTION + 1 + EXPONENT + 1)) ordered_greater (
-    .clk_i, .advance_i,
-    .value_i({swaps ? {b_significand, b_exponent} : {a_significand, a_exponent}, subtracts}),
-    .value_o({greater, exponent, negates})
+  // Align. A narrow format has time for most of that in the first cycle.
+  localparam logic [EXPONENT:0] EARLY_PLACES = WIDE == 1 ? '0 : {{EXPONENT{1'b1}}, 1'b0};
+  wire [EXPONENT:0] a_ahead = {1'b0, a_exponent} - {1'b0, b_exponent};
+  wire [EXPONENT-1:0] distance = a_ahead[EXPONENT] ? b_exponent - a_exponent : EXPONENT'(a_ahead);
+  wire is_far = a_i[FRACTION+:EXPONENT] == '1 || b_i[FRACTION+:EXPONENT] == '1;
+  logic [DIGITS-1:0] lesser, lesser_q, aligned;
+  fpu_shift_right #(.WIDTH(DIGITS), .PLACES(EXPONENT + 1), .LEAD(0)) align_early (
+    .clk_i, .advance_i, .places_i({is_far, distance} & EARLY_PLACES),
+    .value_i({b_is_greater ? a_significand : b_significand, 3'b0}), .value_o(lesser)
   );
-  fpu_delay #(.WIDTH(FRACTION + 1 + EXPONENT + 1), .CYCLES(WIDE)) ordered_lesser (
-    .clk_i, .advance_i, .value_i({swaps ? a_significand : b_significand, has_nan, distance}),
-    .value_o({lesser, places})
-  );
-
-  // Align. A narrow format has time for that in the first cycle.
-  logic [DIGITS-1:0] aligned, addend;
-  fpu_shift_right #(.WIDTH(DIGITS), .PLACES(EXPONENT + 1)) align (
-    .value_i({lesser, 3'b0}), .places_i(places), .value_o(aligned)
-  );
-  fpu_delay #(.WIDTH(DIGITS), .CYCLES(1 - WIDE)) aligned_lesser (
-    .clk_i, .advance_i, .value_i(aligned ^ {DIGITS{WIDE == 1 ? negates : subtracts}}),
-    .value_o(addend)
+  fpu_shift_right #(.WIDTH(DIGITS), .PLACES(EXPONENT + 1)) align_late (
+    .clk_i, .advance_i, .places_i({is_far, distance} & ~EARLY_PLACES), .value_i(lesser_q),
+    .value_o(aligned)
   );
 
-  wire [DIGITS:0] sum = {1'b0, greater, 3'b0} + {negates, addend} + (DIGITS + 1)'(negates);
+  logic [FRACTION:0] greater_q;
+  logic [EXPONENT:0] carry_exponent_q;
+  logic subtracts_q;
+  always_ff @(posedge clk_i)
+    if (advance_i) begin
+      greater_q        <= b_leads ? b_significand : a_significand;
+      lesser_q         <= lesser;
+      carry_exponent_q <= {1'b0, b_is_greater ? b_exponent : a_exponent} + 1'b1;
+      subtracts_q      <= subtracts;
+    end
+
+  wire [DIGITS:0] addend = {1'b0, aligned} ^ {DIGITS + 1{subtracts_q}};
+  wire [DIGITS:0] sum = {1'b0, greater_q, 3'b0} + addend + (DIGITS + 1)'(subtracts_q);
 
   logic [DIGITS:0] normal;
   logic [EXPONENT:0] normal_exponent;
   fpu_normalise #(
     .WIDTH(DIGITS + 1), .EXPONENT(EXPONENT + 1), .STOPS_AT_ONE(1), .CYCLES(WIDE)
   ) normalise (
-    .clk_i, .advance_i, .value_i(sum), .exponent_i({1'b0, exponent} + 1'b1), .value_o(normal),
+    .clk_i, .advance_i, .value_i(sum), .exponent_i(carry_exponent_q), .value_o(normal),
     .exponent_o(normal_exponent)
   );
 
+  logic last_sign;
   fpu_delay #(.WIDTH($bits(verdict) + 1), .CYCLES(1 + WIDE)) settled (
     .clk_i, .advance_i, .value_i({verdict, sign}), .value_o({last_verdict, last_sign})
   );

@@ -44,40 +44,40 @@ module fpu_divide #(
   wire sign = !has_nan ? a_i[SIGN] ^ b_i[SIGN] : passes_b ? b_i[SIGN] : a_i[SIGN];
 
   logic [FRACTION:0] dividend, divisor;
-  logic [SCALE-1:0] dividend_exponent, divisor_exponent;
+  logic [SCALE-1:0] a_scale, b_scale;
+  logic passes_a_q;
   fpu_normalise #(.WIDTH(FRACTION + 1), .EXPONENT(SCALE)) normalise_a (
-    .clk_i, .advance_i, .value_i(a_significand), .exponent_i(SCALE'(a_exponent) + SCALE'(BIAS)),
-    .value_o(dividend), .exponent_o(dividend_exponent)
+    .clk_i, .advance_i, .value_i(a_significand), .exponent_i(SCALE'(a_exponent) + SCALE'(BIAS - 1)),
+    .value_o(dividend), .exponent_o(a_scale)
   );
   fpu_normalise #(.WIDTH(FRACTION + 1), .EXPONENT(SCALE)) normalise_b (
-    .clk_i, .advance_i, .value_i(has_nan && !passes_b ? a_significand : b_significand),
-    .exponent_i(SCALE'(b_exponent)), .value_o(divisor), .exponent_o(divisor_exponent)
+    .clk_i, .advance_i, .value_i(b_significand), .exponent_i(SCALE'(b_exponent)), .value_o(divisor),
+    .exponent_o(b_scale)
   );
+  always_ff @(posedge clk_i) if (advance_i) passes_a_q <= has_nan && !passes_b;
 
   logic [FRACTION+3:0] early_quotient, quotient;
   logic [FRACTION-1:0] early_payload, payload;
   fpu_quotient #(.FRACTION(FRACTION), .STEPS(STEPS)) divide (
-    .clk_i, .advance_i, .dividend_i({1'b0, dividend}), .divisor_i(divisor),
-    .result_o(early_quotient), .payload_o(early_payload)
+    .clk_i, .advance_i, .dividend_i({1'b0, dividend}),
+    .divisor_i(passes_a_q ? dividend : divisor), .result_o(early_quotient),
+    .payload_o(early_payload)
   );
   fpu_delay #(.WIDTH(2 * FRACTION + 4), .CYCLES(WIDE)) divided (
     .clk_i, .advance_i, .value_i({early_quotient, early_payload}), .value_o({quotient, payload})
   );
 
-  logic [SCALE-1:0] difference;
-  logic [EXPONENT:0] places_q, exponent_q, exponent;
+  // By so much the exponent of the quotient's top bit exceeds 1.
+  logic [SCALE-1:0] room;
+  logic [EXPONENT:0] exponent;
   logic [FRACTION+2:0] digits;
   fpu_delay #(.WIDTH(SCALE), .CYCLES(1 + 2 * STEPS + WIDE)) subtracted (
-    .clk_i, .advance_i, .value_i(dividend_exponent - divisor_exponent), .value_o(difference)
+    .clk_i, .advance_i, .value_i(a_scale - b_scale), .value_o(room)
   );
-  wire is_tiny = difference[SCALE-1] || difference == '0;
-  always_ff @(posedge clk_i)
-    if (advance_i) begin
-      places_q   <= is_tiny ? 1 - difference[EXPONENT:0] : '0;
-      exponent_q <= is_tiny ? 1 : difference[EXPONENT:0];
-    end
+  wire is_tiny = room[SCALE-1];
   fpu_scale #(.EXPONENT(EXPONENT), .FRACTION(FRACTION)) scale (
-    .value_i(quotient), .places_i(places_q), .exponent_i(exponent_q), .digits_o(digits),
+    .clk_i, .advance_i, .places_i(is_tiny ? -room[EXPONENT:0] : '0),
+    .room_i(is_tiny ? '0 : room[EXPONENT:0]), .value_i(quotient), .digits_o(digits),
     .exponent_o(exponent)
   );
 

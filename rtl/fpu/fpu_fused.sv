@@ -1,5 +1,5 @@
 `default_nettype none
-// a * b + c, rounded once. Latency 5.
+// a * b + c, rounded once. Latency 4, or 5 for formats wider than single.
 //
 // The sum is formed in a window: c's digits, two places, the whole product, and three places. c
 // moves right to where it belongs. If it belongs further left, it stays, because the product is too
@@ -21,6 +21,7 @@ module fpu_fused #(
   localparam int SCALE = EXPONENT + 2;  // The width of an exponent that may be out of range.
   localparam int DIGITS = FRACTION + 1;
   localparam int WINDOW = 3 * DIGITS + 5;
+  localparam int WIDE = FRACTION > 23 ? 1 : 0;
 
   fpu_pkg::class_t a_class, b_class, c_class;
   logic [EXPONENT-1:0] a_exponent, b_exponent, c_exponent;
@@ -64,61 +65,64 @@ module fpu_fused #(
   assign verdict.by_zero    = 1'b0;
 
   // Cycles 1 and 2: multiply, and align c.
-  wire [SCALE-1:0] product_top = SCALE'(a_exponent) + SCALE'(b_exponent) - SCALE'(BIAS - DIGITS - 3);
+  wire [SCALE-1:0] product_top =
+      SCALE'(a_exponent) + SCALE'(b_exponent) - SCALE'(BIAS - DIGITS - 3);
   wire [SCALE-1:0] distance = product_top - SCALE'(c_exponent);
-  wire c_stays = distance[SCALE-1] || product_class.zero || has_nan || c_class.infinite;
+  wire c_stays = distance[SCALE-1] || product_class.zero || has_nan;
   wire [DIGITS:0] term = !passes_product ? {c_i[SIGN], c_significand}
                        : passes_b ? {b_i[SIGN], b_significand} : {a_i[SIGN], a_significand};
 
   logic [DIGITS-1:0] addend_q;
-  logic [EXPONENT:0] places_q, top_exponent;
   logic [2*DIGITS-1:0] product, product_q;
-  logic [WINDOW-1:0] aligned, aligned_q, magnitude_q;
-  logic [3:0] subtracts_q, sign_q;  // By cycle. Until the third, the sign is that of the term.
+  logic [WINDOW-1:0] aligned, aligned_q;
+  logic [1:0] subtracts_q, sign_q;  // Bit 0 serves the second cycle, and bit 1 the third.
   fpu_product #(.WIDTH(DIGITS)) multiply (
     .clk_i, .advance_i, .a_i(a_significand), .b_i(b_significand), .product_o(product)
   );
   fpu_shift_right #(.WIDTH(WINDOW), .PLACES(EXPONENT + 1)) align (
-    .value_i({addend_q, (WINDOW - DIGITS)'(0)}), .places_i(places_q), .value_o(aligned)
+    .clk_i, .advance_i, .places_i(c_stays ? '0 : distance[EXPONENT:0]),
+    .value_i({addend_q, (WINDOW - DIGITS)'(0)}), .value_o(aligned)
   );
-
-  // Cycle 3: add. The complement of c stands for -c - 1, so the sum is either one short of the
-  // magnitude, or its complement.
-  wire [WINDOW:0] sum = {subtracts_q[1], aligned_q} + (WINDOW + 1)'({product_q, 3'b0});
-  wire product_wins = subtracts_q[1] && !sum[WINDOW];
-
   always_ff @(posedge clk_i)
     if (advance_i) begin
       addend_q    <= term[DIGITS-1:0];
-      places_q    <= c_stays ? '0 : distance[EXPONENT:0];
       product_q   <= product;
       aligned_q   <= aligned ^ {WINDOW{subtracts_q[0]}};
-      magnitude_q <= (sum[WINDOW-1:0] ^ {WINDOW{sum[WINDOW]}}) + WINDOW'(product_wins);
-      subtracts_q <= {subtracts_q[2:0], subtracts && !has_nan && !verdict.infinite};
-      sign_q[0]   <= product_class.infinite && !has_nan ? product_sign : term[DIGITS];
-      sign_q[3:1] <= {sign_q[2], sign_q[1] ^ product_wins, sign_q[0]};
+      subtracts_q <= {subtracts_q[0], subtracts && !has_nan && !verdict.infinite};
+      sign_q      <= {sign_q[0], product_class.infinite && !has_nan ? product_sign : term[DIGITS]};
     end
 
-  // Cycles 4 and 5: normalise and round. Terms that cancel give +0.
-  logic [WINDOW-1:0] normal;
-  logic [EXPONENT:0] exponent;
-  logic is_zero_q;
-  fpu_delay #(.WIDTH(EXPONENT + 1), .CYCLES(3)) scaled (
+  // Cycle 3: add. The complement of c stands for -c - 1, so a difference is either one short of the
+  // magnitude, or its complement. It is all ones if the terms cancel, which gives +0.
+  wire [WINDOW:0] sum = {subtracts_q[1], aligned_q} + (WINDOW + 1)'({product_q, 3'b0});
+  wire product_wins = subtracts_q[1] && !sum[WINDOW];
+  wire [WINDOW-1:0] early_magnitude =
+      (WINDOW'(sum) ^ {WINDOW{sum[WINDOW]}}) + WINDOW'(product_wins);
+  wire sign = sign_q[1] != product_wins && sum != '1;
+
+  logic [WINDOW-1:0] magnitude, normal;
+  logic [EXPONENT:0] top_exponent, exponent;
+  fpu_delay #(.WIDTH(WINDOW), .CYCLES(WIDE)) added (
+    .clk_i, .advance_i, .value_i(early_magnitude), .value_o(magnitude)
+  );
+  fpu_delay #(.WIDTH(EXPONENT + 1), .CYCLES(2 + WIDE)) scaled (
     .clk_i, .advance_i, .value_i(c_stays ? {1'b0, c_exponent} : product_top[EXPONENT:0]),
     .value_o(top_exponent)
   );
   fpu_normalise #(.WIDTH(WINDOW), .EXPONENT(EXPONENT + 1), .STOPS_AT_ONE(1)) normalise (
-    .clk_i, .advance_i, .value_i(magnitude_q), .exponent_i(top_exponent), .value_o(normal),
+    .clk_i, .advance_i, .value_i(magnitude), .exponent_i(top_exponent), .value_o(normal),
     .exponent_o(exponent)
   );
-  always_ff @(posedge clk_i) if (advance_i) is_zero_q <= magnitude_q == '0;
 
-  fpu_delay #(.WIDTH($bits(verdict)), .CYCLES(4)) settled (
+  logic last_sign;
+  fpu_delay #(.CYCLES(1 + WIDE)) signed_sum (
+    .clk_i, .advance_i, .value_i(sign), .value_o(last_sign)
+  );
+  fpu_delay #(.WIDTH($bits(verdict)), .CYCLES(3 + WIDE)) settled (
     .clk_i, .advance_i, .value_i(verdict), .value_o(last_verdict)
   );
   fpu_round #(.EXPONENT(EXPONENT), .FRACTION(FRACTION)) round (
-    .clk_i, .advance_i, .verdict_i(last_verdict),
-    .sign_i(sign_q[3] && !(subtracts_q[3] && is_zero_q)), .exponent_i(exponent),
+    .clk_i, .advance_i, .verdict_i(last_verdict), .sign_i(last_sign), .exponent_i(exponent),
     .digits_i({normal[WINDOW-1-:DIGITS+1], normal[WINDOW-DIGITS-2:0] != '0}), .result_o,
     .exceptions_o
   );

@@ -1,5 +1,5 @@
 `default_nettype none
-// Counts the zeros above the highest one, in a tree. The count of a zero is all ones. Combinational.
+// Counts the zeros above the highest one, in a tree; all ones if there is none. Combinational.
 module fpu_leading_zeros #(
   parameter int WIDTH = 24
 ) (

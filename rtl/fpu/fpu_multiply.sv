@@ -2,8 +2,8 @@
 // a * b. Latency 2, or 3 for formats wider than single.
 //
 // Subnormal operands are multiplied as they are. Meanwhile the leading zeros of one are counted, as
-// the product of two is too small to matter. A single shift then serves both for such an operand and
-// for a subnormal result.
+// the product of two is too small to matter. A single shift then serves both for such an operand
+// and for a subnormal result.
 module fpu_multiply #(
   parameter int EXPONENT = 8,
   parameter int FRACTION = 23
@@ -68,18 +68,14 @@ module fpu_multiply #(
   );
   wire [SCALE-1:0] spare = room - SCALE'(zeros);
   wire is_tiny = spare[SCALE-1];
-  wire [EXPONENT:0] early_places =
-      (EXPONENT + 1)'(is_tiny ? SCALE'(FRACTION) - room : SCALE'(FRACTION) - SCALE'(zeros));
+  wire [SCALE-2:0] places = (SCALE - 1)'(is_tiny ? SCALE'(FRACTION) - room
+                                                 : SCALE'(FRACTION) - SCALE'(zeros));
 
-  logic [EXPONENT:0] places, last_spare, exponent;
+  logic [EXPONENT:0] exponent;
   logic [FRACTION+2:0] digits;
-  fpu_delay #(.WIDTH(2 * EXPONENT + 2)) measured (
-    .clk_i, .advance_i, .value_i({early_places, is_tiny ? '0 : spare[EXPONENT:0]}),
-    .value_o({places, last_spare})
-  );
   fpu_scale #(.EXPONENT(EXPONENT), .FRACTION(FRACTION), .WIDTH(2 * FRACTION + 4)) scale (
-    .value_i({product, 2'b0}), .places_i(places), .exponent_i(last_spare + 1'b1),
-    .digits_o(digits), .exponent_o(exponent)
+    .clk_i, .advance_i, .places_i(places), .room_i(is_tiny ? '0 : spare[EXPONENT:0]),
+    .value_i({product, 2'b0}), .digits_o(digits), .exponent_o(exponent)
   );
 
   logic last_sign;

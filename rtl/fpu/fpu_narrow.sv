@@ -40,19 +40,18 @@ module fpu_narrow #(
 
   logic sign_q;
   logic [RESULT_EXPONENT:0] exponent_q;
-  logic [EXPONENT-1:0] places_q;
   logic [DIGITS-1:0] digits_q, digits;
   always_ff @(posedge clk_i)
     if (advance_i) begin
       verdict_q  <= verdict;
       sign_q     <= a_i[SIGN];
       exponent_q <= {exponent[EXPONENT:RESULT_EXPONENT] != '0, exponent[RESULT_EXPONENT-1:0]};
-      places_q   <= shortfall[EXPONENT] ? '0 : shortfall[EXPONENT-1:0];
       digits_q   <= {a_significand[FRACTION-:RESULT_FRACTION+1], guard, sticky};
     end
 
   fpu_shift_right #(.WIDTH(DIGITS), .PLACES(EXPONENT)) denormalise (
-    .value_i(digits_q), .places_i(places_q), .value_o(digits)
+    .clk_i, .advance_i, .places_i(shortfall[EXPONENT] ? '0 : shortfall[EXPONENT-1:0]),
+    .value_i(digits_q), .value_o(digits)
   );
   fpu_round #(.EXPONENT(RESULT_EXPONENT), .FRACTION(RESULT_FRACTION)) round (
     .clk_i, .advance_i, .verdict_i(verdict_q), .sign_i(sign_q), .exponent_i(exponent_q),

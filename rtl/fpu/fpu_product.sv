@@ -1,6 +1,6 @@
 `default_nettype none
-// The whole product of two significands, a cycle later. The first cycle multiplies a by each 18 bits
-// of b, which is what an FPGA's multiplier takes. The second starts by adding up those rows.
+// The whole product of two significands, a cycle later. The first cycle multiplies a by each 18
+// bits of b, which is what an FPGA's multiplier takes. The second starts by adding up those rows.
 module fpu_product #(
   parameter int WIDTH = 24
 ) (

@@ -2,11 +2,11 @@
 // Divides significands, or takes a square root, about 14 bits at a time. The result comes in the
 // cycle 2 + 2 * STEPS, with a carry chain after the last register.
 //
-// A step multiplies the remainder by an estimate of the divisor's reciprocal, which gives a digit of
-// 18 bits that is a little too small, and takes digit * divisor from the remainder. For a root, the
-// divisor is the root so far plus half the digit, and the remainder is kept halved. What the result
-// lacks after step i is more than 0 and less than 2^(1 - GAIN * (i + 1)); docs/fpu.md adds up the
-// errors. The last digit is rounded up instead, and the sign of its remainder says if it should be.
+// A step multiplies the remainder by an estimate of the divisor's reciprocal, which gives a digit
+// of 18 bits that is a little too small, and takes digit * divisor from the remainder. For a root,
+// the divisor is the root so far plus half the digit, and the remainder is kept halved. What the
+// result lacks after step i is more than 0 and less than 2^(1 - GAIN * (i + 1)); docs/fpu.md adds
+// up the errors. The last digit is rounded up, and the sign of its remainder says if it should be.
 module fpu_quotient #(
   parameter bit ROOT     = 0,
   parameter int FRACTION = 23,

@@ -2,9 +2,9 @@
 // Estimates 1 / x for x from 1 to 2, or with ROOT, 1 / sqrt(x) for x from 1 to 4. Latency 2.
 //
 // position_i holds the leading bits of x's fraction, and with ROOT, above them, whether x is 2 or
-// more. Its top INDEX bits choose an interval, and the estimate follows the tangent at the middle of
-// that. The curve is convex and every rounding is downwards, so the estimate is always too small:
-// by less than 2^-(2 INDEX + 2) of itself, or 1.5 times that with ROOT, plus 1.75 * 2^-18.
+// more. Its top INDEX bits choose an interval, and the estimate follows the tangent at the middle
+// of that. The curve is convex and every rounding is downwards, so the estimate is always too
+// small: by less than 2^-(2 INDEX + 2) of itself, or 1.5 times that with ROOT, plus 2^-17.
 module fpu_reciprocal #(
   parameter bit ROOT  = 0,
   parameter int INDEX = 6

@@ -2,8 +2,8 @@
 // The last cycle of a unit: rounds to nearest even, packs, and raises the exceptions.
 //
 // digits_i has the leading bit, the fraction, a guard bit and a sticky bit. Without its leading bit
-// it is subnormal, whatever exponent_i says. A NaN that is passed on comes this way too, with digits
-// that round to its fraction.
+// it is subnormal, whatever exponent_i says. A NaN that is passed on comes this way too, with
+// digits that round to its fraction.
 module fpu_round #(
   parameter int EXPONENT = 8,
   parameter int FRACTION = 23
@@ -27,7 +27,8 @@ module fpu_round #(
   wire is_nan = verdict_i.makes_nan || verdict_i.passes_nan;
   wire is_settled = is_nan || verdict_i.infinite || verdict_i.zero;
   wire too_large = is_normal && (exponent_i[EXPONENT] || exponent_i[EXPONENT-1:0] == '1);
-  wire overflows = too_large || goes_up && fraction == '1 && field == ~EXPONENT'(1);
+  wire is_largest = fraction == '1 && field == {{EXPONENT - 1{1'b1}}, 1'b0};
+  wire overflows = too_large || goes_up && is_largest;
   wire is_inexact = digits_i[1:0] != '0;
   wire lacks_fraction = is_settled ? verdict_i.makes_nan || !verdict_i.passes_nan : too_large;
 

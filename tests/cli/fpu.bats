@@ -18,6 +18,10 @@ caught() {
     [ "$(grep -c 'cases match' matched.txt)" = 18 ]
 }
 
+@test "Yosys reads the shared cells as Verilator does" {
+    "$UNITS" check add_single narrow --netlist --cases 30000
+}
+
 @test "the bench catches a wrong latency, a lost tie, and a register that ignores a stall" {
     caught add_single fpu_add 's/WIDE = FRACTION > 23/WIDE = FRACTION > 22/'
     caught multiply_single fpu_round 's/digits_i\[0\] || fraction\[0\]/digits_i[0]/'

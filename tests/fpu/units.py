@@ -66,10 +66,37 @@ def run(*command: str | Path, folder: Path = ROOT) -> str:
     return finished.stdout
 
 
-def check(units: list[Unit], rtl: Path, random_cases: int, folder: Path) -> bool:
+def synthesize(sources: list[str], options: str, folder: Path) -> Counter[str]:
+    """Leaves netlist.json in the folder, and counts its cells by type."""
+    script = (
+        f"synth_ecp5 -nowidelut {options} -run :check; check -assert; blackbox =A:whitebox; "
+        "write_json netlist.json"
+    )
+    run("yosys", "-q", "-f", "verilog -sv -defer", "-p", script, *sources, folder=folder)
+    modules = json.loads((folder / "netlist.json").read_text())["modules"].values()
+    top = next(module for module in modules if "top" in module["attributes"])
+    return Counter(cell["type"] for cell in top["cells"].values())
+
+
+def netlist_sources(sources: list[str], folder: Path) -> list[str]:
+    """The synthesized unit as Verilog, made as netlists/gates.c makes it."""
+    synthesize(sources, "-top any_unit", folder)
+    script = (
+        f"read_json netlist.json; techmap -autoproc -map {ROOT}/netlists/multiplier_map.v; "
+        "techmap -autoproc -wb -map +/ecp5/cells_sim.v; hierarchy -top any_unit; "
+        "opt_expr -keepdc; opt_clean -purge; splitnets; opt_clean -purge; "
+        "write_verilog -noattr gates.v"
+    )
+    run("yosys", "-q", "-p", script, folder=folder)
+    return ["-Wno-fatal", "-Wno-lint", "-Wno-style", f"{folder}/gates.v"]
+
+
+def check(units: list[Unit], rtl: Path, random_cases: int, as_netlist: bool, folder: Path) -> bool:
     for unit in units:
         options = f"--cc -O3 -Wall --no-timing --top-module any_unit --prefix V{unit.name}"
-        run("verilator", *options.split(), "--Mdir", folder, *unit.write_sources(rtl, folder))
+        sources = unit.write_sources(rtl, folder)
+        arguments = netlist_sources(sources, folder) if as_netlist else sources
+        run("verilator", *options.split(), "--Mdir", folder, *arguments)
 
     # One translation unit reads Verilator's headers only once.
     calls = " ".join(
@@ -87,18 +114,6 @@ def check(units: list[Unit], rtl: Path, random_cases: int, folder: Path) -> bool
         "-latomic",
     )
     return subprocess.run([folder / "bench", str(random_cases)], check=False).returncode == 0
-
-
-def synthesize(sources: list[str], options: str, folder: Path) -> Counter[str]:
-    """Leaves netlist.json in the folder, and counts its cells by type."""
-    script = (
-        f"synth_ecp5 -nowidelut {options} -run :check; check -assert; blackbox =A:whitebox; "
-        "write_json netlist.json"
-    )
-    run("yosys", "-q", "-f", "verilog -sv -defer", "-p", script, *sources, folder=folder)
-    modules = json.loads((folder / "netlist.json").read_text())["modules"].values()
-    top = next(module for module in modules if "top" in module["attributes"])
-    return Counter(cell["type"] for cell in top["cells"].values())
 
 
 def find_router() -> str:
@@ -153,6 +168,7 @@ def main() -> None:
     parser.add_argument("units", nargs="*", help="such as add_single, or add for both formats")
     parser.add_argument("--cases", type=int, default=10_000_000, help="random ones, for each unit")
     parser.add_argument("--rtl", type=Path, default=ROOT / "rtl/fpu", help="another copy of it")
+    parser.add_argument("--netlist", action="store_true", help="check what Yosys makes of them")
     options = parser.parse_args()
 
     run("make", "-s", "build/tests/fpu/list_units", *OBJECTS)
@@ -163,7 +179,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rtl = options.rtl.resolve()
         if options.action == "check":
-            sys.exit(not check(units, rtl, options.cases, Path(folder)))
+            sys.exit(not check(units, rtl, options.cases, options.netlist, Path(folder)))
         sys.exit(not route(units, rtl, Path(folder)))
 
 

@@ -10,7 +10,7 @@ FUZZ_PROGRAMS := tests/fuzz/programs/fuzz.py --resume
 fuzz:
 	@scripts/setup
 	@$(MAKE) $(IN_PARALLEL) all
-	@$(MAKE) -s fuzz-instructions fuzz-programs fuzz-readers
+	@$(MAKE) -s fuzz-instructions fuzz-fpu fuzz-programs fuzz-readers
 
 fuzz-instructions: $(BUILD)/tests/unit/lift_random_test
 	BINHLS_LIFT_STATES=1000000 $<

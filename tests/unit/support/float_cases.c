@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { EDGE_FRACTIONS = 7, EDGE_EXPONENTS = 16 };
+enum { EDGE_FRACTIONS = 7, EDGE_EXPONENTS = 16, LONG_RUN = 10000000 };
 
 typedef struct {
     FloatOperation operation;
@@ -198,6 +198,10 @@ uint64_t float_cases_check(FloatKind kind, bool is_double, uint64_t random_cases
         maker.operation.fraction_bits = bits;
         (takes_integer(kind) ? emit_integer_edges : emit_edges)(&maker);
     }
+    /* A long run has time for every significand of a single's root, with either parity. */
+    if (kind == FLOAT_ROOT && !is_double && random_cases >= LONG_RUN)
+        for (uint64_t a = number(&maker, 0, 0); a < number(&maker, 2, 0); a++)
+            emit(&maker, a, 0, 0);
     for (uint64_t i = 0; i < random_cases; i++)
         emit_random(&maker);
     flush(&maker, maker.total % FLOAT_BATCH);
