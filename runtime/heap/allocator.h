@@ -151,5 +151,6 @@ OUT_OF_LINE Address heap_resize(Address block, Size request)
     Size usable = is_kingsley() ? kingsley_usable_size(block) : slab_size_of(block);
     if (!usable)
         return resize_with_header(block, request);
-    return request <= usable && request >= usable / 2 ? block : move_block(block, request, usable);
+    return usable - request <= usable / 2 && request <= usable ? block
+                                                               : move_block(block, request, usable);
 }

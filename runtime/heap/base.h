@@ -6,8 +6,6 @@
 #include "runtime/heap/index.h"
 #include "runtime/heap/top.h"
 
-enum { LEAST_RECLAIM_STEP = 512 };
-
 /* Returns how many bytes the other layers gave back. */
 OUT_OF_LINE Size reclaim(void);
 
@@ -98,9 +96,15 @@ INLINE Address base_take(Size size, Size alignment)
     return base_take_found(found, size, alignment);
 }
 
-OUT_OF_LINE Address base_take_aligned(Size size, Size alignment)
+OUT_OF_LINE Address base_take_again(Size size, Size alignment)
 {
     return base_take(size, alignment);
+}
+
+/* The slabs' part-filled pages hold about this much in any case. */
+INLINE Size least_reclaim_step(void)
+{
+    return 512 + 4 * plan.slabs.page;
 }
 
 /* Reclaiming walks all that the layers hold, so it is not repeated until the heap has grown by a
@@ -109,9 +113,9 @@ OUT_OF_LINE Address base_take_with_effort(Size size, Size alignment)
 {
     Size bytes = size + widest_gap(alignment);
     if (plan.base.reclaim && heap_size() + bytes > load(STATE + HEAP_DUE)) {
-        Size step = heap_size() / plan.base.reclaim + LEAST_RECLAIM_STEP;
+        Size step = heap_size() / plan.base.reclaim + least_reclaim_step();
         Size gained = reclaim();
-        Address block = gained ? base_take_aligned(size, alignment) : 0;
+        Address block = gained ? base_take_again(size, alignment) : 0;
         if (!block || gained < step)
             store(STATE + HEAP_DUE, heap_size() + (block ? 0 : bytes) + step);
         if (block)
@@ -119,13 +123,13 @@ OUT_OF_LINE Address base_take_with_effort(Size size, Size alignment)
     }
     if (!top_extend(bytes) && reclaim())
         top_extend(bytes);
-    Address block = base_take_aligned(size, alignment);
+    Address block = base_take_again(size, alignment);
     return block ? block : base_take_found(index_find_any(bytes), size, alignment);
 }
 
 INLINE Address base_allocate_aligned(Size size, Size alignment)
 {
-    Address block = base_take_aligned(size, alignment);
+    Address block = base_take(size, alignment);
     return block ? block : base_take_with_effort(size, alignment);
 }
 

@@ -17,24 +17,30 @@ INLINE Word do_free(Address block, Word unused __attribute__((unused)))
     return block;
 }
 
-OUT_OF_LINE Address release_for_realloc(Address block)
+OUT_OF_LINE Address release_with_header_for_null(Address block)
 {
     heap_release(block);
     return 0;
 }
 
-/* Some interpreters allocate and free by nothing else. */
+OUT_OF_LINE Address release_for_null(Address block)
+{
+    Size size = slab_size_of(block);
+    if (!size && !is_kingsley())
+        return release_with_header_for_null(block);
+    if (size)
+        slab_give(block, size);
+    else
+        kingsley_release(block);
+    return 0;
+}
+
+/* Some interpreters allocate and free by nothing else, so here too every call comes last. */
 INLINE Word do_realloc(Address block, Size request)
 {
     if (!block)
-        return heap_allocate(request);
-    if (request || !HEAP_REALLOC_FREES)
-        return heap_resize(block, request);
-    Size size = slab_size_of(block);
-    if (!size)
-        return release_for_realloc(block);
-    slab_give(block, size);
-    return 0;
+        return allocate_out_of_line(request);
+    return request || !HEAP_REALLOC_FREES ? heap_resize(block, request) : release_for_null(block);
 }
 
 INLINE Word do_pvalloc(Size alignment, Size request)

@@ -167,6 +167,21 @@ INLINE Size run_bytes(Word run, Size size)
     return ((run & RUN_BITS) + 1) * size;
 }
 
+/* Most lists are too short to fill a page, and are not worth counting. */
+INLINE bool slab_may_have_free_page(Size size)
+{
+    Size bytes = 0;
+    for (Word run = load(slab_head(size)); run; run = load(run_last(run, size))) {
+        bytes +=
+            is_fresh(run) ? slab_page(run) + slab_page_room() - size_in(run) : run_bytes(run, size);
+        if (bytes + size > slab_page_room())
+            return true;
+        if (is_fresh(run))
+            break;
+    }
+    return false;
+}
+
 /* Adds up each page's free bytes in its entry. A fresh run becomes ordinary ones on the way. */
 INLINE void slab_count(Size size)
 {
@@ -186,13 +201,12 @@ INLINE void slab_count(Size size)
 /* Gives the base the pages of one size that are wholly free, each once its last run is passed. */
 INLINE Size slab_sweep(Size size)
 {
-    Address link = slab_head(size);
-    Word first = load(link);
-    if (!first || is_fresh(first))
+    if (!slab_may_have_free_page(size))
         return 0;
     slab_count(size);
     Size gained = 0;
-    for (Word run = first, next; run; run = next) {
+    Address link = slab_head(size);
+    for (Word run = load(link), next; run; run = next) {
         next = load(run_last(run, size));
         Address page = slab_page(run);
         Word entry = load(slab_entry(run));

@@ -142,7 +142,6 @@ END
     compile_for linux.thumb2 -O2 -ffreestanding -c churn.binhls/allocator.c
     compile_for linux.thumb2 -O2 "$SOURCES/churn.c" allocator.o -o linked.elf
     diff <(emulate churn.elf) <(emulate linked.elf)
-    refused "*neither glibc's nor newlib's*--symbol*" binhls heap linked.elf
 }
 
 @test "a stripped program is refused until it is given the addresses" {
@@ -168,6 +167,17 @@ END
         binhls heap -q stripped.elf "${symbols[@]}" --allocator tlsf
         behaves_alike stripped 7 100
     done
+}
+
+@test "an allocator of the program's own is replaced once it is named, at any load address" {
+    arm-linux-gnueabihf-gcc -O2 -ffreestanding -nostdlib -fPIE -static-pie -Wl,--no-dynamic-linker \
+        "$SOURCES/own_allocator.c" -o own.elf
+    refused "*neither glibc's nor newlib's*--symbol*" binhls heap own.elf
+    mapfile -t symbols < <(symbol_options own.elf malloc free calloc realloc memalign sbrk)
+    binhls heap -q own.elf "${symbols[@]}" --allocator "$LAYERED"
+    behaves_alike own
+    stats_hold '.heap.calls == 1000 and .heap.peak_bytes < 50000'
+    emulate own.binhls/program.elf
 }
 
 @test "threads and fork get a lock, or without symbols a refusal" {

@@ -68,6 +68,7 @@ void replacement_emit_entry(const Replacement *replacement, const Patch *patch, 
     assembly_jump(assembly, new_function(replacement, assembly->image, patch), SPARE);
 }
 
+/* A call that needs no help from the linker is relative, and so holds at any load address. */
 void replacement_emit_imports(const Replacement *replacement, Assembly *assembly)
 {
     bool thumb = is_thumb(replacement, assembly->image);
@@ -76,9 +77,8 @@ void replacement_emit_imports(const Replacement *replacement, Assembly *assembly
         assembly_note(assembly, "    .global %1$s\n    .type %1$s, %%function", symbol->name);
         if (address_is_thumb(symbol->address) == thumb &&
             assembly_reaches(assembly->origin, symbol->address, REACH_THUMB_1_CALL)) {
-            assembly_note(assembly, "    %s %s, .Lorigin%+d", thumb ? ".thumb_set" : ".set",
-                          symbol->name,
-                          (int32_t)(address_of_bytes(symbol->address) - assembly->origin));
+            assembly_note(assembly, "    %s %s, 0x%x", thumb ? ".thumb_set" : ".set", symbol->name,
+                          address_of_bytes(symbol->address));
         } else {
             assembly_place(assembly, target_named(thumb, "%s", symbol->name));
             assembly_jump(assembly, target_at(symbol->address), SPARE);
