@@ -81,7 +81,7 @@ static ManifestRegion *describe(Manifest *manifest, Code *code, const Hardware *
     for (unsigned number = 0; number < hardware->exits->len; number++) {
         const RegionExit *exit = AT(hardware->exits, RegionExit, number);
         LocationSet unspecified =
-            junk_of(hardware->analysis->region) & ~liveness_seen_reads(code, exit->address);
+            junk_of(hardware->analysis->region) & ~liveness_near_reads(code, exit->address);
         APPEND(region->exits, ManifestExit,
                {exit->address, exit->sp_offset, exit->live & ~unspecified,
                 *AT(stub->exits, CodeAddress, number)});

@@ -10,7 +10,7 @@
 #include "translator/analysis/discovery/map.h"
 #include "translator/analysis/substitute.h"
 
-enum { MAX_STEPS = 1500 };
+enum { MAX_STEPS = 1500, NEAR_STEPS = 40 };
 
 /* No lifted instruction overwrites these, so a search for them is futile. */
 #define LOCATIONS_ALWAYS_LIVE                                                                      \
@@ -34,7 +34,7 @@ typedef struct {
     GArray *paths;       /* Path: still to be followed */
     GHashTable *visited; /* Path at each branch: what has been carried through its place */
     LocationSet live;
-    unsigned steps;
+    int steps_left;
     LocationSet if_lost; /* what is taken to be live where the search loses track */
 } Search;
 
@@ -127,7 +127,7 @@ static bool execute(Search *search, Path *path, const Instruction *instruction)
 static void follow(Search *search, Path path)
 {
     while ((path.undecided &= ~search->live)) {
-        if (search->steps++ >= MAX_STEPS) {
+        if (search->steps_left-- <= 0) {
             search->live |= path.undecided & search->if_lost;
             return;
         }
@@ -154,11 +154,11 @@ static void follow(Search *search, Path path)
 }
 
 static LocationSet live_among(Code *code, CodeAddress address, LocationSet wanted,
-                              LocationSet if_lost)
+                              LocationSet if_lost, int steps)
 {
     g_autoptr(GArray) paths = ARRAY_OF(Path);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(hash_place, equal_places, g_free, NULL);
-    Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, 0, if_lost};
+    Search search = {code, paths, visited, LOCATIONS_ALWAYS_LIVE, steps, if_lost};
     const Cell *cell = map_halfword(code, address);
     ItState it_state = cell && address_is_thumb(address) ? cell->it_state : 0;
     branch(&search, (Path){{address, 0, it_state, CONDITION_ALWAYS}, wanted});
@@ -175,7 +175,7 @@ static LocationSet live_in_core(Code *code, CodeAddress address, LocationSet if_
     GHashTable *memo = code_memo(code, if_lost ? "liveness" : "reads", NULL);
     LocationSet live = GPOINTER_TO_UINT(g_hash_table_lookup(memo, GUINT_TO_POINTER(address)));
     if (!live) {
-        live = live_among(code, address, LOCATIONS_CORE, if_lost);
+        live = live_among(code, address, LOCATIONS_CORE, if_lost, MAX_STEPS);
         g_hash_table_insert(memo, GUINT_TO_POINTER(address), GUINT_TO_POINTER((uint32_t)live));
     }
     return live;
@@ -190,10 +190,15 @@ LocationSet liveness_with_floats(Code *code, CodeAddress address, LocationSet do
 {
     doubtful &= LOCATIONS_FLOAT;
     return (liveness_at(code, address) & ~doubtful) |
-           live_among(code, address, doubtful, LOCATIONS_EVERYTHING);
+           live_among(code, address, doubtful, LOCATIONS_EVERYTHING, MAX_STEPS);
 }
 
 LocationSet liveness_seen_reads(Code *code, CodeAddress address)
 {
     return live_in_core(code, address, 0);
+}
+
+LocationSet liveness_near_reads(Code *code, CodeAddress address)
+{
+    return live_among(code, address, LOCATIONS_CORE, 0, NEAR_STEPS);
 }

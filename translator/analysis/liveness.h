@@ -13,3 +13,6 @@ LocationSet liveness_with_floats(Code *code, CodeAddress address, LocationSet do
 
 /* Only those that the search sees being read before it loses track. This proves nothing dead. */
 LocationSet liveness_seen_reads(Code *code, CodeAddress address);
+
+/* Only those of the next few instructions, which a search from a little earlier sees as well. */
+LocationSet liveness_near_reads(Code *code, CodeAddress address);
