@@ -220,7 +220,7 @@ static void what_has_no_tested_semantics_is_named_and_not_lifted(G_GNUC_UNUSED v
                     LOCATION_BIT(1) | LOCATIONS_FLOAT);
     assert_unlifted(THUMB, 0xef000d00, LAST_IF_EQUAL, "vaddeq.f32 d0, d0, d0", FLOW_NEXT,
                     LOCATION_BIT(LOC_Z) | LOCATIONS_FLOAT);
-    assert_unlifted(THUMB, 0xeee10a10, 0, "vmsr fpscr, r0", FLOW_NEXT,
+    assert_unlifted(THUMB, 0xeee80a10, 0, "vmsr fpexc, r0", FLOW_NEXT,
                     LOCATION_BIT(0) | LOCATIONS_FLOAT);
 }
 

@@ -4,6 +4,7 @@
 #include "translator/analysis/grouping.h"
 #include "translator/analysis/objects.h"
 #include "translator/analysis/polling.h"
+#include "translator/ir/context.h"
 #include "translator/ir/fold.h"
 
 static void forget(Analysis *analysis)
@@ -21,13 +22,12 @@ void analysis_free(Analysis *analysis)
     g_free(analysis);
 }
 
-/* Default NaNs, flushing to zero, other rounding, short vectors and traps are left to the CPU. */
 static NodeId is_in_default_float_mode(const Region *region, Graph *graph)
 {
-    enum { MODE_BITS = 0x03f79f00 };
     if (!(region_reads(region) & LOCATION_BIT(LOC_FPSCR)))
         return graph_constant(graph, 1);
-    NodeId mode = fold_with(graph, OP_AND, graph_leaf(graph, OP_REGISTER, LOC_FPSCR), MODE_BITS);
+    NodeId mode =
+        fold_with(graph, OP_AND, graph_leaf(graph, OP_REGISTER, LOC_FPSCR), FPSCR_MODE_BITS);
     return fold_with(graph, OP_EQ, mode, 0);
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     const Stack *stack;
     const GArray *assumptions;
     const unsigned *group_of;
-    bool leaves_at_header;
+    bool leaves_at_header, gathers_exceptions;
     LocationSet untouched; /* floating-point locations that the region does not write */
     Graph *graph;
     Exits *exits;
@@ -140,13 +140,30 @@ static void add_mus(Builder *builder)
     }
 }
 
-/* Within a hyperblock, LOC_EXCEPTIONS holds only those that it has raised itself. Earlier ones join
- * them on the way out, so that a loop's recurrence is one gate, however many operators it has. */
+/* Arithmetic both reads and writes them. Moves from and to FPSCR do only one or the other. */
+static bool only_gathers_exceptions(const Region *region)
+{
+    FOR_EACH (Block, block, region->blocks) {
+        FOR_EACH (Step, step, block->steps) {
+            for (unsigned i = 0; i < step_length(step); i++) {
+                const TransferList *list = &step->statement.instructions[i]->transfers;
+                if ((list->reads ^ list->writes) & LOCATION_BIT(LOC_EXCEPTIONS))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Within a hyperblock of such a region, LOC_EXCEPTIONS holds only those that it has raised itself.
+ * Earlier ones join them on the way out, so that a loop's recurrence is one gate, however many
+ * operators it has. */
 static NodeId *with_earlier_exceptions(Builder *builder, unsigned h, const NodeId *state)
 {
     NodeId *whole = copy_state(builder, state);
-    whole[LOC_EXCEPTIONS] = fold_binary(builder->graph, OP_OR, state[LOC_EXCEPTIONS],
-                                        AT(builder->groups, Group, h)->mus[LOC_EXCEPTIONS]);
+    if (builder->gathers_exceptions)
+        whole[LOC_EXCEPTIONS] = fold_binary(builder->graph, OP_OR, state[LOC_EXCEPTIONS],
+                                            AT(builder->groups, Group, h)->mus[LOC_EXCEPTIONS]);
     return whole;
 }
 
@@ -168,7 +185,8 @@ static void enter(Builder *builder, const Group *group, const Visit *root)
 {
     Graph *graph = builder->graph;
     NodeId *state = copy_state(builder, group->mus);
-    state[LOC_EXCEPTIONS] = graph_constant(graph, 0);
+    if (builder->gathers_exceptions)
+        state[LOC_EXCEPTIONS] = graph_constant(graph, 0);
     NodeId none_yet = graph_constant(graph, 1);
     for (unsigned way = 0; way < group->entries->len; way++) {
         NodeId chosen = none_yet;
@@ -353,6 +371,7 @@ static Graph *build(const Analysis *analysis, const unsigned *groups, bool leave
         .assumptions = analysis->assumptions,
         .group_of = groups,
         .leaves_at_header = leaves_at_header,
+        .gathers_exceptions = only_gathers_exceptions(region),
         .untouched = LOCATIONS_FLOAT & ~region_writes(region),
         .graph = graph,
         .executor = {.graph = graph,

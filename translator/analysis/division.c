@@ -92,7 +92,7 @@ static void lift_division(Lifter *lifter, unsigned kinds)
 {
     const Operand dividend = location(LOC_R0);
     const Operand divisor = location(LOC_R0 + 1);
-    emit_guard(lifter, emit(lifter, OP_ULT, constant(0), divisor));
+    emit_doubt(lifter, emit_constant(lifter, OP_EQ, divisor, 0));
     Operand quotient = emit(lifter, kinds & IS_SIGNED ? OP_SDIV : OP_UDIV, dividend, divisor);
     emit_write(lifter, LOC_R0, quotient);
     if (kinds & (UNSIGNED_REMAINDER | SIGNED_REMAINDER)) {

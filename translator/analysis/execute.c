@@ -10,7 +10,6 @@ typedef struct {
     Executor *executor;
     bool is_rehearsal;
     GArray *passed; /* set if guards are to be tested */
-    bool must_hold; /* the instruction's condition is such a guard */
     NodeId failed;
     unsigned site;
     NodeId *locations;
@@ -86,6 +85,15 @@ static NodeId access_slot(const Run *run, const StackSite *site, NodeId data)
     return NO_NODE;
 }
 
+static void fail_if(Run *run, NodeId violation)
+{
+    Executor *executor = run->executor;
+    Graph *graph = executor->graph;
+    NodeId fails = fold_binary(graph, OP_AND, executor->guard, violation);
+    run->failed = fold_binary(graph, OP_OR, run->failed, fails);
+    executor->reached = fold_binary(graph, OP_AND, executor->reached, fold_not(graph, fails));
+}
+
 static void test_guard(Run *run, unsigned site, NodeId address)
 {
     Executor *executor = run->executor;
@@ -96,9 +104,7 @@ static void test_guard(Run *run, unsigned site, NodeId address)
             return;
     if (graph_is_constant(graph, executor->guard, 1))
         g_array_append_val(run->passed, violation);
-    NodeId fails = fold_binary(graph, OP_AND, executor->guard, violation);
-    run->failed = fold_binary(graph, OP_OR, run->failed, fails);
-    executor->reached = fold_binary(graph, OP_AND, executor->reached, fold_not(graph, fails));
+    fail_if(run, violation);
 }
 
 static NodeId execute_access(Run *run, const Transfer *transfer)
@@ -167,11 +173,11 @@ static void execute_instruction(Run *run, const Instruction *instruction, bool i
     executor->graph->origin = instruction->address;
 
     execute_transfers(run, list->items, list->items + list->guard_count);
-    if (run->must_hold)
-        run->failed = fold_not(executor->graph, value_of(run, list->guard));
     executor->guard =
         is_conditional ? value_of(run, list->guard) : graph_constant(executor->graph, 1);
     execute_transfers(run, list->items + list->guard_count, list->items + list->count);
+    if (run->passed)
+        fail_if(run, value_of(run, list->doubt));
     for (LocationSet rest = list->writes & ~LOCATION_BIT(LOC_PC); rest; rest &= rest - 1)
         assign(executor, locations_first(rest), locations[locations_first(rest)]);
     executor->state[LOC_PC] = locations[LOC_PC];
@@ -181,7 +187,6 @@ static void execute_instruction(Run *run, const Instruction *instruction, bool i
 static void run_step(Run *run, const Step *step)
 {
     run->site = step->first_site;
-    run->must_hold = run->passed && step->mode == STEP_SUBSTITUTE;
     for (unsigned i = 0; i < step_length(step); i++)
         execute_instruction(run, step->statement.instructions[i], step_is_conditional(step, i));
 }
@@ -212,7 +217,7 @@ NodeId execute_guards(Executor *executor, const Step *step, GArray *passed)
 {
     Run run = {
         .executor = executor, .passed = passed, .failed = graph_constant(executor->graph, 0)};
-    if (executor->guards && (step_site_count(step) || step->mode == STEP_SUBSTITUTE))
+    if (executor->guards && (step_site_count(step) || step_has_doubt(step)))
         rehearse(&run, step);
     return run.failed;
 }

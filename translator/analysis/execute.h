@@ -33,8 +33,9 @@ typedef struct {
 
 void execute_step(Executor *executor, const Step *step);
 
-/* Tests the guards of a step before any of it takes effect, and returns the predicate that one
- * fails. `passed` lists the violations (NodeId) that cannot occur here; this adds to it. */
+/* Tests the guards and doubts of a step before any of it takes effect, and returns the predicate
+ * that one fails. `passed` lists the violations (NodeId) that cannot occur here; this adds to it.
+ */
 NodeId execute_guards(Executor *executor, const Step *step, GArray *passed);
 
 NodeId execute_stack_address(Graph *graph, int32_t offset);

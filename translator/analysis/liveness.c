@@ -12,7 +12,7 @@
 
 enum { MAX_STEPS = 1500, NEAR_STEPS = 40 };
 
-/* No lifted instruction overwrites these, so a search for them is futile. */
+/* Code seldom or never overwrites these, so a search for them is futile. */
 #define LOCATIONS_ALWAYS_LIVE                                                                      \
     (LOCATION_BIT(LOC_SP) | LOCATION_BIT(LOC_Q) | LOCATION_BIT(LOC_TLS) |                          \
      LOCATION_BIT(LOC_EXCEPTIONS))
@@ -97,7 +97,9 @@ static void follow_call(Search *search, Path path, CodeAddress callee)
 /* Takes a path through an instruction that executes. False if the path does not simply go on. */
 static bool execute(Search *search, Path *path, const Instruction *instruction)
 {
-    search->live |= instruction->transfers.reads & path->undecided;
+    /* Of a system call and the like, it is not known what it reads. */
+    LocationSet reads = instruction->transfers.reads;
+    search->live |= (reads == LOCATIONS_EVERYTHING ? search->if_lost : reads) & path->undecided;
     path->undecided &= ~instruction->transfers.writes;
     if (instruction->may_write & LOCATIONS_FLAGS)
         path->place.assumed = CONDITION_ALWAYS;

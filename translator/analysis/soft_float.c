@@ -220,7 +220,7 @@ static Operand emit_exponent(Lifter *lifter, Wide value, bool is_double)
                      : emit_bit_field(lifter, value.low, 23, 8, false);
 }
 
-static Operand emit_is_matched(Lifter *lifter, const Guess *guess, const Wide operands[2],
+static Operand emit_may_differ(Lifter *lifter, const Guess *guess, const Wide operands[2],
                                Wide result)
 {
     Operand differs = constant(0);
@@ -238,7 +238,7 @@ static Operand emit_is_matched(Lifter *lifter, const Guess *guess, const Wide op
             differs = emit(lifter, OP_OR, differs,
                            emit_constant(lifter, OP_EQ, gap, (uint32_t)(sign * guess->bad_gap)));
     }
-    return emit_not(lifter, differs);
+    return differs;
 }
 
 static Operand emit_answer(Lifter *lifter, const Guess *guess, Operand relation)
@@ -264,7 +264,7 @@ static void lift_guess(Lifter *lifter, const Guess *guess)
     Wide result = emit_float(lifter, guess->operation, operands);
     if (guess->operation.kind == FLOAT_COMPARE)
         result.low = emit_answer(lifter, guess, result.low);
-    emit_guard(lifter, emit_is_matched(lifter, guess, operands, result));
+    emit_doubt(lifter, emit_may_differ(lifter, guess, operands, result));
     emit_write(lifter, LOC_R0, result.low);
     if (float_op_yields_double(guess->operation))
         emit_write(lifter, LOC_R0 + 1, result.high);

@@ -2,11 +2,11 @@
  *
  * A routine is run on the operands of float_trials.h, and on the constants that it holds. It has to
  * give a unit's results bit for bit, or for a comparison one number for each of the four relations.
- * Two kinds of difference leave it recognised, with a guard that hands those operands to the CPU:
+ * Two kinds of difference leave it recognised, but hand some operands to the CPU:
  *
- * - Libraries make their own NaNs. The guard then wants a finite result, or a finite operand.
+ * - Libraries make their own NaNs. The CPU then gets all that is not finite.
  * - A sum may be misrounded at one alignment, as libgcc's is for doubles whose exponents are 33
- *   apart. The guard then wants any other.
+ *   apart. The CPU then gets that one.
  *
  * Runs cannot find every special case, so a wrapper round such a routine is inlined, and the call
  * inside it is recognised instead. Only a wrapper round a comparison passes, and only if it does

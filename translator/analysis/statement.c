@@ -46,7 +46,8 @@ static bool misleads_probe(const TransferList *list, bool *has_stored, bool *sta
         if (transfer->op != OP_STORE)
             stale[transfer->result] |= result;
     }
-    return misleads || stale[LOC_PC] || is_stale(list->guard, stale);
+    return misleads || stale[LOC_PC] || is_stale(list->guard, stale) ||
+           is_stale(list->doubt, stale);
 }
 
 const Instruction *statement_obstacle(const Statement *statement)
@@ -89,9 +90,16 @@ unsigned step_site_count(const Step *step)
     return count;
 }
 
+bool step_has_doubt(const Step *step)
+{
+    for (unsigned i = 0; i < step_length(step); i++)
+        if (step->statement.instructions[i]->transfers.doubt.kind == OPERAND_LOCATION)
+            return true;
+    return false;
+}
+
 bool step_is_conditional(const Step *step, unsigned instruction)
 {
-    bool known = (step->mode == STEP_TAKEN || step->mode == STEP_SUBSTITUTE) &&
-                 instruction + 1 == step->statement.count;
+    bool known = step->mode == STEP_TAKEN && instruction + 1 == step->statement.count;
     return step->statement.instructions[instruction]->conditional && !known;
 }

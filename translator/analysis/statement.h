@@ -24,7 +24,7 @@ typedef enum {
     STEP_TAKEN,   /* the last instruction's condition is known to hold */
     STEP_SKIPPED, /* it is known to fail */
     STEP_PROBE,   /* changes nothing, but finds that condition and where the statement would go */
-    STEP_SUBSTITUTE, /* for a call. If its condition fails, the CPU takes over, as at a guard */
+    STEP_SUBSTITUTE, /* runs, and stands for a call */
 } StepMode;
 
 /* A statement in its place in a region. Its accesses are numbered as sites, from first_site. */
@@ -36,4 +36,5 @@ typedef struct {
 
 unsigned step_length(const Step *step); /* how many of the instructions count */
 unsigned step_site_count(const Step *step);
+bool step_has_doubt(const Step *step);
 bool step_is_conditional(const Step *step, unsigned instruction);

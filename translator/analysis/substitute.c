@@ -64,7 +64,6 @@ static Substitute *substitute_new(const Instruction *call, const Meaning *meanin
     Substitute *substitute = g_new(Substitute, 1);
     *substitute = (Substitute){*call, meaning, meaning->changed & ~lifted->transfers.writes};
     substitute->instruction.flow = FLOW_NEXT;
-    substitute->instruction.conditional = lifted->conditional;
     substitute->instruction.transfers = lifted->transfers;
     return substitute;
 }

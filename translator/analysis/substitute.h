@@ -2,7 +2,7 @@
  * it does when it is run, since a stripped program does not name it.
  *
  * The routine's scratch registers keep their old values, as the ABI allows. Operands for which the
- * operator is not known to match fail the substitute's guard, and the CPU then takes over. */
+ * operator is not known to match are left to the CPU. */
 #pragma once
 
 #include "translator/analysis/routine.h"

@@ -69,8 +69,9 @@ enum { BRANCH_PLAIN, BRANCH_LINK, BRANCH_LINK_EXCHANGE };
 /* lift_float.c */
 LiftFunction lift_float_binary, lift_float_multiply, lift_float_fused, lift_float_unary,
     lift_float_fixed, lift_float_compare, lift_float_compare_zero, lift_float_flags,
-    lift_float_constant, lift_float_move, lift_float_absolute, lift_float_move_word,
-    lift_float_move_pair, lift_float_access, lift_float_access_multiple;
+    lift_float_read_status, lift_float_write_status, lift_float_constant, lift_float_move,
+    lift_float_absolute, lift_float_move_word, lift_float_move_pair, lift_float_access,
+    lift_float_access_multiple;
 
 enum { NEGATES_ACCUMULATOR = 1 };
 

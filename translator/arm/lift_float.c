@@ -149,6 +149,23 @@ void lift_float_flags(Lifter *lifter, G_GNUC_UNUSED const Fields *fields)
                    emit_bit_field(lifter, location(LOC_FLOAT_FLAGS), LOC_V - flag, 1, false));
 }
 
+void lift_float_read_status(Lifter *lifter, const Fields *fields)
+{
+    Operand flags = emit_constant(lifter, OP_SHL, location(LOC_FLOAT_FLAGS), 28);
+    Operand changing = emit(lifter, OP_OR, flags, location(LOC_EXCEPTIONS));
+    emit_write(lifter, fields->rt, emit(lifter, OP_OR, location(LOC_FPSCR), changing));
+}
+
+/* Libraries save, clear and restore the exceptions. Only the CPU can change the mode. */
+void lift_float_write_status(Lifter *lifter, const Fields *fields)
+{
+    Operand word = location(fields->rt);
+    Operand rest = emit_constant(lifter, OP_AND, word, UINT32_MAX >> 4 & ~FLOAT_EXCEPTIONS);
+    emit_doubt(lifter, emit_not(lifter, emit(lifter, OP_EQ, rest, location(LOC_FPSCR))));
+    emit_write(lifter, LOC_FLOAT_FLAGS, emit_constant(lifter, OP_SHR, word, 28));
+    emit_write(lifter, LOC_EXCEPTIONS, emit_constant(lifter, OP_AND, word, FLOAT_EXCEPTIONS));
+}
+
 /* VFPExpandImm: a sign, an exponent from -3 to 4, and four bits of fraction. */
 void lift_float_constant(Lifter *lifter, const Fields *fields)
 {

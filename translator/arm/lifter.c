@@ -139,6 +139,11 @@ void emit_guard(Lifter *lifter, Operand predicate)
     lifter->instruction.conditional = predicate.kind != OPERAND_CONSTANT;
 }
 
+void emit_doubt(Lifter *lifter, Operand predicate)
+{
+    lifter->instruction.transfers.doubt = predicate;
+}
+
 void lifter_leave_unlifted(Lifter *lifter, LocationSet reads, LocationSet may_write)
 {
     lifter->instruction.lifted = false;
@@ -200,8 +205,6 @@ static bool compute_in_place(Lifter *lifter, unsigned destination, unsigned temp
         if (reads_of(source) & LOCATION_BIT(destination))
             return false;
     }
-    if (source < list->items + list->guard_count)
-        return false;
     source->result = destination;
     for (Transfer *user = source + 1; user < end; user++) {
         for (size_t i = 0; i < G_N_ELEMENTS(user->in); i++) {

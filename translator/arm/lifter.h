@@ -78,5 +78,8 @@ void emit_write_pc(Lifter *lifter, Flow flow, Operand target);
 /* Makes everything that is emitted from here on depend on a predicate. */
 void emit_guard(Lifter *lifter, Operand predicate);
 
+/* Leaves the instruction to the CPU whenever a predicate holds, which nothing else may use. */
+void emit_doubt(Lifter *lifter, Operand predicate);
+
 /* Leaves the instruction to the CPU, with what it reads and may write among our locations. */
 void lifter_leave_unlifted(Lifter *lifter, LocationSet reads, LocationSet may_write);

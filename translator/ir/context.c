@@ -17,6 +17,9 @@ ContextField context_field(Location location)
         return (ContextField){LOC_FPSCR, 28, 0xf};
     if (location == LOC_EXCEPTIONS)
         return (ContextField){LOC_FPSCR, 0, FLOAT_EXCEPTIONS};
+    if (location == LOC_FPSCR)
+        return (ContextField){LOC_FPSCR, 0,
+                              UINT32_MAX >> 4 & ~(FPSCR_MODE_BITS | FLOAT_EXCEPTIONS)};
     return (ContextField){location, 0, UINT32_MAX};
 }
 

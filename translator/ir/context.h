@@ -28,6 +28,10 @@ typedef struct {
     uint32_t mask; /* once shifted down */
 } ContextField;
 
+/* Default NaNs, flushing to zero, other rounding, short vectors and traps. A region that reads
+ * LOC_FPSCR is entered only while all of them are off. */
+enum { FPSCR_MODE_BITS = 0x03f79f00 };
+
 ContextField context_field(Location location);
 LocationSet context_words(LocationSet set); /* the words that hold these locations */
 

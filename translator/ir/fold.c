@@ -82,6 +82,15 @@ static NodeId equal_to_constant(const Request *r, uint32_t constant)
     return NO_NODE;
 }
 
+/* (x | y) & constant, where the constant leaves nothing of one of them. */
+static NodeId mask_off_part(const Request *r, uint32_t constant)
+{
+    for (unsigned i = 0; r->left->op == OP_OR && i < 2; i++)
+        if (!(graph_node(r->graph, r->left->in[i])->bits.mask & constant))
+            return fold_with(r->graph, OP_AND, r->left->in[1 - i], constant);
+    return NO_NODE;
+}
+
 static NodeId with_constant(const Request *r, uint32_t constant)
 {
     Graph *graph = r->graph;
@@ -101,7 +110,7 @@ static NodeId with_constant(const Request *r, uint32_t constant)
         return is_power ? fold_with(graph, OP_SHL, r->a, bits_trailing_zeros(constant)) : NO_NODE;
     case OP_UDIV:
         return is_power ? fold_with(graph, OP_SHR, r->a, bits_trailing_zeros(constant)) : NO_NODE;
-    case OP_AND: return mask & ~constant ? NO_NODE : r->a;
+    case OP_AND: return mask & ~constant ? mask_off_part(r, constant) : r->a;
     case OP_OR:
         if (constant == 0)
             return r->a;

@@ -70,4 +70,7 @@ void transfers_print(const TransferList *list, const char *indent, GString *out)
         print_transfer(&list->items[i], out);
         g_string_append_c(out, '\n');
     }
+    if (list->doubt.kind == OPERAND_LOCATION)
+        g_string_append_printf(out, "%sleave to the CPU if t%u\n", indent,
+                               list->doubt.value - LOC_TEMPORARY);
 }

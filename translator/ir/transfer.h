@@ -17,11 +17,11 @@ typedef enum {
     LOC_C,
     LOC_V,
     LOC_Q,
-    LOC_GE0,                     /* and the three that follow */
-    LOC_TLS = LOC_GE0 + 4,       /* the thread pointer, only read */
-    LOC_FPSCR,                   /* read by all that depends on its mode bits; never written */
+    LOC_GE0,               /* and the three that follow */
+    LOC_TLS = LOC_GE0 + 4, /* the thread pointer, only read */
+    LOC_FPSCR, /* but for the next two; read by all that depends on its mode, and never written */
     LOC_FLOAT_FLAGS,             /* its N, Z, C and V, as bits 3 to 0 */
-    LOC_EXCEPTIONS,              /* its cumulative exception bits; only ever or-ed into */
+    LOC_EXCEPTIONS,              /* its cumulative exception bits */
     LOC_S0,                      /* the 64 words of s0 to s31 and d16 to d31 */
     LOC_TEMPORARY = LOC_S0 + 64, /* the first of any number */
 } Location;
@@ -76,6 +76,9 @@ typedef struct {
      * effect only if guard is 1, which it is as a constant when there is no condition. */
     unsigned guard_count;
     Operand guard;
+    /* A temporary, or the constant 0. If it comes out as 1, the transfers are not known to be right
+     * for these operands, and the CPU has to run the instruction. */
+    Operand doubt;
     unsigned location_count;   /* one past the last temporary */
     LocationSet reads, writes; /* read before the list writes them; written if the guard holds */
 } TransferList;

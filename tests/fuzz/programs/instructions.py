@@ -103,6 +103,8 @@ VFP = (
     "vcmp{e|}.f32 S, {S|#0}; vmrs APSR_nzcv, fpscr",
     "vcmp{e|}.f64 W, {W|#0}; vmrs APSR_nzcv, fpscr",
     "vmrs? APSR_nzcv, fpscr",
+    "vmrs? R, fpscr",
+    "and r6, R, #{0x1f|0xf0000000|0x400000}; vmsr? fpscr, r6",
     "vcvt?.{f32.s32|f32.u32|s32.f32|u32.f32} S, S",
     "vcvtr?.{s32|u32}.f32 S, S",
     "vcvt?.{f32.s32|f32.u32|s32.f32|u32.f32} s1, s1, #<1:32:1>",

@@ -184,6 +184,8 @@ static bool run_transfers(Stepper *stepper, const Instruction *instruction, Effe
         if (!run_transfer(stepper, instruction, &list->items[i], values, effect))
             return false;
     }
+    if (value_of(values, list->doubt))
+        return false;
     for (unsigned i = 0; i < LOC_TEMPORARY; i++) {
         if (list->writes & LOCATION_BIT(i))
             effect->state.values[i] = values[i];

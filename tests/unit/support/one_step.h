@@ -28,6 +28,6 @@ uint32_t step_random_word(GRand *generator);
 typedef enum { STEP_SAME, STEP_DIFFERENT, STEP_NOT_COMPARABLE } StepOutcome;
 
 /* Leaves in *state what the transfers made of it, and describes any difference. An instruction
- * that accesses itself, or across the end of memory, cannot be compared. */
+ * that accesses itself, or across the end of memory, or is left to the CPU, cannot be compared. */
 StepOutcome stepper_compare(Stepper *stepper, const Instruction *instruction, StepState *state,
                             GString *difference);
