@@ -71,6 +71,20 @@ void float_pool_declare(const FloatPool *pool, GString *out)
             signals_type(pool->signals, EXCEPTION_BITS), i);
 }
 
+/* All that come straight from one unit are one input of a multiplexer. */
+static Signal operand_of(const FloatPool *pool, NodeId user, unsigned word)
+{
+    const Timetable *timetable = pool->timetable;
+    const Node *node = graph_node(timetable->graph, user);
+    const Node *operand = graph_node(timetable->graph, node->in[word]);
+    unsigned step = timetable->timings[user].issue;
+    Signal signal = signals_value(pool->signals, node->in[word], node->hyperblock, step);
+    if (op_has(operand->op, OPF_FLOAT | OPF_PART) && operand->hyperblock == node->hyperblock &&
+        timetable->timings[node->in[word]].step == step && signal.width.bits == WORD_BITS)
+        signal.name = float_pool_result(pool, node->in[word]);
+    return signal;
+}
+
 /* One word of the operands, or the mode if `word` is MAX_OPERANDS. */
 static const char *choose_input(const FloatPool *pool, const Instance *instance, unsigned word,
                                 AreaEstimate *area)
@@ -82,7 +96,7 @@ static const char *choose_input(const FloatPool *pool, const Instance *instance,
         const Node *node = graph_node(pool->timetable->graph, *id);
         unsigned step = pool->timetable->timings[*id].issue;
         Signal value = word < MAX_OPERANDS
-                           ? signals_value(signals, node->in[word], node->hyperblock, step)
+                           ? operand_of(pool, *id, word)
                            : (Signal){.constant = float_unit_mode(node_float_operation(node))};
         selector_offer(&selector, signals, signals_step(signals, node->hyperblock, step), value,
                        selector.bits);

@@ -6,10 +6,13 @@
 #include "translator/ir/fold.h"
 #include "translator/ir/simplify.h"
 
+/* A place since which nothing has been stored, so that the CPU can still take over there. Guards
+ * and rare exits go back to one, since each exit with a state of its own costs multiplexers. */
 typedef struct {
     CodeAddress address;
     NodeId *state;
-    NodeId failed; /* in this iteration, a guard has sent execution back to here */
+    NodeId failed; /* in this iteration, execution has been sent back to here */
+    double weight;
 } Checkpoint;
 
 typedef struct {
@@ -207,17 +210,37 @@ static void name_entry(Builder *builder, const Group *target, unsigned block, No
             graph_constant(builder->graph, *AT(target->entries, unsigned, way) == block);
 }
 
+/* An exit to a loop's own entry keeps all its further iterations in software. */
+static bool restarts_loop(const Builder *builder, const Checkpoint *checkpoint)
+{
+    return builder->region->is_loop && checkpoint->address == builder->region->entry;
+}
+
+static void leave_region(Builder *builder, unsigned from, unsigned way, Path path)
+{
+    const double rare = 0.02;
+    Graph *graph = builder->graph;
+    const Block *block = region_block(builder->region, from);
+    const Block *exit = region_block(builder->region, block->next[way]);
+    unsigned h = builder->group_of[from];
+    Checkpoint *checkpoint = builder->visits[from].checkpoint;
+    NodeId taken = fold_binary(graph, OP_AND, merge_reached(graph, path.from), path.taken);
+    if (checkpoint && !block_ends_work(exit) && !restarts_loop(builder, checkpoint) &&
+        block->next_weight[way] <= rare * AT(builder->groups, Group, h)->weight) {
+        checkpoint->failed = fold_binary(graph, OP_OR, checkpoint->failed, taken);
+        checkpoint->weight += block->next_weight[way];
+    } else {
+        add_exit(builder, h, taken, block->next_weight[way], exit->address, path.state);
+    }
+}
+
 static void leave(Builder *builder, unsigned from, unsigned way, Path path)
 {
     const Block *block = region_block(builder->region, from);
     unsigned to = block->next[way];
     if (region_block(builder->region, to)->end == BLOCK_EXIT) {
-        if (builder->leaves_at_header)
-            return;
-        NodeId taken = fold_binary(builder->graph, OP_AND, merge_reached(builder->graph, path.from),
-                                   path.taken);
-        add_exit(builder, builder->group_of[from], taken, block->next_weight[way],
-                 region_block(builder->region, to)->address, path.state);
+        if (!builder->leaves_at_header)
+            leave_region(builder, from, way, path);
     } else if (to > from && builder->group_of[to] == builder->group_of[from]) {
         arrive(&builder->visits[to], path, builder->visits[from].checkpoint);
     } else {
@@ -240,7 +263,7 @@ static NodeId run_steps(Builder *builder, const Block *block, Visit *visit)
             visit->checkpoint = own(builder, g_new(Checkpoint, 1));
             *visit->checkpoint =
                 (Checkpoint){statement_address(&step->statement),
-                             copy_state(builder, executor->state), graph_constant(graph, 0)};
+                             copy_state(builder, executor->state), graph_constant(graph, 0), 0};
             g_array_append_val(builder->checkpoints, visit->checkpoint);
         }
         NodeId reached = executor->reached;
@@ -255,7 +278,7 @@ static NodeId run_steps(Builder *builder, const Block *block, Visit *visit)
         /* The trace follows values through mus and slots, which folding cannot do yet. */
         executor->state[LOC_SP] = execute_stack_address(
             graph, GPOINTER_TO_INT(g_hash_table_lookup(builder->stack->sp_after, step)));
-        if (executor->has_stored)
+        if (executor->has_stored || restarts_loop(builder, visit->checkpoint))
             visit->checkpoint = NULL;
     }
     return passes;
@@ -348,8 +371,8 @@ static void build_hyperblock(Builder *builder, unsigned h)
         leave_at_header(builder, h);
     FOR_EACH (Checkpoint *, checkpoint, builder->checkpoints)
         if (!builder->leaves_at_header && !graph_is_constant(graph, (*checkpoint)->failed, 0))
-            add_exit(builder, h, (*checkpoint)->failed, 0, (*checkpoint)->address,
-                     (*checkpoint)->state);
+            add_exit(builder, h, (*checkpoint)->failed, (*checkpoint)->weight,
+                     (*checkpoint)->address, (*checkpoint)->state);
     g_array_set_size(builder->checkpoints, 0);
 }
 

@@ -29,7 +29,7 @@ void exits_number_by_weight(Exits *exits)
     const Region *region = exits->region;
     g_autoptr(GArray) blocks = ARRAY_OF(unsigned);
     for (unsigned b = 0; b < region->blocks->len; b++)
-        if (region_block(region, b)->end == BLOCK_EXIT)
+        if (region_block(region, b)->end == BLOCK_EXIT && block_ends_work(region_block(region, b)))
             g_array_append_val(blocks, b);
     g_array_sort_with_data(blocks, heavier_first, (void *)region);
     FOR_EACH (unsigned, b, blocks)

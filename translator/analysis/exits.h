@@ -22,7 +22,8 @@ Exits *exits_new(Graph *graph, const Region *region, const Stack *stack);
 void exits_free(Exits *exits);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exits, exits_free)
 
-/* Numbers the region's own exits, the likeliest first. Others get their numbers as they come. */
+/* Numbers the exits at which the region's work ends, the likeliest first. Others get their numbers
+ * as they come. */
 void exits_number_by_weight(Exits *exits);
 
 /* Adds a branch that lets the CPU go on at an address, in a state as execute.h lays it out. */

@@ -83,6 +83,12 @@ static inline unsigned block_successor_count(const Block *block)
     return block->end == BLOCK_GOTO ? 1 : 2;
 }
 
+/* Whether an exit is where the loop or the function ends. */
+static inline bool block_ends_work(const Block *exit)
+{
+    return exit->stop == STOP_LEAVES || exit->stop == STOP_RETURNS;
+}
+
 /* By the weights: the cycles and instructions that the CPU takes for all that the region runs, and
  * how often it runs the statement at an address. */
 double region_cycles(const Region *region);
