@@ -12,7 +12,7 @@ enum { CANDIDATES_SHOWN = 5 };
 typedef struct {
     char **regions, **excluded;
     char *regions_file, *target, *hints, *board, *call, *place, *place_data;
-    gboolean automatic, profile, ordered, always_offload;
+    gboolean automatic, profile, ordered, always_offload, shared_fpu;
 } Flags;
 
 static void flags_clear(Flags *flags)
@@ -55,6 +55,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Bare metal: where the added code goes", "ADDRESS"},
         {"place-data", 0, 0, G_OPTION_ARG_FILENAME, &flags->place_data,
          "Bare metal: where its data goes", "ADDRESS"},
+        {"shared-fpu", 0, 0, G_OPTION_ARG_NONE, &flags->shared_fpu,
+         "Give all regions one floating-point unit of each kind between them", NULL},
         {"ordered", 0, 0, G_OPTION_ARG_NONE, &flags->ordered,
          "Keep every token edge on, as a baseline", NULL},
         {"always-offload", 0, 0, G_OPTION_ARG_NONE, &flags->always_offload,
@@ -103,6 +105,7 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
                                   .excluded = flags->excluded,
                                   .target = is_veal ? HARDWARE_VEAL : HARDWARE_CIRCUIT,
                                   .ordered = flags->ordered,
+                                  .shared_fpu = flags->shared_fpu,
                                   .always_offload = flags->always_offload,
                                   .progress = show_progress};
     return read_hints(flags->hints, options, error) &&
@@ -167,7 +170,8 @@ static bool find_room(const char *board_name, AreaEstimate *room, GError **error
 {
     g_autoptr(Board) board = board_load(board_name, error);
     if (board)
-        *room = (AreaEstimate){board->room.luts, board->room.flip_flops, board->room.multipliers};
+        *room =
+            (AreaEstimate){board->room.luts, board->room.flip_flops, board->room.multipliers, 0};
     return board;
 }
 
@@ -180,6 +184,7 @@ static void note_plan(Chain *chain, const Flags *flags, const Translation *trans
         chain_plan(chain, "--exclude", *where);
     chain_plan_flag(chain, "--auto", flags->automatic);
     chain_plan_flag(chain, "--profile", flags->profile);
+    chain_plan_flag(chain, "--shared-fpu", flags->shared_fpu);
     chain_plan_flag(chain, "--ordered", flags->ordered);
     chain_plan_flag(chain, "--always-offload", flags->always_offload);
     chain_plan(chain, "--target", flags->target);

@@ -75,8 +75,6 @@ static ManifestRegion *describe(Manifest *manifest, Code *code, const Hardware *
     region->live = liveness_at(code, region->entry);
     region->stub = stub->stub;
     region->declined = stub->software;
-    region->luts = hardware->area.luts;
-    region->multipliers = hardware->area.multipliers;
     describe_code(hardware->analysis->region, region->code);
     for (unsigned number = 0; number < hardware->exits->len; number++) {
         const RegionExit *exit = AT(hardware->exits, RegionExit, number);
@@ -119,6 +117,7 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *reg
     add_range(manifest->runtime_data, rewritten->data_address, rewritten->data_bytes);
     manifest->mapping_start = rewritten->mapping_start;
     manifest->mapping_end = rewritten->mapping_end;
+    uint32_t counted_units = 0;
     for (unsigned i = 0; i < regions->len; i++) {
         const Hardware *hardware = regions->pdata[i];
         ManifestRegion *region =
@@ -127,6 +126,12 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *reg
                                 region_print(hardware->analysis->region));
         bundle_take_region_text(bundle, region->entry, "dependence.c",
                                 g_strdup(hardware->dependence_test));
+        /* A shared unit counts for the first region that uses it. */
+        AreaEstimate area = hardware->area;
+        area.shared_units &= ~counted_units;
+        counted_units |= area.shared_units;
+        region->luts = area_with_shared(area).luts;
+        region->multipliers = area_with_shared(area).multipliers;
         parts->describe(bundle, hardware, region);
     }
     return g_steal_pointer(&bundle);

@@ -78,6 +78,7 @@ static void build_candidates(const Search *search)
     HardwareOptions hardware_options = {.target = options->target,
                                         .platform = &search->program->platform,
                                         .ordered = options->ordered,
+                                        .shares_float_units = options->shared_fpu,
                                         .always_offload = options->always_offload,
                                         .room = &search->room,
                                         .hints = options->hints};

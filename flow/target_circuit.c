@@ -20,7 +20,8 @@ static void add_design(Bundle *bundle, const GPtrArray *circuits, RewriteOptions
                                                template->partials->pdata[e]};
         APPEND(regions, AcceleratorRegion,
                {hardware_entry(&circuit->hardware), template->text, partials, edges, edges,
-                template->stream_ports, template->divides, template->float_units > 0});
+                template->stream_ports, template->divides, template->float_units > 0,
+                template->area.shared_units});
     }
     g_autoptr(Design) design =
         accelerator_generate(AT(regions, AcceleratorRegion, 0), regions->len, &options->identity);

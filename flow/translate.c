@@ -118,6 +118,7 @@ static void warn_of_area(const GPtrArray *built, const Platform *platform, GPtrA
     AreaEstimate area = {0};
     for (unsigned i = 0; i < built->len; i++)
         area_add(&area, ((const Hardware *)built->pdata[i])->area);
+    area = area_with_shared(area);
     if (area.luts > platform->fabric.luts || area.multipliers > platform->fabric.multipliers)
         g_ptr_array_add(
             warnings,
@@ -145,6 +146,7 @@ static bool translate_named(const Program *program, Code *code, const RegionRequ
     HardwareOptions hardware_options = {.target = options->target,
                                         .platform = &program->platform,
                                         .ordered = options->ordered,
+                                        .shares_float_units = options->shared_fpu,
                                         .always_offload = options->always_offload,
                                         .hints = options->hints};
     g_autoptr(GPtrArray) built = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);

@@ -12,7 +12,7 @@ typedef struct {
     const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
     HardwareTarget target;
     VealHints hints;
-    bool ordered, always_offload;
+    bool ordered, always_offload, shared_fpu;
     const AreaEstimate *room; /* for --auto to fill; NULL for the platform's fabric */
     Placement placement;
     void (*progress)(const char *text);

@@ -16,7 +16,8 @@ typedef struct {
     bool always_offload;      /* leave out the run-time cost check */
     const AreaEstimate *room; /* a larger circuit is refused; or NULL */
     VealHints hints;
-    unsigned float_units; /* of each kind in a circuit, at most; 0 for no limit */
+    unsigned float_units;    /* of each kind in a circuit, at most; 0 for no limit */
+    bool shares_float_units; /* with other circuits: one of each kind */
 } HardwareOptions;
 
 /* Core cycles, for all the runs that the region's weights count. Cache misses are the same either

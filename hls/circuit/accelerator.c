@@ -1,8 +1,8 @@
-/* The top module only wires things up: one shell, and for each region its clock, its configuration
- * cells and its template. The identity is a hash of all the other files and of that wiring. */
+/* The top module only wires things up: one shell, the floating-point units that regions share, and
+ * for each region its clock, its configuration cells and its template. The identity is a hash of
+ * all the other files and of that wiring. */
 #include "hls/circuit/accelerator.h"
 
-#include "hls/float_units.h"
 #include "runtime/accelerator.h"
 
 typedef struct {
@@ -99,20 +99,35 @@ static void emit_edges(GString *out, const AcceleratorRegion *regions, unsigned 
                            count_edges(regions, index), region->edge_count, name);
 }
 
-static void emit_clock(GString *out, uint32_t name, unsigned index)
+static void emit_clock(GString *out, const AcceleratorRegion *region, unsigned index)
 {
+    uint32_t name = address_of_bytes(region->entry);
+    g_autoptr(GString) results = g_string_new(NULL);
+    g_autoptr(GString) sampled = g_string_new(NULL);
+    unsigned bits = 32;
+    for (FloatKinds rest = region->shared_units; rest; rest &= rest - 1) {
+        const FloatUnit *unit = float_first_unit(rest);
+        const char *shared = float_shared_name(unit);
+        g_string_append_printf(out, "  logic [%u:0] %s_from_%x;\n  logic [%u:0] %s_to_%x;\n",
+                               float_operands_bits(unit) - 1, shared, name,
+                               float_results_bits(unit) - 1, shared, name);
+        g_string_append_printf(results, ", %s_results", shared);
+        g_string_append_printf(sampled, ", %s_to_%x", shared, name);
+        bits += float_results_bits(unit);
+    }
     g_string_append_printf(out,
                            "  logic clk_%x;\n"
                            "  logic [31:0] enabled_%x;\n"
                            "  shell_pkg::to_region_t to_%x;\n"
-                           "  shell_clock #(.WIDTH($bits(to_regions) + 32)) clock_%x (\n"
+                           "  shell_clock #(.WIDTH($bits(to_regions) + %u)) clock_%x (\n"
                            "    .clk_i,\n"
                            "    .wake_i(to_regions.rst || advance[%u]),\n"
-                           "    .data_i({to_regions, edges_%x}),\n"
+                           "    .data_i({to_regions, edges_%x%s}),\n"
                            "    .clk_o(clk_%x),\n"
-                           "    .data_o({to_%x, enabled_%x})\n"
+                           "    .data_o({to_%x, enabled_%x%s})\n"
                            "  );\n",
-                           name, name, name, name, index, name, name, name, name);
+                           name, name, name, bits, name, index, name, results->str, name, name,
+                           name, sampled->str);
 }
 
 static void emit_region(GString *out, const AcceleratorRegion *regions, unsigned index)
@@ -121,7 +136,7 @@ static void emit_region(GString *out, const AcceleratorRegion *regions, unsigned
     g_string_append_printf(out, "\n  // Region %u, at 0x%x.\n", index, name);
     g_string_append_printf(out, "  shell_pkg::from_region_t from_%x;\n", name);
     emit_edges(out, regions, index);
-    emit_clock(out, name, index);
+    emit_clock(out, &regions[index], index);
     g_string_append_printf(out,
                            "  region_%x at_%x (\n"
                            "    .clk_i(clk_%x),\n"
@@ -135,7 +150,46 @@ static void emit_region(GString *out, const AcceleratorRegion *regions, unsigned
     for (unsigned i = 0; i < G_N_ELEMENTS(REGION_OUTPUTS); i++)
         g_string_append_printf(out, ",\n    .%s_o(from_%x.%s)", REGION_OUTPUTS[i], name,
                                REGION_OUTPUTS[i]);
+    for (FloatKinds rest = regions[index].shared_units; rest; rest &= rest - 1) {
+        const char *shared = float_shared_name(float_first_unit(rest));
+        g_string_append_printf(out, ",\n    .%s_operands(%s_from_%x),\n    .%s_results(%s_to_%x)",
+                               shared, shared, name, shared, shared, name);
+    }
     g_string_append(out, "\n  );\n");
+}
+
+static void declare_shared_unit(GString *out, const FloatUnit *unit)
+{
+    const char *name = float_shared_name(unit);
+    g_string_append_printf(out, "  logic [%u:0] %s_operands;\n  logic [%u:0] %s_results;\n",
+                           float_operands_bits(unit) - 1, name, float_results_bits(unit) - 1, name);
+}
+
+/* It steps with whichever of its users is running. */
+static void emit_shared_unit(GString *out, const AcceleratorRegion *regions, unsigned count,
+                             FloatKinds kind)
+{
+    const char *name = float_shared_name(float_first_unit(kind));
+    g_autoptr(GString) operands = g_string_new(NULL);
+    g_autoptr(GString) steps = g_string_new(NULL);
+    for (unsigned i = 0; i < count; i++) {
+        if (!(regions[i].shared_units & kind))
+            continue;
+        g_string_append_printf(operands, "%s%s_from_%x", operands->len ? "\n      | " : "", name,
+                               address_of_bytes(regions[i].entry));
+        g_string_append_printf(steps, "%sadvance[%u]", steps->len ? " || " : "", i);
+    }
+    g_string_append_printf(
+        out,
+        "\n  wire %s_step = %s;\n"
+        "  logic %s_clk, %s_unused;\n"
+        "  shell_clock %s_clock (\n"
+        "    .clk_i, .wake_i(%s_step), .data_i(1'b0), .clk_o(%s_clk), .data_o(%s_unused)\n"
+        "  );\n"
+        "  assign %s_operands = %s;\n",
+        name, steps->str, name, name, name, name, name, name, name, operands->str);
+    g_autofree char *timing = g_strdup_printf(".clk_i(%s_clk), .advance_i(%s_step)", name, name);
+    float_instance_print(float_first_unit(kind), name, true, timing, out);
 }
 
 static void emit_shell(GString *out, const AcceleratorRegion *regions, unsigned count,
@@ -172,8 +226,15 @@ static char *top_module(const AcceleratorRegion *regions, unsigned count, uint32
 {
     GString *out = g_string_new(NULL);
     emit_header(out, count, count_edges(regions, count));
+    FloatKinds shared = 0;
+    for (unsigned i = 0; i < count; i++)
+        shared |= regions[i].shared_units;
+    for (FloatKinds rest = shared; rest; rest &= rest - 1)
+        declare_shared_unit(out, float_first_unit(rest));
     for (unsigned i = 0; i < count; i++)
         emit_region(out, regions, i);
+    for (FloatKinds rest = shared; rest; rest &= rest - 1)
+        emit_shared_unit(out, regions, count, rest & -rest);
     emit_shell(out, regions, count, identity);
     g_string_append(out, "endmodule\n");
     return g_string_free(out, FALSE);

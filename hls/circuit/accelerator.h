@@ -3,6 +3,7 @@
 
 #include "common/address.h"
 #include "common/design.h"
+#include "hls/circuit/float_instance.h"
 
 typedef struct {
     const char *name; /* "c0_c2", for module region_8400_c0_c2 */
@@ -17,6 +18,7 @@ typedef struct {
     unsigned edge_count;   /* at most 32; the higher bits of edges_i are 0 */
     unsigned stream_ports; /* bit n: it may raise stream_o[n] */
     bool divides, has_float_units;
+    FloatKinds shared_units; /* its template has ports for these */
 } AcceleratorRegion;
 
 /* The registers number the regions in the order given; there are 1 to ACCELERATOR_MAX_REGIONS.

@@ -44,15 +44,18 @@ static void schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
                      const HardwareOptions *options)
 {
     const Analysis *analysis = circuit->hardware.analysis;
-    ScheduleLimits limits = {period_of(options->platform), options->float_units};
     g_autofree unsigned *groups =
         grouping_choose(analysis->region, GROUP_FOR_SPEED, nesting->flattened);
     unschedule(circuit);
     Graph *graph = circuit->graph = dataflow_build(analysis, groups, &circuit->hardware.exits);
     reuse_loads_within_iterations(graph, analysis);
-    nesting->interleaved = nesting->interleaved && interleave_nests(graph, analysis);
+    nesting->interleaved =
+        nesting->interleaved &&
+        interleave_nests(graph, analysis, float_plan(graph, 0, options->shares_float_units));
     reuse_loads_across_iterations(graph, analysis);
     graph_place(graph);
+    ScheduleLimits limits = {period_of(options->platform),
+                             float_plan(graph, options->float_units, options->shares_float_units)};
     circuit->ordering = ordering_apply(graph, analysis, limits, options->ordered);
 
     EntryTest test = entry_test_of(circuit);
@@ -126,7 +129,7 @@ static bool is_small_enough(const Circuit *circuit, const HardwareOptions *optio
     const Region *region = circuit->hardware.analysis->region;
     Template *template =
         template_print(circuit->timetable, circuit->ordering->edges, region->code, region->entry);
-    AreaEstimate area = template->area;
+    AreaEstimate area = area_with_shared(template->area);
     template_free(template);
     return area_share(area, *options->room) <= 1 ||
            fail(error, "[too-large] it would take an estimated %s, %s and %s",

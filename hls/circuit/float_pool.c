@@ -1,14 +1,15 @@
 #include "hls/circuit/float_pool.h"
 
 #include "hls/circuit/selector.h"
-#include "hls/float_units.h"
 
-enum { WORD_BITS = 32, EXCEPTION_BITS = 5 };
+enum { WORD_BITS = 32 };
 
 typedef struct {
     const FloatUnit *unit;
+    FloatKinds kind;
     unsigned index; /* among those of its kind */
-    GArray *users;  /* NodeId */
+    const char *name;
+    GArray *users; /* NodeId */
 } Instance;
 
 struct FloatPool {
@@ -18,12 +19,22 @@ struct FloatPool {
     unsigned *instance_of; /* by node */
 };
 
-static unsigned find_instance(GArray *instances, const FloatUnit *unit, unsigned index)
+static const FloatPlan *plan_of(const FloatPool *pool)
 {
+    return &pool->timetable->limits.floats;
+}
+
+static unsigned find_instance(const FloatPool *pool, FloatOperation operation, unsigned index)
+{
+    GArray *instances = pool->instances;
+    const FloatUnit *unit = float_unit(operation);
     for (unsigned i = 0; i < instances->len; i++)
         if (AT(instances, Instance, i)->unit == unit && AT(instances, Instance, i)->index == index)
             return i;
-    APPEND(instances, Instance, {unit, index, ARRAY_OF(NodeId)});
+    const char *name = plan_of(pool)->is_shared
+                           ? float_shared_name(unit)
+                           : signals_text(pool->signals, "f%u", instances->len);
+    APPEND(instances, Instance, {unit, float_kind_of(operation), index, name, ARRAY_OF(NodeId)});
     return instances->len - 1;
 }
 
@@ -37,8 +48,8 @@ FloatPool *float_pool_new(Signals *signals, const Timetable *timetable)
         const Node *node = graph_node(graph, id);
         if (!op_has(node->op, OPF_FLOAT) || node->hyperblock == NO_VERTEX)
             continue;
-        pool->instance_of[id] = find_instance(
-            pool->instances, float_unit(node_float_operation(node)), timetable->timings[id].unit);
+        pool->instance_of[id] =
+            find_instance(pool, node_float_operation(node), timetable->timings[id].unit);
         g_array_append_val(AT(pool->instances, Instance, pool->instance_of[id])->users, id);
     }
     return pool;
@@ -56,19 +67,32 @@ void float_pool_free(FloatPool *pool)
 const char *float_pool_result(const FloatPool *pool, NodeId id)
 {
     const Node *node = graph_node(pool->timetable->graph, id);
-    unsigned number = pool->instance_of[op_has(node->op, OPF_PART) ? node->in[0] : id];
-    return signals_text(pool->signals, "f%u_%s[%u+:%u]", number,
-                        node->op == OP_RAISED ? "exceptions" : "result",
-                        node->op == OP_HIGH ? WORD_BITS : 0, pool->timetable->widths[id].bits);
+    const Instance *instance = AT(pool->instances, Instance,
+                                  pool->instance_of[op_has(node->op, OPF_PART) ? node->in[0] : id]);
+    unsigned lowest = node->op == OP_HIGH ? WORD_BITS : 0;
+    return signals_text(pool->signals, "%s_results[%u+:%u]", instance->name,
+                        node->op == OP_RAISED ? instance->unit->result_bits : lowest,
+                        pool->timetable->widths[id].bits);
+}
+
+void float_pool_ports(const FloatPool *pool, GString *out)
+{
+    FOR_EACH (Instance, instance, pool->instances)
+        if (plan_of(pool)->is_shared)
+            g_string_append_printf(out,
+                                   "  output logic [%3u:0] %s_operands,\n"
+                                   "  input  logic [%3u:0] %s_results,\n",
+                                   float_operands_bits(instance->unit) - 1, instance->name,
+                                   float_results_bits(instance->unit) - 1, instance->name);
 }
 
 void float_pool_declare(const FloatPool *pool, GString *out)
 {
-    for (unsigned i = 0; i < pool->instances->len; i++)
-        g_string_append_printf(
-            out, "  %sf%u_result;\n  %sf%u_exceptions;\n",
-            signals_type(pool->signals, AT(pool->instances, Instance, i)->unit->result_bits), i,
-            signals_type(pool->signals, EXCEPTION_BITS), i);
+    FOR_EACH (Instance, instance, pool->instances)
+        if (!plan_of(pool)->is_shared)
+            g_string_append_printf(out, "  logic [%u:0] %s_operands;\n  logic [%u:0] %s_results;\n",
+                                   float_operands_bits(instance->unit) - 1, instance->name,
+                                   float_results_bits(instance->unit) - 1, instance->name);
 }
 
 /* All that come straight from one unit are one input of a multiplexer. */
@@ -101,23 +125,24 @@ static const char *choose_input(const FloatPool *pool, const Instance *instance,
         selector_offer(&selector, signals, signals_step(signals, node->hyperblock, step), value,
                        selector.bits);
     }
-    area->luts += selector_luts(&selector, false);
-    return selector_value_if_any(&selector, signals, "        ");
+    /* The regions' operands for a shared unit are or-ed together. */
+    bool zero_if_none = plan_of(pool)->is_shared;
+    area->luts += selector_luts(&selector, zero_if_none);
+    return (zero_if_none ? selector_value : selector_value_if_any)(&selector, signals, "      ");
 }
 
-static void print_inputs(const FloatPool *pool, const Instance *instance, AreaEstimate *area,
-                         GString *out)
+static void print_operands(const FloatPool *pool, const Instance *instance, AreaEstimate *area,
+                           GString *out)
 {
     const FloatUnit *unit = instance->unit;
-    for (unsigned operand = 0; operand < unit->operands; operand++) {
-        g_string_append_printf(out, "    .%c_i({", 'a' + operand);
-        if (unit->operand_bits > WORD_BITS)
-            g_string_append_printf(out, "%s,\n      ",
-                                   choose_input(pool, instance, 2 * operand + 1, area));
-        g_string_append_printf(out, "%s}),\n", choose_input(pool, instance, 2 * operand, area));
-    }
+    unsigned words = unit->operand_bits / WORD_BITS;
+    for (unsigned i = 0; i < unit->operands * words; i++)
+        g_string_append_printf(out, "  assign %s_operands[%u+:%d] = %s;\n", instance->name,
+                               i * WORD_BITS, WORD_BITS,
+                               choose_input(pool, instance, words == 2 ? i : 2 * i, area));
     if (unit->mode_bits)
-        g_string_append_printf(out, "    .mode_i(%s),\n",
+        g_string_append_printf(out, "  assign %s_operands[%u+:%u] = %s;\n", instance->name,
+                               unit->operands * unit->operand_bits, unit->mode_bits,
                                choose_input(pool, instance, MAX_OPERANDS, area));
 }
 
@@ -126,16 +151,16 @@ AreaEstimate float_pool_print(const FloatPool *pool, GString *out)
     AreaEstimate area = {0};
     if (pool->instances->len)
         g_string_append(out, "\n  // ---- Floating-point units ----\n");
-    for (unsigned i = 0; i < pool->instances->len; i++) {
-        const Instance *instance = AT(pool->instances, Instance, i);
-        const FloatUnit *unit = instance->unit;
-        g_string_append_printf(out, "  %s #(%s) f%u (\n", unit->module, unit->parameters, i);
-        print_inputs(pool, instance, &area, out);
-        g_string_append_printf(
-            out,
-            "    .clk_i, .advance_i, .result_o(f%u_result), .exceptions_o(f%u_exceptions)\n  );\n",
-            i, i);
-        area_add(&area, (AreaEstimate){unit->luts, unit->flip_flops, unit->multipliers});
+    FOR_EACH (Instance, instance, pool->instances) {
+        bool is_registered = plan_of(pool)->registered & instance->kind;
+        print_operands(pool, instance, &area, out);
+        if (plan_of(pool)->is_shared) {
+            area.shared_units |= instance->kind;
+            continue;
+        }
+        float_instance_print(instance->unit, instance->name, is_registered, ".clk_i, .advance_i",
+                             out);
+        area_add(&area, float_instance_area(instance->unit, is_registered));
     }
     return area;
 }

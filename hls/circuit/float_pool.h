@@ -14,6 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FloatPool, float_pool_free)
 /* The value of a node of OPF_FLOAT or OPF_PART, in the step in which it appears. */
 const char *float_pool_result(const FloatPool *pool, NodeId id);
 
+/* Shared units are reached through ports, and the region's own through wires. */
+void float_pool_ports(const FloatPool *pool, GString *out);
 void float_pool_declare(const FloatPool *pool, GString *out);
 
 /* The units, with the multiplexers of their operands. */

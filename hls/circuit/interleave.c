@@ -210,12 +210,12 @@ static void weave(Graph *graph, const Nest *nest)
     nest->back->weight /= nest->lanes;
 }
 
-bool interleave_nests(Graph *graph, const Analysis *analysis)
+bool interleave_nests(Graph *graph, const Analysis *analysis, FloatPlan floats)
 {
     bool has_changed = false;
     for (unsigned h = 0; h < graph->hyperblocks->len; h++) {
         Nest nest;
-        if (!nest_find(graph, analysis, h, &nest))
+        if (!nest_find(graph, analysis, &floats, h, &nest))
             continue;
         weave(graph, &nest);
         nest_clear(&nest);

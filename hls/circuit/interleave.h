@@ -13,6 +13,7 @@
  * Returns true if the graph changed. */
 #pragma once
 
+#include "hls/circuit/float_plan.h"
 #include "translator/analysis/analysis.h"
 
-bool interleave_nests(Graph *graph, const Analysis *analysis);
+bool interleave_nests(Graph *graph, const Analysis *analysis, FloatPlan floats);

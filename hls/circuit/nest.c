@@ -1,7 +1,6 @@
 #include "hls/circuit/nest.h"
 
 #include "hls/circuit/operators.h"
-#include "hls/float_units.h"
 #include "translator/analysis/induction.h"
 #include "translator/analysis/sharing.h"
 
@@ -38,7 +37,8 @@ static bool find_ring(const Graph *graph, unsigned inner, Nest *nest)
 
 /* The longest latency from a mu to a value, or -1 if there is no path. `found` holds that plus 2.
  */
-static int latency_from(const Graph *graph, NodeId mu, NodeId id, int *found)
+static int latency_from(const Graph *graph, const FloatPlan *floats, NodeId mu, NodeId id,
+                        int *found)
 {
     const Node *node = graph_node(graph, id);
     if (id == mu || !node_floats(node))
@@ -46,23 +46,23 @@ static int latency_from(const Graph *graph, NodeId mu, NodeId id, int *found)
     if (!found[id]) {
         int longest = -1;
         for (unsigned i = 0; i < op_arity(node->op); i++) {
-            int latency = latency_from(graph, mu, node->in[i], found);
+            int latency = latency_from(graph, floats, mu, node->in[i], found);
             longest = MAX(longest, latency);
         }
         if (longest >= 0 && op_has(node->op, OPF_FLOAT))
-            longest += (int)float_unit(node_float_operation(node))->latency;
+            longest += (int)float_plan_latency(floats, node);
         found[id] = longest + 2;
     }
     return found[id] - 2;
 }
 
 /* As many as the recurrence leaves steps for, and the ports can feed. */
-static unsigned count_lanes(const Graph *graph, const Nest *nest)
+static unsigned count_lanes(const Graph *graph, const FloatPlan *floats, const Nest *nest)
 {
     int interval = 1;
     FOR_EACH (Eta, eta, nest->back->etas) {
         g_autofree int *found = g_new0(int, graph->node_count);
-        int latency = latency_from(graph, eta->mu, eta->value, found);
+        int latency = latency_from(graph, floats, eta->mu, eta->value, found);
         interval = MAX(interval, latency + 1);
     }
     unsigned loads = MAX(graph_hyperblock(graph, nest->inner)->effects->len, 1);
@@ -187,11 +187,12 @@ static void settle_running_pointers(Graph *graph, const Nest *nest)
     }
 }
 
-bool nest_find(Graph *graph, const Analysis *analysis, unsigned inner, Nest *nest)
+bool nest_find(Graph *graph, const Analysis *analysis, const FloatPlan *floats, unsigned inner,
+               Nest *nest)
 {
     if (!find_ring(graph, inner, nest) || !only_loads_arrays(graph, analysis, inner))
         return false;
-    nest->lanes = count_lanes(graph, nest);
+    nest->lanes = count_lanes(graph, floats, nest);
     if (nest->lanes < 2 || is_steered_by_memory(graph, nest))
         return false;
     nest->gatherers = ARRAY_OF(NodeId);

@@ -1,6 +1,7 @@
 /* Finds the nests that interleave.h can work on. */
 #pragma once
 
+#include "hls/circuit/float_plan.h"
 #include "translator/analysis/analysis.h"
 
 /* Three hyperblocks in a ring: head, inner loop, tail. The head and the tail may have other ways in
@@ -14,7 +15,8 @@ typedef struct {
 } Nest;
 
 /* False, with nothing to clear, if the hyperblock is not the inner loop of such a nest. */
-bool nest_find(Graph *graph, const Analysis *analysis, unsigned inner, Nest *nest);
+bool nest_find(Graph *graph, const Analysis *analysis, const FloatPlan *floats, unsigned inner,
+               Nest *nest);
 void nest_clear(Nest *nest);
 
 bool nest_gathers(const Nest *nest, NodeId mu);

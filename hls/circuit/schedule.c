@@ -1,7 +1,5 @@
 #include "hls/circuit/schedule.h"
 
-#include "hls/float_units.h"
-
 #include <string.h>
 
 /* An attempt is a list schedule, made again with later lower bounds for as long as it breaks a
@@ -85,16 +83,19 @@ static int lead_time(const Scheduler *scheduler, NodeId id, unsigned operand)
     if (op_has(node->op, OPF_ACCESS) && operand == IN_ADDRESS)
         return DELAY_REQUEST;
     if (op_has(node->op, OPF_FLOAT))
-        return DELAY_FLOAT_OPERAND;
+        return scheduler->problem->limits.floats.registered &
+                       float_kind_of(node_float_operation(node))
+                   ? DELAY_REQUEST
+                   : DELAY_FLOAT_OPERAND;
     if (!op_has(node->op, OPF_COMPUTES) || operator_divides(node->op))
         return kind == 'p' ? DELAY_CONTROL : DELAY_DATA;
     return (int)scheduler->delays[id];
 }
 
-static unsigned latency_of(const Node *node)
+static unsigned latency_of(const Scheduler *scheduler, const Node *node)
 {
     if (op_has(node->op, OPF_FLOAT))
-        return float_unit(node_float_operation(node))->latency;
+        return float_plan_latency(&scheduler->problem->limits.floats, node);
     if (operator_divides(node->op))
         return DIVIDE_LATENCY;
     return node->op == OP_LOAD ? LOAD_LATENCY : 0;
@@ -118,7 +119,7 @@ static void sort_by_height(Scheduler *scheduler)
     for (unsigned n = scheduler->nodes->len; n-- > 0;) {
         NodeId id = *AT(scheduler->nodes, NodeId, n);
         const Node *node = graph_node(graph, id);
-        heights[id] += latency_of(node) * period;
+        heights[id] += latency_of(scheduler, node) * period;
         for (unsigned i = 0; i < op_arity(node->op); i++) {
             int lead = lead_time(scheduler, id, i);
             if (lead >= 0)
@@ -278,16 +279,18 @@ static void place_node(Scheduler *scheduler, NodeId id)
     reserve_unit(scheduler, id, &timing);
 
     unsigned settled = 0;
-    if (latency_of(node))
-        settled = op_has(node->op, OPF_FLOAT) ? DELAY_FLOAT_RESULT : DELAY_RESPONSE;
-    for (unsigned i = 0; !latency_of(node) && i < op_arity(node->op); i++) {
+    if (latency_of(scheduler, node))
+        settled = op_has(node->op, OPF_FLOAT) && !scheduler->problem->limits.floats.is_shared
+                      ? DELAY_FLOAT_RESULT
+                      : DELAY_RESPONSE;
+    for (unsigned i = 0; !latency_of(scheduler, node) && i < op_arity(node->op); i++) {
         const Timing *operand = &timings[node->in[i]];
         if (op_has(node->op, OPF_COMPUTES) &&
             graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
             operand->step == timing.issue)
             settled = MAX(settled, operand->settled);
     }
-    timing.step = timing.issue + latency_of(node);
+    timing.step = timing.issue + latency_of(scheduler, node);
     timing.settled = settled + scheduler->delays[id];
     timings[id] = timing;
 }
@@ -400,7 +403,7 @@ static unsigned port_bound(const Scheduler *scheduler)
 
 static unsigned float_bound(const Scheduler *scheduler)
 {
-    unsigned units = scheduler->problem->limits.float_units;
+    unsigned units = scheduler->problem->limits.floats.most_units;
     unsigned bound = 1;
     FOR_EACH (Pool, pool, scheduler->pools)
         bound = units ? MAX(bound, divide_up(pool->users, units)) : 1;
@@ -446,7 +449,7 @@ char *schedule_limit(const ScheduleProblem *problem, Pace pace)
         return g_strdup_printf("%u divisions on one divider", scheduler.divisions);
     if (pace.interval == float_bound(&scheduler))
         return g_strdup_printf("its floating-point units, %u of each kind",
-                               problem->limits.float_units);
+                               problem->limits.floats.most_units);
 
     scheduler.keeps_order = false;
     if (!attempt(&scheduler, pace.interval - 1))

@@ -11,6 +11,7 @@
  */
 #pragma once
 
+#include "hls/circuit/float_plan.h"
 #include "hls/circuit/operators.h"
 #include "translator/ir/tokens.h"
 
@@ -29,8 +30,8 @@ typedef struct {
 } Pace;
 
 typedef struct {
-    unsigned period;      /* the delay that fits in one step */
-    unsigned float_units; /* of each kind, at most; 0 for as many as the interval needs */
+    unsigned period; /* the delay that fits in one step */
+    FloatPlan floats;
 } ScheduleLimits;
 
 typedef struct {

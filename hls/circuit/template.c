@@ -174,8 +174,10 @@ Template *template_print(const Timetable *timetable, const GArray *edges, Code *
                            "// computes it, and v12_q1, v12_q2 ... hold it for later steps.\n"
                            "// verilator lint_off DECLFILENAME\n"
                            "// verilator lint_off UNUSEDSIGNAL\n"
-                           "module %s (\n%s);\n",
-                           address_of_bytes(entry), module, ports);
+                           "module %s (\n",
+                           address_of_bytes(entry), module);
+    float_pool_ports(floats, out);
+    g_string_append_printf(out, "%s);\n", ports);
     print_body(&printer, template, out);
     g_string_append(out, "endmodule\n");
 

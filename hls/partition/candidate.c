@@ -68,15 +68,22 @@ static Hardware *build_variant(Code *code, const RegionRequest *request,
     return hardware && pays(hardware, error) ? g_steal_pointer(&hardware) : NULL;
 }
 
-/* Halves the floating-point units again and again, for variants that are slower but smaller. */
+static void add_variant(Code *code, const RegionRequest *request, const HardwareOptions *options,
+                        GPtrArray *variants)
+{
+    g_autoptr(Hardware) hardware = hardware_new(code, request, options, NULL);
+    if (hardware && pays(hardware, NULL))
+        g_ptr_array_add(variants, g_steal_pointer(&hardware));
+}
+
+/* With half the floating-point units, and half again, and at last with none of its own. */
 static void add_leaner_variants(Code *code, const RegionRequest *request, HardwareOptions options,
                                 unsigned units, GPtrArray *variants)
 {
-    for (options.float_units = units / 2; options.float_units > 0; options.float_units /= 2) {
-        g_autoptr(Hardware) hardware = hardware_new(code, request, &options, NULL);
-        if (hardware && pays(hardware, NULL))
-            g_ptr_array_add(variants, g_steal_pointer(&hardware));
-    }
+    for (options.float_units = units / 2; options.float_units > 1; options.float_units /= 2)
+        add_variant(code, request, &options, variants);
+    options.shares_float_units = true;
+    add_variant(code, request, &options, variants);
 }
 
 void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *options)
@@ -92,7 +99,8 @@ void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *op
         if (!hardware)
             continue;
         g_ptr_array_add(variants, hardware);
-        add_leaner_variants(code, &request, *options, hardware->float_units, variants);
+        if (hardware->float_units && !options->shares_float_units)
+            add_leaner_variants(code, &request, *options, hardware->float_units, variants);
     }
     if (variants->len)
         candidate->variants = g_steal_pointer(&variants);

@@ -71,6 +71,7 @@ static double settle(const Knapsack *knapsack, Choice choice)
 {
     g_autofree double *taken = g_new0(double, knapsack->candidates->len);
     double profit = 0;
+    uint32_t shared_units = 0;
     for (unsigned c = 0; c < knapsack->candidates->len; c++) {
         const Item *item = choice[c];
         if (!item)
@@ -82,10 +83,11 @@ static double settle(const Knapsack *knapsack, Choice choice)
             continue;
         }
         profit += earned;
+        shared_units |= item->hardware->area.shared_units;
         FOR_EACH (Overlap, overlap, item->overlaps)
             taken[overlap->candidate] += outside * overlap->share;
     }
-    return profit;
+    return profit - knapsack->price * area_share(area_of_shared(shared_units), knapsack->room);
 }
 
 static bool fits(const Knapsack *knapsack, Choice choice)
@@ -97,7 +99,8 @@ static bool fits(const Knapsack *knapsack, Choice choice)
             area_add(&sum, choice[c]->hardware->area);
         count += choice[c] != NULL;
     }
-    return area_share(sum, knapsack->room) <= 1 && count <= ACCELERATOR_MAX_REGIONS;
+    return area_share(area_with_shared(sum), knapsack->room) <= 1 &&
+           count <= ACCELERATOR_MAX_REGIONS;
 }
 
 /* A function that begins with a loop is two candidates, and has room for one patch. */

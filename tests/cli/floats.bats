@@ -56,6 +56,20 @@ operators() {
     [[ $(grep -c '^  fpu_add ' template.sv) == 1 && $(grep -c '^  fpu_multiply ' template.sv) == 1 ]]
 }
 
+@test "regions can share one unit of each kind" {
+    translate_regions "$BATS_FILE_TMPDIR/$VFP.elf" loop_{filter,saxpy,triangle} --shared-fpu \
+        --always-offload --quiet -o shared.binhls
+    [[ $(cat shared.binhls/rtl/accelerator.sv shared.binhls/regions/*/template.sv |
+        grep -c '^  fpu_add ') == 1 ]]
+    passes_lint shared.binhls
+    case_holds shared.binhls interleaved filter triangle
+    case_holds shared.binhls modes saxpy
+}
+
+@test "a loop may save and restore FPSCR, and leaves when it changes the mode" {
+    check_case environment holding
+}
+
 @test "a wrapper with a special case is not taken for the routine that it calls" {
     check_case impostors impostors
 }

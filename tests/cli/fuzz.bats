@@ -14,6 +14,11 @@ fuzz() {
     fuzz 120-219 --engine interpreter --min-offloaded 90
 }
 
+@test "programs with floating point keep their results and their exceptions" {
+    fuzz 20-29 --floats --min-offloaded 90
+    fuzz 40-99 --floats --engine interpreter --min-offloaded 90
+}
+
 @test "programs keep their results under --auto" {
     fuzz 60-69 --min-offloaded 20 \
         --rewrite '{binhls} translate {program} -o {bundle} --auto --exclude run_program -- train often'

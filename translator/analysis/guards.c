@@ -313,6 +313,36 @@ static void peel(Graph *graph, Range *range)
     }
 }
 
+/* The same test as may_touch_slots, for a circuit: one wide subtraction finds the offset from sp,
+ * and the windows look only at its low bits. */
+static NodeId touches_slots(const Guards *guards, Graph *graph, const Range *range, bool stores)
+{
+    int64_t from = (int32_t)range->from;
+    int64_t to = from + (range->to - range->from);
+    int64_t reach = 0;
+    FOR_EACH (Slot, window, guards->stack->windows)
+        reach = MAX(reach, MAX(llabs(window->span.start - to), llabs(window->span.end - from)));
+    if (reach > INT32_MAX / 2)
+        return may_touch_slots(guards, graph, range, stores);
+
+    unsigned bits = bits_length((uint32_t)reach) + 1;
+    NodeId offset = fold_binary(graph, OP_SUB, range->base, execute_stack_address(graph, 0));
+    NodeId touches = graph_constant(graph, 0);
+    FOR_EACH (Slot, window, guards->stack->windows) {
+        int64_t first = window->span.start - to + 1;
+        NodeId into = fold_with(graph, OP_AND, fold_with(graph, OP_SUB, offset, (uint32_t)first),
+                                bits_low_mask(bits));
+        if (stores || window->is_written)
+            touches = fold_binary(
+                graph, OP_OR, touches,
+                fold_with(graph, OP_ULT, into, (uint32_t)(window->span.end - from - first)));
+    }
+    NodeId above = fold_with(graph, OP_SAR, offset, bits - 1);
+    NodeId is_near = fold_binary(graph, OP_OR, fold_with(graph, OP_EQ, above, 0),
+                                 fold_with(graph, OP_EQ, above, UINT32_MAX));
+    return fold_binary(graph, OP_AND, is_near, touches);
+}
+
 NodeId guards_violation(const Guards *guards, Graph *graph, unsigned site, NodeId address)
 {
     const SiteGuard *guard = &guards->sites[site];
@@ -322,7 +352,7 @@ NodeId guards_violation(const Guards *guards, Graph *graph, unsigned site, NodeI
     Range range = range_fixed(graph, address, (uint32_t)guard->from, (uint32_t)guard->to);
     peel(graph, &range);
     if (guard->checks_slots)
-        violation = may_touch_slots(guards, graph, &range, guard->for_stores);
+        violation = touches_slots(guards, graph, &range, guard->for_stores);
     if (guard->checks_memory)
         violation = fold_binary(graph, OP_OR, violation,
                                 may_leave_memory(guards, graph, &range, guard->for_stores));

@@ -242,7 +242,9 @@ double region_runs_of(const Region *region, CodeAddress address)
     double runs = 0;
     FOR_EACH (Block, block, region->blocks)
         FOR_EACH (Step, step, block->steps)
-            if (step->mode != STEP_PROBE && statement_address(&step->statement) == address)
+            if ((step->mode != STEP_PROBE && statement_address(&step->statement) == address) ||
+                (step->mode == STEP_SUBSTITUTE &&
+                 statement_last(&step->statement)->target == address))
                 runs += block->weight;
     return runs;
 }

@@ -90,7 +90,7 @@ static inline bool block_ends_work(const Block *exit)
 }
 
 /* By the weights: the cycles and instructions that the CPU takes for all that the region runs, and
- * how often it runs the statement at an address. */
+ * how often it runs the statement at an address, or stands for the routine there. */
 double region_cycles(const Region *region);
 double region_instructions_run(const Region *region);
 double region_runs_of(const Region *region, CodeAddress address);

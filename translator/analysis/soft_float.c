@@ -2,7 +2,7 @@
 
 #include "translator/analysis/float_trials.h"
 
-enum { MAX_INSTRUCTIONS = 3000 };
+enum { MAX_INSTRUCTIONS = 3000, HIGH_FRACTION = 0xfffff };
 
 /* What a comparison yields. */
 enum { GREATER = 2, UNORDERED = 3, EQUAL = 6, LESS = 8, RELATIONS = 16 };
@@ -75,11 +75,15 @@ static bool is_special(const Guess *guess, FloatTrial trial)
            format.top_exponent;
 }
 
+/* Only a sum that falls below a power of two needs one more bit of the lesser addend. */
 static bool note_bad_gap(Guess *guess, FloatTrial trial)
 {
-    FloatFormat format = float_format(guess->operation.is_double);
-    int gap = ABS(float_exponent(format, trial.a) - float_exponent(format, trial.b));
-    if (guess->operation.kind > FLOAT_SUBTRACT || (guess->has_bad_gap && gap != guess->bad_gap))
+    FloatFormat format = float_format(true);
+    int lead = float_exponent(format, trial.a) - float_exponent(format, trial.b);
+    int gap = ABS(lead);
+    if (guess->operation.kind > FLOAT_SUBTRACT || !guess->operation.is_double ||
+        (lead > 0 ? trial.a : trial.b) >> 32 & HIGH_FRACTION ||
+        (guess->has_bad_gap && gap != guess->bad_gap))
         return false;
     guess->has_bad_gap = true;
     guess->bad_gap = gap;
@@ -230,13 +234,14 @@ static Operand emit_may_differ(Lifter *lifter, const Guess *guess, const Wide op
         differs = emit_constant(lifter, OP_EQ, emit_exponent(lifter, watched, is_double),
                                 (uint32_t)float_format(is_double).top_exponent);
     }
-    if (guess->has_bad_gap) {
-        bool is_double = guess->operation.is_double;
-        Operand first = emit_exponent(lifter, operands[0], is_double);
-        Operand gap = emit(lifter, OP_SUB, first, emit_exponent(lifter, operands[1], is_double));
-        for (int sign = -1; sign <= 1; sign += 2)
-            differs = emit(lifter, OP_OR, differs,
-                           emit_constant(lifter, OP_EQ, gap, (uint32_t)(sign * guess->bad_gap)));
+    for (unsigned i = 0; guess->has_bad_gap && i < 2; i++) {
+        Operand first = emit_exponent(lifter, operands[0], true);
+        Operand lead = emit(lifter, OP_SUB, first, emit_exponent(lifter, operands[1], true));
+        Operand leads =
+            emit_constant(lifter, OP_EQ, lead, (uint32_t)(i ? -guess->bad_gap : guess->bad_gap));
+        Operand fraction = emit_constant(lifter, OP_AND, operands[i].high, HIGH_FRACTION);
+        Operand is_at_risk = emit(lifter, OP_AND, leads, emit_constant(lifter, OP_EQ, fraction, 0));
+        differs = emit(lifter, OP_OR, differs, is_at_risk);
     }
     return differs;
 }

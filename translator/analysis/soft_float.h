@@ -5,8 +5,8 @@
  * Two kinds of difference leave it recognised, but hand some operands to the CPU:
  *
  * - Libraries make their own NaNs. The CPU then gets all that is not finite.
- * - A sum may be misrounded at one alignment, as libgcc's is for doubles whose exponents are 33
- *   apart. The CPU then gets that one.
+ * - A sum of doubles may be misrounded at one alignment if the greater is next to a power of two,
+ * as libgcc's is when their exponents are 33 apart. The CPU then gets those.
  *
  * Runs cannot find every special case, so a wrapper round such a routine is inlined, and the call
  * inside it is recognised instead. Only a wrapper round a comparison passes, and only if it does

@@ -76,6 +76,9 @@ class Batch:
         if settings.floats:
             self.target = with_random_fpu(self.target, random, is_needed=is_assembly)
         self.rewrite = settings.rewrite or random_recipe(random, settings.hardware)
+        if settings.floats and settings.hardware == "circuit" and not settings.rewrite:
+            sharing = random.choice(("", " --shared-fpu"))
+            self.rewrite = self.rewrite.replace(" --target", f"{sharing} --target")
         self.folder = settings.work / f"{seeds[0]}-{seeds[-1]}"
         self.program, self.bundle = self.folder / "batch.elf", self.folder / "batch.binhls"
         self.refusals: list[tuple[int, str]] = []

@@ -13,15 +13,20 @@ typedef union {
 
 enum { EXCEPTIONS = 0x9f, ROUND_UP = 1 << 22, FLUSH_TO_ZERO = 1 << 24, DEFAULT_NAN = 1 << 25 };
 
-/* Notes the exceptions that have been raised, and starts afresh in a mode. */
-static void note_exceptions(uint32_t mode)
+static inline __attribute__((always_inline)) uint32_t exchange_status(uint32_t mode)
 {
     uint32_t status = 0;
 #ifdef __ARM_FP
     __asm__ volatile("vmrs %0, fpscr\n vmsr fpscr, %1" : "=&r"(status) : "r"(mode) : "memory");
 #endif
     (void)mode;
-    note(status & EXCEPTIONS);
+    return status;
+}
+
+/* Notes the exceptions that have been raised, and starts afresh in a mode. */
+static void note_exceptions(uint32_t mode)
+{
+    note(exchange_status(mode) & EXCEPTIONS);
 }
 
 #ifdef __ARM_FP
@@ -205,6 +210,23 @@ static void modes(void)
     }
 }
 
+/* As feholdexcept and feupdateenv do. */
+APART void loop_holding(volatile float *values, uint32_t *raised, int count)
+{
+    for (int i = 0; i < count; i++) {
+        uint32_t saved = exchange_status(i == 20 ? ROUND_UP : 0);
+        values[i] = values[i] * values[i];
+        raised[i] = exchange_status(saved) & EXCEPTIONS;
+    }
+}
+
+static void environment(void)
+{
+    note_exceptions(2);
+    loop_holding((float *)arena, MIDDLE, 40);
+    note_exceptions(0);
+}
+
 APART void loop_filter(float *to, const float *from, const float *taps, int length, int count)
 {
     for (int i = 0; i < count; i++) {
@@ -274,6 +296,7 @@ static void all(void)
     misrounded();
     unwanted();
     modes();
+    environment();
     impostors();
 }
 
@@ -286,6 +309,7 @@ const Case cases[] = {
     {"modes", modes},
     {"interleaved", interleaved},
     {"impostors", impostors},
+    {"environment", environment},
     {"all", all},
     {0},
 };
