@@ -265,6 +265,13 @@ static void place_node(Scheduler *scheduler, NodeId id)
     const Graph *graph = scheduler->graph;
     const Node *node = graph_node(graph, id);
     Timing *timings = scheduler->timings;
+    /* A unit shows all its results for one step only, however short the period is. */
+    if (op_has(node->op, OPF_PART)) {
+        const Timing *whole = &timings[node->in[0]];
+        timings[id] =
+            (Timing){.issue = whole->step, .step = whole->step, .settled = whole->settled};
+        return;
+    }
     unsigned issue = scheduler->not_before[id];
     for (unsigned i = 0; i < op_arity(node->op); i++)
         if (lead_time(scheduler, id, i) >= 0)
@@ -285,7 +292,7 @@ static void place_node(Scheduler *scheduler, NodeId id)
                       : DELAY_RESPONSE;
     for (unsigned i = 0; !latency_of(scheduler, node) && i < op_arity(node->op); i++) {
         const Timing *operand = &timings[node->in[i]];
-        if (op_has(node->op, OPF_COMPUTES) &&
+        if (op_has(node->op, OPF_PURE) &&
             graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
             operand->step == timing.issue)
             settled = MAX(settled, operand->settled);

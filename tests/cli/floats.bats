@@ -66,6 +66,12 @@ operators() {
     case_holds shared.binhls modes saxpy
 }
 
+@test "a clock too fast to chain anything changes no result" {
+    translate_regions "$BATS_FILE_TMPDIR/$VFP.elf" loop_saxpy --shared-fpu --always-offload \
+        --set fabric.logic_mhz=200 --quiet -o fast.binhls
+    case_holds fast.binhls modes saxpy
+}
+
 @test "a loop may save and restore FPSCR, and leaves when it changes the mode" {
     check_case environment holding
 }
