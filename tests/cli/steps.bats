@@ -36,6 +36,18 @@ compile_firmware() {
     runs_without_accelerator app.binhls
 }
 
+@test "all three give the same program in opposite orders, and it passes the check" {
+    cp -r ordered.binhls app.binhls
+    binhls spm -q app.binhls --size 8K -o ordered.binhls -- 0 10
+    binhls spm -q app.elf --size 8K -- 0 10
+    binhls translate -q app.binhls --region strlen --always-offload
+    binhls heap -q app.binhls "${HEAP[@]}" -- 0 10
+    cmp {ordered,app}.binhls/program.elf
+    [[ -f app.binhls/allocator.c ]]
+    run_checked app.binhls -- 1 5
+    stats_hold '.scratchpad.fetches > 0 and .scratchpad.checked_accesses > 0'
+}
+
 @test "a step that is given again replaces its own result, and keeps the others" {
     binhls translate -q ordered.binhls --region memset -o other.binhls
     cmp {ordered,other}.binhls/allocator.c
