@@ -227,7 +227,7 @@ static bool has_hope(const Job *job, const Objective *objective, const Verdict *
 static bool confirm_finalists(Job *job, const Objective *objective, GError **error)
 {
     g_autoptr(GPtrArray) ranking = judge_ranking(job->outcome->judge);
-    const char *fault = "no allocator of the grammar fits the trace into the memory";
+    const char *fault = "every allocator of the grammar is far too slow, or runs out of memory";
     const Verdict *failed = NULL;
     for (unsigned i = 0, left = FINALISTS; fault && left > 0 && i < ranking->len; i++) {
         const Verdict *verdict = ranking->pdata[i];

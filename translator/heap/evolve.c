@@ -112,8 +112,8 @@ bool evolve(const Grammar *grammar, const HeapSetting *setting, const Evolution 
         for (unsigned c = 0; c < CODONS; c++)
             population[i].codons[c] = g_rand_int(random);
         develop(&search, &population[i]);
-        /* The first few set the pace, so that the rest can be cut off. */
-        if (i == TOURNAMENT)
+        /* Small batches soon find one that sets the pace, so that the rest can be cut off. */
+        if ((i & (i + 1)) == 0)
             judge_batch(judge);
     }
     for (unsigned generation = 1; !search.error; generation++) {

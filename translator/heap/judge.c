@@ -10,6 +10,10 @@ static const double SAFE_PART = 0.97, UNSAFE_WEIGHT = 3, EXCESS_WEIGHT = 10;
  * leader's final score, which allows for a slow start. */
 static const double HOPELESS_FACTOR = 1.5, HOPELESS_MARGIN = 0.1;
 
+/* With or without a leader, no replay may take more than this many times the yardstick's accesses,
+ * or searching long lists would make the time grow with the square of the trace. */
+static const double MOST_WORK = 16, LEAST_WORK = 10000;
+
 static const double UNFIT = 1e9;
 
 typedef struct {
@@ -44,6 +48,8 @@ static bool keeps_up(void *data, const HeapCost *cost, unsigned done)
     unsigned stage = (uint64_t)done * (STAGES - 1) / judge->workload.trace->operations->len;
     worker->entry->scores[stage] = score;
     worker->done = done;
+    if (cost->of[COST_ACCESSES] > MOST_WORK * MAX(judge->yardstick.of[COST_ACCESSES], LEAST_WORK))
+        return false;
     const Entry *leader = judge->leader;
     if (!leader)
         return true;

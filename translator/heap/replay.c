@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-enum { WATCH_EVERY = 256, STATE_ROOM = 16 << 20 };
+enum { WATCH_EVERY = 256, LOOKAHEAD = 12, STATE_ROOM = 16 << 20 };
 
 /* The model of the compiled code. An operation with more accesses than a list needs has left the
  * common case, and saves and restores registers. */
@@ -42,7 +42,7 @@ Replayer *replayer_new(const Workload *workload, GError **error)
     *replayer = (Replayer){.workload = *workload,
                            .memory = memory,
                            .memory_bytes = bytes,
-                           .blocks = g_new(Address, workload->trace->blocks),
+                           .blocks = g_new0(Address, workload->trace->blocks),
                            .start = STATE_ROOM};
     return replayer;
 }
@@ -106,6 +106,12 @@ static bool perform(Replayer *replayer, HeapOperation operation)
     return *block;
 }
 
+/* A large heap does not fit the host's caches either. */
+static void prefetch(const Replayer *replayer, const HeapOperation *coming)
+{
+    __builtin_prefetch(replayer->memory + replayer->blocks[coming->block], true);
+}
+
 /* The program's own data is taken to fill half of the cache. */
 static unsigned cache_lines(const Platform *platform)
 {
@@ -130,6 +136,8 @@ bool replay(Replayer *replayer, const HeapPlan *plan, ReplayWatcher *watcher, vo
     const GArray *operations = workload->trace->operations;
     for (unsigned done = 0; done < operations->len;) {
         for (unsigned end = MIN(done + WATCH_EVERY, operations->len); done < end; done++) {
+            prefetch(replayer,
+                     AT(operations, HeapOperation, MIN(done + LOOKAHEAD, operations->len - 1)));
             uint64_t before = heap->accesses;
             if (!perform(replayer, *AT(operations, HeapOperation, done)))
                 return false;
