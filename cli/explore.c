@@ -53,6 +53,8 @@ static Sweep *open_sweep(const Options *options, const Flags *flags, GError **er
         if (!program)
             return NULL;
         g_ptr_array_add(programs, program);
+        if (!program_rewind(program, program->bundle, STEP_TRANSLATE, error))
+            return NULL;
     }
     MachineOptions run = options_for_machine(options, NULL);
     return sweep_new(g_steal_pointer(&programs), &platform, flags->ranges, &run, error);

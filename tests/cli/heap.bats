@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # binhls heap: every C library and kind of core, the search, and what is refused.
-# shellcheck disable=SC2154 # bats sets $stderr.
+# shellcheck disable=SC2016,SC2154 # The quotes hold jq and messages, and bats sets $stderr.
 load common
 
 SOURCES=$PROGRAMS/heap

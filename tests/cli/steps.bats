@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # heap, translate and spm chain on one program, in whichever order they are given.
+# shellcheck disable=SC2016 # The quotes hold jq and messages.
 load common
 
 EXAMPLE=$ROOT/examples/firmware
