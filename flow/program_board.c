@@ -1,5 +1,6 @@
 #include "flow/program_board.h"
 
+#include "flow/spm_record.h"
 #include "netlists/bitstreams.h"
 #include "netlists/chip.h"
 #include "netlists/ecp5.h"
@@ -43,7 +44,8 @@ Loader *loader_open(const Program *program, const Board *board, const LoaderOpti
 {
     if (!program_require_bundle(program, error))
         return NULL;
-    g_autoptr(Chip) chip = chip_new(program->bundle, board, error);
+    g_autoptr(Bundle) hardware = spm_record_hardware(program->bundle, true);
+    g_autoptr(Chip) chip = chip_new(hardware, board, error);
     g_autoptr(Loader) loader = g_new(Loader, 1);
     *loader = (Loader){program, board, *options, NULL};
     return chip && read_layout(loader, chip, error) ? g_steal_pointer(&loader) : NULL;

@@ -5,6 +5,9 @@
 #include "flow/spm_record.h"
 #include "sim/timing/energy.h"
 
+/* Far more than it costs to run all from external memory. */
+enum { MOST_SLOWDOWN = 100 };
+
 /* How one training run of the input ended. */
 typedef struct {
     char *const *arguments;
@@ -92,18 +95,18 @@ static bool train(Job *job, char *const *arguments, GError **error)
     return true;
 }
 
-/* Repeats the training runs, and gives up once they have taken `limit` cycles, unless that is 0. */
+/* Repeats the training runs, and gives up once they have taken `limit` cycles. */
 static Verdict repeat(const Job *job, const Bundle *bundle, uint64_t limit,
                       SpmMeasurement *measurement, GError **error)
 {
     FOR_EACH (Training, training, job->trainings) {
         MachineOptions machine = machine_for(job, training);
-        machine.max_cycles = limit ? limit - measurement->cycles : 0;
+        machine.max_cycles = limit - measurement->cycles;
         MachineResult result;
         g_autoptr(Run) run = rehearse(job, bundle, machine, measurement, &result, error);
         if (!run || (result.end == MACHINE_INTERRUPTED && !fail(error, "interrupted")))
             return VERDICT_FAILED;
-        if (limit && measurement->cycles >= limit)
+        if (measurement->cycles >= limit)
             return VERDICT_SLOWER;
         if (result.end != training->end || result.exit_status != training->exit_status ||
             strcmp(result.effects, training->effects) != 0)
@@ -167,6 +170,13 @@ static bool propose(const Job *job, SpmMode mode, const SpmWishes *wishes, GErro
            spm_place_static(program, wishes, candidates, error);
 }
 
+static uint64_t time_limit(const SpmOutcome *outcome)
+{
+    enum { START_CYCLES = 1000000 };
+    return outcome->scratchpad.cycles ? outcome->scratchpad.cycles
+                                      : MOST_SLOWDOWN * outcome->four_way.cycles + START_CYCLES;
+}
+
 /* Sets the outcome to the quickest candidate from `first` on, but stops at one that behaves
  * otherwise than the input. Without whole runs to compare, the likeliest is taken on trust. */
 static Verdict choose(const Job *job, unsigned first, GError **error)
@@ -177,9 +187,9 @@ static Verdict choose(const Job *job, unsigned first, GError **error)
         g_autoptr(Bundle) bundle = program_new_bundle(job->program);
         spm_record_add(bundle, &outcome->program, linked);
         SpmMeasurement measurement = {0};
-        Verdict verdict = job->is_cut_short ? VERDICT_SAME
-                                            : repeat(job, bundle, outcome->scratchpad.cycles,
-                                                     &measurement, error);
+        Verdict verdict = job->is_cut_short
+                              ? VERDICT_SAME
+                              : repeat(job, bundle, time_limit(outcome), &measurement, error);
         if (verdict == VERDICT_SLOWER)
             continue;
         if (verdict != VERDICT_SAME)
@@ -191,13 +201,14 @@ static Verdict choose(const Job *job, unsigned first, GError **error)
         if (job->is_cut_short)
             break;
     }
-    return VERDICT_SAME;
+    return outcome->bundle ? VERDICT_SAME : VERDICT_SLOWER;
 }
 
 static Verdict try_wishes(const Job *job, SpmMode mode, const SpmWishes *wishes, GError **error)
 {
     unsigned first = job->outcome->candidates.linked->len;
     job->outcome->scratchpad = (SpmMeasurement){0};
+    g_clear_pointer(&job->outcome->bundle, bundle_free);
     job->options->progress("placing");
     if (!propose(job, mode, wishes, error))
         return VERDICT_FAILED;
@@ -215,7 +226,8 @@ static bool place(const Job *job, GError **error)
     SpmWishes wishes = job->options->wishes;
     Verdict verdict = try_wishes(job, mode, &wishes, error);
     if (verdict == VERDICT_DIFFERENT && !wishes.code_only && mode != SPM_MODE_MMU) {
-        warn(job, g_strdup("the program's output depends on where its stack is, so that stays"));
+        warn(job,
+             g_strdup("the stack stays where it is, since moving it changed the program's output"));
         wishes.code_only = true;
         verdict = try_wishes(job, mode, &wishes, error);
     }
@@ -223,6 +235,11 @@ static bool place(const Job *job, GError **error)
         fail(error, "in its trial the moved program did not give the original's output; a program "
                     "that reads its own code or counts cycles can only be placed without a trial, "
                     "by ending its training run early with --max-cycles");
+    if (verdict == VERDICT_SLOWER)
+        fail(error,
+             "the moved program takes over %d times as long, as it does when interrupts leave it "
+             "no time; give it a larger --size, or --keep-cache",
+             MOST_SLOWDOWN);
     return verdict == VERDICT_SAME;
 }
 
@@ -255,9 +272,9 @@ bool spm_program(const Program *program, const SpmOptions *options, SpmOutcome *
     if (!is_trained)
         return false;
     find_blocks(&job);
-    return place(&job, error) &&
-           (!options->compares || job.is_cut_short ||
-            repeat(&job, NULL, 0, &outcome->direct_mapped, error) != VERDICT_FAILED);
+    return place(&job, error) && (!options->compares || job.is_cut_short ||
+                                  repeat(&job, NULL, MOST_SLOWDOWN * outcome->four_way.cycles,
+                                         &outcome->direct_mapped, error) != VERDICT_FAILED);
 }
 
 void spm_outcome_clear(SpmOutcome *outcome)

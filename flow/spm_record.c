@@ -6,6 +6,8 @@
 
 #define PLACEMENT_PATH "spm/placement.json"
 #define HANDLER_PATH "spm/handler.elf"
+#define HARNESS_ASSET "sim/scratchpad/harness.sv"
+#define PROBE_ASSET "netlists/chips/spm_probe.sv"
 
 const char *spm_mode_name(SpmMode mode)
 {
@@ -26,9 +28,19 @@ static Design *design_for(const Platform *platform, bool has_mmu, bool keeps_cac
     return design;
 }
 
-Design *spm_record_design(const SpmRecord *record, const Platform *platform)
+Bundle *spm_record_hardware(const Bundle *bundle, bool for_board)
 {
-    return design_for(platform, record->handler, record->machine.keeps_cache);
+    if (!spm_record_exists(bundle) || bundle_get(bundle, DESIGN_TOP_PATH))
+        return bundle_copy(bundle);
+    Bundle *hardware = bundle_new();
+    g_autoptr(GPtrArray) paths = bundle_list(bundle, ".sv");
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (g_str_has_prefix(path, "spm/"))
+            bundle_add(hardware, path + strlen("spm/"), bundle_get(bundle, path));
+    }
+    bundle_add_text(hardware, DESIGN_TOP_PATH, asset_text(for_board ? PROBE_ASSET : HARNESS_ASSET));
+    return hardware;
 }
 
 /* ---- Writing ---- */
@@ -152,8 +164,8 @@ SpmRecord *spm_record_read(const Bundle *bundle, const Platform *platform, bool 
     if (handler && !(record->handler = image_from_bytes(HANDLER_PATH, handler, error)))
         return NULL;
     if (checked) {
-        record->design = spm_record_design(record, platform);
-        design_add(record->design, "rtl/harness.sv", asset_text("sim/scratchpad/harness.sv"));
+        record->design = design_for(platform, handler, record->machine.keeps_cache);
+        design_add(record->design, DESIGN_TOP_PATH, asset_text(HARNESS_ASSET));
     }
     record->machine.fault_handler = record->handler;
     record->machine.design = record->design;

@@ -30,5 +30,7 @@ SpmRecord *spm_record_read(const Bundle *bundle, const Platform *platform, bool 
 void spm_record_free(SpmRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpmRecord, spm_record_free)
 
-/* The module `spm` with its parts, and spm_size_pkg with its parameters for this platform. */
-Design *spm_record_design(const SpmRecord *record, const Platform *platform);
+/* What `synth` and `program` work on. That is a copy of the bundle if it has circuits or no
+ * scratchpad. Else it holds only the controller, in the place of an accelerator: for a board behind
+ * registers that the link reaches, and otherwise with its own ports. */
+Bundle *spm_record_hardware(const Bundle *bundle, bool for_board);

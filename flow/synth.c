@@ -1,6 +1,7 @@
 #include "flow/synth.h"
 
 #include "common/array.h"
+#include "flow/spm_record.h"
 #include "flow/synth_refusal.h"
 #include "netlists/bitstreams.h"
 
@@ -60,7 +61,8 @@ static bool write_back(Bundle *bundle, const char *folder, const char *board_nam
 
 GArray *synth_bundle(Bundle *bundle, const char *folder, Progress *progress, GError **error)
 {
-    g_autoptr(Design) design = design_from_bundle(bundle, error);
+    g_autoptr(Bundle) hardware = spm_record_hardware(bundle, false);
+    g_autoptr(Design) design = design_from_bundle(hardware, error);
     if (!design || !bundle_check_destination(folder, error))
         return NULL;
     g_autoptr(GArray) netlists = synthesis_run(design, bundle, progress, error);
@@ -114,7 +116,8 @@ static json_t *summarize(const Chip *chip, const Routing *routing, unsigned seed
 json_t *synth_for_board(Bundle *bundle, const char *folder, const Board *board, unsigned seed,
                         Progress *progress, GError **error)
 {
-    g_autoptr(Chip) chip = chip_new(bundle, board, error);
+    g_autoptr(Bundle) hardware = spm_record_hardware(bundle, true);
+    g_autoptr(Chip) chip = chip_new(hardware, board, error);
     if (!chip || !bundle_check_destination(folder, error))
         return NULL;
     g_autoptr(Routing) routing = routing_run(chip, seed, progress, error);

@@ -64,6 +64,7 @@ static const Decoded *decode(Core *core, InstructionState state)
         stop(core, STOP_BAD_FETCH, core->pc);
         return NULL;
     }
+    core->decodings++;
     decoded->watched = g_hash_table_contains(core->watched, GUINT_TO_POINTER(core->pc));
     return decoded;
 }
@@ -277,6 +278,34 @@ static void on_access(uc_engine *cpu G_GNUC_UNUSED, uc_mem_type type, uint64_t a
 
 /* ---- The core as a whole ---- */
 
+static void adopt_cpu(Core *core, uc_engine *cpu)
+{
+    core->cpu = cpu;
+    core->decodings = 0;
+    /* A range that ends before it starts means every address. */
+    uc_hook hook;
+    uc_hook_add(cpu, &hook, UC_HOOK_CODE, on_instruction, core, 1, 0);
+    uc_hook_add(cpu, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, core, 1, 0);
+    uc_hook_add(cpu, &hook, UC_HOOK_INTR, on_exception, core, 1, 0);
+}
+
+/* Unicorn never reuses the room of a translation that is out of date, and crashes once it has
+ * filled a gigabyte. Paging makes such translations without end, so it gets a fresh start now and
+ * then. */
+static void renew_cpu(Core *core)
+{
+    enum { MAX_DECODINGS = 200000 };
+    uc_engine *cpu = core->scratchpad && core->decodings > MAX_DECODINGS
+                         ? cpu_open(core->architecture, core->memory->bytes, NULL)
+                         : NULL;
+    if (!cpu)
+        return;
+    uc_context_save(core->cpu, core->stopped_registers);
+    uc_context_restore(cpu, core->stopped_registers);
+    uc_close(core->cpu);
+    adopt_cpu(core, cpu);
+}
+
 Core *core_new(const ImageArchitecture *architecture, const Platform *platform, Memory *memory,
                GError **error)
 {
@@ -284,7 +313,7 @@ Core *core_new(const ImageArchitecture *architecture, const Platform *platform, 
     if (!cpu)
         return NULL;
     Core *core = g_new0(Core, 1);
-    core->cpu = cpu;
+    core->architecture = architecture;
     core->memory = memory;
     core->platform = platform;
     core->watched = g_hash_table_new(NULL, NULL);
@@ -295,12 +324,7 @@ Core *core_new(const ImageArchitecture *architecture, const Platform *platform, 
     uc_context_alloc(cpu, &core->stopped_registers);
     memory->code_changed = on_code_changed;
     memory->code_data = core;
-
-    /* A range that ends before it starts means every address. */
-    uc_hook hook;
-    uc_hook_add(cpu, &hook, UC_HOOK_CODE, on_instruction, core, 1, 0);
-    uc_hook_add(cpu, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, core, 1, 0);
-    uc_hook_add(cpu, &hook, UC_HOOK_INTR, on_exception, core, 1, 0);
+    adopt_cpu(core, cpu);
     return core;
 }
 
@@ -318,6 +342,7 @@ void core_free(Core *core)
 
 Stop core_run(Core *core)
 {
+    renew_cpu(core);
     uint32_t cpsr = cpu_read(core->cpu, UC_ARM_REG_CPSR);
     core->thumb = cpsr & CPSR_THUMB;
     core->pc = core->next_pc = cpu_get(core->cpu, CPU_PC);

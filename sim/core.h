@@ -45,7 +45,9 @@ typedef struct {
     Scratchpad *scratchpad; /* which comes before both; or NULL */
     uint64_t instructions, data_miss_cycles;
 
-    uc_engine *cpu;
+    uc_engine *cpu; /* with a scratchpad, each core_run() may replace it */
+    const ImageArchitecture *architecture;
+    uint64_t decodings; /* since it was opened */
     Memory *memory;
     const Platform *platform;
     CodeCache code;

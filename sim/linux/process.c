@@ -228,6 +228,7 @@ static bool start(Machine *machine, GError **error)
 static uint64_t resume(void *system, Stop stop)
 {
     Process *process = system;
+    process->cpu = process->machine->core->cpu;
     if (stop.kind == STOP_SYSTEM_CALL)
         system_call(process);
     else if (stop.kind > STOP_SYSTEM_CALL)

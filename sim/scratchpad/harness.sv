@@ -1,6 +1,6 @@
 `default_nettype none
-// Gives the scratchpad's controller an accelerator's ports, so that one bench and one bridge serve
-// both. mirror.c has the other side of each assignment.
+// Gives the scratchpad's controller an accelerator's ports, so that one bench, one bridge and one
+// synthesis script serve both. mirror.c has the other side of each assignment.
 module accelerator (
   input  logic         clk_i,
   input  logic         rst_i,

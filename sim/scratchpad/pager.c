@@ -4,9 +4,11 @@
 
 #include <string.h>
 
-/* Nothing is mapped here, so the handler's return stops its core. */
-#define RETURN_ADDRESS 0xfff30000
+/* The system's memory has the code, then a branch to itself at which the core stops, then a stack.
+ */
 enum { SYSTEM_BYTES = SPM_SYSTEM_WINDOW - SPM_SYSTEM_CODE, CPSR_ABORT_MODE = 0xd7 };
+#define RETURN_ADDRESS (SPM_SYSTEM_CODE + SYSTEM_BYTES / 2)
+#define BRANCH_TO_SELF 0xeafffffe
 enum { MAX_HANDLER_CYCLES = 1 << 30 };
 
 struct Pager {
@@ -30,6 +32,11 @@ static void write_register(void *data, uint32_t address, uint64_t time G_GNUC_UN
                    scratchpad_write(pager->scratchpad, address % SPM_REGISTER_BYTES, value));
 }
 
+static void on_return(void *core, uint32_t address G_GNUC_UNUSED)
+{
+    core_pause_here(core);
+}
+
 static bool load(Pager *pager, const Image *handler, GError **error)
 {
     const ImageSection *text = image_section_named(handler, ".text");
@@ -41,6 +48,7 @@ static bool load(Pager *pager, const Image *handler, GError **error)
     if (!memory_init(&pager->memory, error))
         return false;
     memcpy(pager->memory.bytes + SPM_SYSTEM_CODE, text->data, text->size);
+    memcpy(pager->memory.bytes + RETURN_ADDRESS, &(uint32_t){BRANCH_TO_SELF}, 4);
     pager->core = core_new(image_architecture(handler), &pager->platform, &pager->memory, error);
     return pager->core &&
            memory_map(&pager->memory, SPM_SYSTEM_CODE, SYSTEM_BYTES, PAGE_ALL, error) &&
@@ -59,6 +67,9 @@ Pager *pager_new(Scratchpad *scratchpad, const Image *handler, GError **error)
     }
     pager->core->scratchpad = scratchpad;
     pager->core->bus = (Bus){read_register, write_register, pager};
+    pager->core->on_watch = on_return;
+    pager->core->watch_data = pager->core;
+    core_watch(pager->core, RETURN_ADDRESS);
     scratchpad->system = &pager->memory;
     return pager;
 }
@@ -81,7 +92,7 @@ static uint32_t run(Pager *pager, uint32_t pc, uint32_t sp, uint32_t lr)
     cpu_jump(core->cpu, pc);
     core->deadline = before + MAX_HANDLER_CYCLES;
     Stop stop = core_run(core);
-    if (stop.kind != STOP_BAD_FETCH || stop.pc != RETURN_ADDRESS)
+    if (stop.kind != STOP_PAUSE || stop.pc != RETURN_ADDRESS)
         machine_fail(pager->scratchpad->machine, "the page-fault handler stopped at 0x%08x",
                      stop.pc);
     return core->pipeline.now - before;

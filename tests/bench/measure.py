@@ -139,8 +139,8 @@ def in_parallel(measure: Callable[[Item], Result], items: Iterable[Item]) -> lis
         return list(pool.map(measure, items))
 
 
-def mean_cell(ratios: Iterable[float]) -> str:
-    return f"**{geometric_mean(ratios):.2f}**"
+def mean_cell(ratios: Iterable[float], digits: int = 2) -> str:
+    return f"**{geometric_mean(ratios):.{digits}f}**"
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -252,11 +252,18 @@ static bool has_unknown_jump(Code *code, const CodeFunction *function)
     return found;
 }
 
+bool spm_block_is_short(const SpmProgram *program, const SpmBlock *block)
+{
+    return block->end - block->start == 2 &&
+           block != AT(program->blocks, SpmBlock, program->blocks->len - 1) &&
+           block[1].start == block->end;
+}
+
 bool spm_block_patch(const SpmProgram *program, const SpmBlock *block, uint32_t origin,
                      Patch *patch)
 {
-    if (!block->function ||
-        !patch_plan_within(program->code, origin, block->start, block->end, patch))
+    CodeAddress end = block[spm_block_is_short(program, block)].end;
+    if (!block->function || !patch_plan_within(program->code, origin, block->start, end, patch))
         return false;
     bool is_safe = patch->displaced->len == 1 || block->start == block->function->entry ||
                    !has_unknown_jump(program->code, block->function);

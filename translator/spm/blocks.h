@@ -66,6 +66,10 @@ void spm_block_instructions(const SpmProgram *program, const SpmBlock *block, GA
 bool spm_block_calls(const SpmProgram *program, const SpmBlock *block);
 bool spm_returns_to_original(const SpmProgram *program, const SpmBlock *block);
 
-/* A jump at the block's original address to the added code at `origin`, if one fits there. */
+/* Whether a patch there reaches into the next block, as it does after Thumb's cbz. */
+bool spm_block_is_short(const SpmProgram *program, const SpmBlock *block);
+
+/* A jump at the block's original address to the added code at `origin`, if one fits there. It
+ * covers only that block, and the next if this one is short: they must have copies. */
 bool spm_block_patch(const SpmProgram *program, const SpmBlock *block, uint32_t origin,
                      Patch *patch);

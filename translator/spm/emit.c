@@ -31,6 +31,16 @@ static bool is_root(const Emitter *emitter, CodeAddress address)
     return code_find(emitter->plan->roots, address, &index);
 }
 
+/* A root is always patched, so what that covers needs a copy with a way in, wherever it is placed.
+ */
+static bool begins_root(const Emitter *emitter, unsigned index)
+{
+    const SpmBlock *block = block_at(emitter, index);
+    return is_root(emitter, block->start) ||
+           (index > 0 && spm_block_is_short(emitter->program, block - 1) &&
+            is_root(emitter, block[-1].start));
+}
+
 /* Whether a group is copied to the buffer by the manager. */
 static bool is_movable(const Emitter *emitter, const Group *group)
 {
@@ -39,8 +49,7 @@ static bool is_movable(const Emitter *emitter, const Group *group)
 
 static bool has_gate(const Emitter *emitter, unsigned block)
 {
-    return emitter->plan->units->has_gate[block] ||
-           is_root(emitter, block_at(emitter, block)->start);
+    return emitter->plan->units->has_gate[block] || begins_root(emitter, block);
 }
 
 static Target gate_label(CodeAddress address)
@@ -80,13 +89,11 @@ static void form_groups(Emitter *emitter)
         for (unsigned unit = 0; unit < plan->units->units->len; unit++)
             if (plan->places[unit] == place)
                 add_unit(emitter, unit, place, place == SPM_PINNED);
-    /* A patch covers a root's first instructions, so they need a copy even if they stay external.
-     */
-    FOR_EACH (CodeAddress, root, plan->roots) {
-        unsigned block = spm_block_from(emitter->program, *root);
-        if (plan->places[plan->units->unit_of[block]] == SPM_EXTERNAL)
-            g_array_append_val(add_group(emitter, SPM_EXTERNAL, *root)->blocks, block);
-    }
+    for (unsigned block = 0; block < emitter->program->blocks->len; block++)
+        if (begins_root(emitter, block) &&
+            plan->places[plan->units->unit_of[block]] == SPM_EXTERNAL)
+            g_array_append_val(
+                add_group(emitter, SPM_EXTERNAL, block_at(emitter, block)->start)->blocks, block);
 }
 
 static void set_target(GHashTable *table, CodeAddress address, Target target)
@@ -293,12 +300,17 @@ static void free_patch(void *patch)
 static void emit_landings(Emitter *emitter, GArray *patches)
 {
     Assembly *assembly = emitter->assembly;
+    GHashTable *moved = emitter->relocator.moved;
+    CodeAddress covered = 0;
     FOR_EACH (SpmBlock, block, emitter->program->blocks) {
-        const Target *target =
-            g_hash_table_lookup(emitter->relocator.moved, GUINT_TO_POINTER(block->start));
+        const Target *target = g_hash_table_lookup(moved, GUINT_TO_POINTER(block->start));
         Patch patch;
-        if (!target || !spm_block_patch(emitter->program, block, assembly->origin, &patch))
+        if (!target || block->start <= covered ||
+            (spm_block_is_short(emitter->program, block) &&
+             !g_hash_table_contains(moved, GUINT_TO_POINTER(block->end))) ||
+            !spm_block_patch(emitter->program, block, assembly->origin, &patch))
             continue;
+        covered = *AT(patch.displaced, CodeAddress, patch.displaced->len - 1);
         g_array_append_val(patches, patch);
         if (patch.form.kind != JUMP_PUSH_LINK) {
             assembly_note(assembly, "%s = %s", patch_landing(&patch).label, target->label);

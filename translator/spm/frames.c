@@ -96,7 +96,10 @@ static bool run_transfers(Walk *walk, const TransferList *list, State *state)
     for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
         Value address = value_of(locations, transfer->in[0]);
         bool accesses = transfer->op == OP_LOAD || transfer->op == OP_STORE;
-        if (accesses && address.kind != VALUE_OTHER && address.offset >= 0)
+        /* What stores the entry's sp, as setjmp does, means to come back to it. */
+        Value data = transfer->op == OP_STORE ? value_of(locations, transfer->in[1]) : (Value){0};
+        if ((accesses && address.kind != VALUE_OTHER && address.offset >= 0) ||
+            (data.kind != VALUE_OTHER && data.offset >= 0))
             walk->frames->is_self_contained = false;
         walk->frames->compares_sp |=
             is_compared_with_sp(locations, transfer, state->registers[LOC_SP]);
@@ -149,7 +152,8 @@ static State run(Walk *walk, const Instruction *instruction, State before)
     /* Only a frame pointer has business at the very top. */
     for (Location i = 0; i < LOC_PC; i++)
         if (i != LOC_SP && instruction->may_write & LOCATION_BIT(i) && after.registers[i].kind &&
-            after.registers[i].offset >= (i == 11 ? 0 : -4))
+            after.registers[i].offset >=
+                (i == 11 || after.registers[i].kind == VALUE_INDEXED ? 0 : -4))
             frames->is_self_contained = false;
     frames->switches_stack |= sp.kind == VALUE_OTHER;
     if (sp.kind == VALUE_OTHER || sp.offset > 0)
@@ -176,6 +180,10 @@ static void go_on(Walk *walk, CodeAddress address, const State *state)
 
 static void follow_call(Walk *walk, const Instruction *call, State *state)
 {
+    /* The callee then has the caller's frame right above it, as the end of a C++ cleanup intends.
+     */
+    if (state->registers[LOC_SP].offset == 0)
+        walk->frames->is_self_contained = false;
     if (call->flow == FLOW_CALL)
         APPEND(walk->calls, Call, {call->target, -state->registers[LOC_SP].offset});
     else
@@ -190,18 +198,24 @@ static void follow_call(Walk *walk, const Instruction *call, State *state)
         go_on(walk, call->address + call->size, state);
 }
 
-/* A sum that is written to pc selects a place in the unrolled code that follows, as in division. */
+/* Division jumps into a long, straight stretch that follows it and ends in a return. Any other
+ * computed jump may go anywhere. */
 static void follow_computed_jump(Walk *walk, const Instruction *jump, const State *state)
 {
-    if (!g_str_has_prefix(jump->text, "add") || jump->size != 4) {
+    enum { LEAST_UNROLLED = 64 };
+    unsigned count = 0;
+    const Instruction *next = code_next_instruction(walk->code, jump);
+    for (; next->flow == FLOW_NEXT; next = code_next_instruction(walk->code, next))
+        count++;
+    bool is_sum = g_str_has_prefix(jump->text, "add") || g_str_has_prefix(jump->text, "mov");
+    if (!is_sum || count < LEAST_UNROLLED || next->flow != FLOW_RETURN) {
         lose_track(walk);
         return;
     }
-    const Instruction *next = jump;
-    do {
+    for (next = jump; count-- > 0;) {
         next = code_next_instruction(walk->code, next);
         go_on(walk, next->address, state);
-    } while (next->flow == FLOW_NEXT);
+    }
 }
 
 static void step(Walk *walk, CodeAddress address)
@@ -314,7 +328,8 @@ static Interrupts of_vector_table(Code *code, uint32_t table)
 {
     enum { FIRST_HANDLER = 2, CHECKSUM = 7, MAX_VECTORS = 512, FRAME_BYTES = 36, FLOAT_BYTES = 72 };
     const Image *image = code_image(code);
-    uint32_t frame = FRAME_BYTES + (image_architecture(image)->has_vfp ? FLOAT_BYTES : 0);
+    uint32_t frame =
+        FRAMES_ADDED_BYTES + FRAME_BYTES + (image_architecture(image)->has_vfp ? FLOAT_BYTES : 0);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     uint64_t depth = 0;
     uint32_t handler;

@@ -7,6 +7,9 @@
 
 #define FRAMES_UNBOUNDED UINT32_MAX
 
+/* What gates, wrappers and moved code may push for a moment, on top of any frame. */
+enum { FRAMES_ADDED_BYTES = 16 };
+
 typedef struct {
     /* Of the function itself, and those that it ends by jumping to. */
     bool is_self_contained; /* it returns with sp as it was, and reaches nothing above that */

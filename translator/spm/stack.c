@@ -58,8 +58,9 @@ static uint32_t room_for(const SpmProgram *program, CodeAddress function, uint32
         return FRAMES_UNBOUNDED;
     if (image_is_linux(image))
         return 0;
-    return frames->compares_sp ? FRAMES_UNBOUNDED
-                               : MIN((uint64_t)frames->depth + interrupts, FRAMES_UNBOUNDED);
+    return frames->compares_sp
+               ? FRAMES_UNBOUNDED
+               : MIN((uint64_t)frames->depth + FRAMES_ADDED_BYTES + interrupts, FRAMES_UNBOUNDED);
 }
 
 static void count_accesses(const Chooser *chooser, const Node *node)

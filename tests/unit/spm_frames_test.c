@@ -1,0 +1,56 @@
+/* Which functions of tests/programs/spm/hazards.c may run on another stack, and how deep they go.
+ */
+#include "tests/unit/support/sample.h"
+#include "translator/spm/frames.h"
+
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+static const char *const BUILDS[] = {"-O2 -marm", "-O0 -marm", "-Os -march=armv7-a -mthumb",
+                                     "-O0 -march=armv7-a -mthumb", "-O2 -mcpu=cortex-m0"};
+
+static const Frames *frames_named(const Sample *sample, const char *name)
+{
+    return frames_of(sample->code, sample_label(sample, name));
+}
+
+static void check_build(const char *flags)
+{
+    g_autofree char *command = g_strdup_printf(
+        "arm-none-eabi-gcc --specs=rdimon.specs %s tests/programs/spm/hazards.c", flags);
+    g_autoptr(Sample) sample = sample_new(command, false);
+    print_message("%s\n", flags);
+
+    static const char *const reach_out[] = {"stack_arguments", "variadic", "by_value", "setjmp",
+                                            "longjmp"};
+    for (size_t i = 0; i < G_N_ELEMENTS(reach_out); i++)
+        assert_false(frames_named(sample, reach_out[i])->is_self_contained);
+    assert_true(frames_named(sample, "recursion")->is_self_contained);
+    assert_true(frames_named(sample, "bounded")->is_self_contained);
+
+    static const char *const unbounded[] = {"recursion", "callbacks", "growing_frame", "odd_step"};
+    for (size_t i = 0; i < G_N_ELEMENTS(unbounded); i++)
+        assert_int_equal(frames_named(sample, unbounded[i])->depth, FRAMES_UNBOUNDED);
+    assert_in_range(frames_named(sample, "deep_leaf")->depth, 4 * 40, 4 * 40 + 32);
+    assert_in_range(frames_named(sample, "bounded")->depth, 4 * 48, 4 * 48 + 80);
+
+    assert_true(frames_named(sample, "_sbrk")->compares_sp);
+    assert_true(frames_named(sample, "_sbrk_r")->compares_sp);
+    assert_false(frames_named(sample, "bounded")->compares_sp);
+    assert_true(frames_named(sample, "fall")->switches_stack);
+}
+
+static void frames_are_told_apart_however_they_are_compiled(G_GNUC_UNUSED void **state)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(BUILDS); i++)
+        check_build(BUILDS[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(frames_are_told_apart_however_they_are_compiled),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
