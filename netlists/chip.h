@@ -12,6 +12,7 @@ typedef struct {
     const FamilyFlow *family;
     Design *design;
     char *constraints;
+    char *synthesis; /* the family's commands, and those that this design adds */
 } Chip;
 
 /* Borrows the board. */

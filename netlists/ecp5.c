@@ -86,6 +86,8 @@ const FamilyFlow ECP5_FLOW = {
     .synthesis = "synth_ecp5 -nowidelut -abc9 -top chip -run :map_luts\n"
                  "setattr -set abc9_keep 1 w:*.accelerator.from_*\n"
                  "synth_ecp5 -nowidelut -abc9 -run map_luts:check\n",
+    .veal_modules = "netlists/chips/ecp5_veal.sv",
+    .veal_cells = "netlists/chips/ecp5_veal_cells.v",
     .router = "nextpnr-ecp5",
     .packer = "ecppack",
     .constraints_option = "--lpf",

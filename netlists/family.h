@@ -6,6 +6,8 @@
 typedef struct {
     const char *top;       /* the asset that holds module `chip` */
     const char *synthesis; /* Yosys commands, up to synth's last step, which only renames cells */
+    /* Assets, or NULL: the chip's versions of modules of the loop accelerator, and their cells. */
+    const char *veal_modules, *veal_cells;
     const char *router, *packer;
     const char *constraints_option, *layout_option; /* the router's */
 

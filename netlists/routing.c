@@ -24,7 +24,7 @@ static ToolStep *synthesize(const Chip *chip, Progress *progress, GError **error
                                                                  "setattr -unset src\n"
                                                                  "stat\n"
                                                                  "write_json " NETLIST "\n",
-                                              g_strchomp(files), chip->family->synthesis);
+                                              g_strchomp(files), chip->synthesis);
     return synthesis_step(chip->design, script, progress, error);
 }
 

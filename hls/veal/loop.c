@@ -198,14 +198,20 @@ typedef struct {
 
 /* A load that meets a store of its own iteration ends the run, as an exit does. Which loads might
  * is only known once the accesses are selected, so there are two rounds. */
-static Body *select_body(Alias *alias, const Analysis *analysis, bool ordered, Control *control)
+static Body *select_body(Alias *alias, const Analysis *analysis, bool ordered, Control *control,
+                         GError **error)
 {
+    enum { MAX_CONDITIONS = 2048 };
     Induction *induction = alias_induction(alias);
     g_autoptr(GArray) conditions = induction_back_conditions(induction, LOOP_HYPERBLOCK);
     Body *body = NULL;
     for (unsigned round = 0; round < 2; round++) {
         g_autoptr(GArray) decided = ARRAY_OF(NodeId);
         g_clear_pointer(&body, body_free);
+        if (conditions->len > MAX_CONDITIONS) {
+            fail(error, "[memory-order] too many of its loads may meet its stores");
+            return NULL;
+        }
         control->count = pace_count(induction, conditions, decided);
         control->may_stop = decided->len;
         body = operations_select(induction, decided, analysis->region->is_unrolled);
@@ -223,7 +229,9 @@ static bool build(TabledLoop *loop, const HardwareOptions *options, GError **err
     g_autoptr(Alias) alias = alias_new(loop->graph, analysis);
     Induction *induction = alias_induction(alias);
     Control control;
-    g_autoptr(Body) body = select_body(alias, analysis, options->ordered, &control);
+    g_autoptr(Body) body = select_body(alias, analysis, options->ordered, &control, error);
+    if (!body)
+        return false;
     Shaped shaped;
     if (analysis->region->is_unrolled && control.may_stop)
         return fail(error, "the trip counts of the nest are not all known at its entry");

@@ -31,6 +31,7 @@ unsigned table_word_of(const GArray *arguments, NodeId mu)
 static void encode_stream(const Graph *graph, const BodyOp *access, GArray *arguments, VealOp *op)
 {
     Progression stream = access->value;
+    op->detail |= (access->in[VEAL_INDEX].op != NO_OP ? 1U : 0) << VEAL_DETAIL_INDEXED;
     const Node *step = graph_node(graph, stream.step);
     if (step->op == OP_CONST)
         op->stride = step->number;
@@ -88,6 +89,7 @@ static void count_demand(const Body *body, VealPhase *phase)
     FOR_EACH (BodyOp, op, body->ops) {
         phase->integer_ops += op->code < VEAL_LOAD;
         phase->divisions += op->code == VEAL_OP_UDIV || op->code == VEAL_OP_SDIV;
+        phase->indexes += body_op_accesses(op) && op->in[VEAL_INDEX].op != NO_OP;
         phase->loads += op->code == VEAL_LOAD;
         phase->stores += op->code == VEAL_STORE;
     }

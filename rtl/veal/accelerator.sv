@@ -45,7 +45,7 @@ module accelerator (
 
   shell_pkg::to_region_t to_loops, to_clocked_loops;
   shell_pkg::from_region_t from_loops;
-  logic configure, start, advance, loops_clk, unused;
+  logic configure, start, advance, loops_advance, loops_clk, unused;
 
   assign unused = configure ^ switches_i;
 
@@ -61,11 +61,13 @@ module accelerator (
   shell_clock #(.WIDTH($bits(to_loops))) clock (
     .clk_i, .wake_i(to_loops.rst || advance), .data_i(to_loops), .clk_o(loops_clk), .data_o(to_clocked_loops)
   );
+  veal_broadcast stall (.near_i(advance), .far_o(loops_advance));
   veal #(
     .CCAS(CCAS), .INTEGER_UNITS(INTEGER_UNITS), .REGISTERS(REGISTERS), .MAX_INTERVAL(MAX_INTERVAL),
     .LOAD_STREAMS(LOAD_STREAMS), .LOAD_GENERATORS(LOAD_GENERATORS),
     .STORE_STREAMS(STORE_STREAMS), .STORE_GENERATORS(STORE_GENERATORS)
   ) loops (
-    .clk_i(loops_clk), .advance_i(advance), .start_i(start), .shell_i(to_clocked_loops), .shell_o(from_loops)
+    .clk_i(loops_clk), .advance_i(loops_advance), .start_i(start),
+    .shell_i(to_clocked_loops), .shell_o(from_loops)
   );
 endmodule

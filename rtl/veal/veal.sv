@@ -19,12 +19,14 @@ module veal #(
 );
   localparam int LOAD_SLOTS = (LOAD_STREAMS + LOAD_GENERATORS - 1) / LOAD_GENERATORS;
   localparam int STORE_SLOTS = (STORE_STREAMS + STORE_GENERATORS - 1) / STORE_GENERATORS;
+  localparam int INDEX_UNITS = INTEGER_UNITS >= 8 ? 4 : INTEGER_UNITS >= 4 ? 2 : 1;
   localparam int RESULTS = 2 * (INTEGER_UNITS + CCAS);
 
   // Every control word has up to four operands. Its number here is that of its unit's kind, plus
   // the unit's own.
   localparam int FIRST_CCA = INTEGER_UNITS;
-  localparam int FIRST_LOAD = FIRST_CCA + CCAS;
+  localparam int FIRST_INDEX = FIRST_CCA + CCAS;
+  localparam int FIRST_LOAD = FIRST_INDEX + INDEX_UNITS;
   localparam int FIRST_STORE = FIRST_LOAD + LOAD_GENERATORS;
   localparam int DECISION = FIRST_STORE + STORE_GENERATORS;
   localparam int WORDS = DECISION + 1;
@@ -35,6 +37,8 @@ module veal #(
   logic [RESULTS*32-1:0] results;
   logic [RESULTS*39-1:0] writes;
   logic [RESULTS*7-1:0] destinations;
+  logic [REGISTERS-1:0] shifts_q;
+  logic [INDEX_UNITS*32-1:0] indexes;
   logic [LOAD_GENERATORS*38-1:0] answers;
   logic [LOAD_GENERATORS*16-1:0] refusals;
   logic [LOAD_GENERATORS*35-1:0] loads;  // request, size and address
@@ -53,10 +57,11 @@ module veal #(
   // verilator lint_off UNUSEDSIGNAL
   // Each kind of unit reads only some fields of its word, and synthesis drops the others.
   for (genvar w = 0; w < WORDS; w++) begin : words
-    localparam bit IS_CCA = w >= FIRST_CCA && w < FIRST_LOAD;
+    localparam bit IS_CCA = w >= FIRST_CCA && w < FIRST_INDEX;
     localparam int KIND = w < FIRST_CCA ? veal_pkg::RECORD_INTEGER : IS_CCA ? veal_pkg::RECORD_CCA
         : w < DECISION ? veal_pkg::RECORD_ACCESS : veal_pkg::RECORD_DECIDE;
-    localparam int UNIT = w < FIRST_CCA ? w : IS_CCA ? w - FIRST_CCA : w < FIRST_STORE ? w - FIRST_LOAD
+    localparam int UNIT = w < FIRST_CCA ? w : IS_CCA ? w - FIRST_CCA
+        : w < FIRST_LOAD ? w - FIRST_INDEX + veal_pkg::INDEX_UNITS : w < FIRST_STORE ? w - FIRST_LOAD
         : w < DECISION ? w - FIRST_STORE + veal_pkg::STORE_GENERATORS : 0;
     localparam int OPERANDS = IS_CCA ? 4 : w < FIRST_CCA || (w >= FIRST_STORE && w < DECISION) ? 3 : 1;
 
@@ -79,7 +84,7 @@ module veal #(
       ) operand (
         .clk_i, .advance_i, .registers_i(registers), .results_i(results), .answers_i(answers),
         .source_i(next_bits[index*8+:8]), .iteration_i(next_iteration), .immediates_i(immediates),
-        .destinations_i(destinations), .value_o(operands[index*32+:32])
+        .shifts_i(shifts_q), .destinations_i(destinations), .float_i(32'd0), .value_o(operands[index*32+:32])
       );
     end
 
@@ -87,12 +92,12 @@ module veal #(
       logic divide, divide_signed;
       logic [31:0] dividend, divisor;
       assign immediates = {2{next_bits[63:32]}};
-      veal_integer unit (
+      veal_integer #(.DIVIDES(w == 0)) unit (
         .clk_i, .rst_i(rst), .advance_i, .is_live_i(is_live), .code_i(detail[4:0]),
         .destination_i(x[31:24]), .a_i(operands[31:0]), .b_i(operands[63:32]), .select_i(operands[64]),
         .simple_o(writes[2*w*39+:39]), .long_o(writes[(2*w+1)*39+:39]), .divide_o(divide),
         .divide_signed_o(divide_signed), .dividend_o(dividend), .divisor_o(divisor),
-        .quotient_i(w == 0 ? quotient : 32'd0)
+        .quotient_i(quotient)
       );
       if (w == 0) begin : with_divider
         assign division = {divide, divide_signed, dividend, divisor};
@@ -112,38 +117,42 @@ module veal #(
         .destinations_i(y[15:0]), .operands_i(operands),
         .first_o(writes[2*w*39+:39]), .second_o(writes[(2*w+1)*39+:39])
       );
+    end else if (w < FIRST_LOAD) begin : index_unit
+      assign immediates = '0;
+      veal_choice #(.COUNT(4)) of_scales (
+        .words_i({operands << 3, operands << 2, operands << 1, operands}),
+        .index_i(7'(detail[veal_pkg::DETAIL_SHIFT+:2])), .word_o(indexes[(w-FIRST_INDEX)*32+:32])
+      );
     end else if (w < FIRST_STORE) begin : load
       assign immediates = '0;
-      veal_generator #(.UNIT(UNIT), .SLOTS(LOAD_SLOTS)) generator (
+      veal_generator #(.UNIT(UNIT), .SLOTS(LOAD_SLOTS), .INDEX_UNITS(INDEX_UNITS)) generator (
         .clk_i, .rst_i(rst), .advance_i, .record_i(record), .is_live_i(is_live), .is_wanted_i(1'b1),
-        .detail_i(detail), .index_i(operands), .request_o(loads[UNIT*35+34]),
+        .detail_i(detail), .indexes_i(indexes), .request_o(loads[UNIT*35+34]),
         .size_o(loads[UNIT*35+32+:2]), .address_o(loads[UNIT*35+:32])
       );
       veal_answer answer (
         .clk_i, .rst_i(rst), .advance_i, .is_live_i(is_live), .detail_i(detail),
-        .iteration_i(iteration), .answer_stage_i(x[27:24]), .data_i(data[UNIT%4*32+:32]),
+        .iteration_i(iteration), .drop_stage_i(x[27:24]), .data_i(data[UNIT%4*32+:32]),
         .poison_i(poison[UNIT%4]), .answer_o(answers[UNIT*38+:38]), .drops_o(refusals[UNIT*16+:16])
       );
     end else if (w < DECISION) begin : store
       localparam int OWN = w - FIRST_STORE;
       assign immediates = '0;
-      veal_generator #(.UNIT(UNIT), .SLOTS(STORE_SLOTS)) generator (
+      veal_generator #(.UNIT(UNIT), .SLOTS(STORE_SLOTS), .INDEX_UNITS(INDEX_UNITS)) generator (
         .clk_i, .rst_i(rst), .advance_i, .record_i(record), .is_live_i(is_live),
         .is_wanted_i(operands[64] != detail[veal_pkg::DETAIL_NEGATED]), .detail_i(detail),
-        .index_i(operands[31:0]), .request_o(stores[OWN*35+34]), .size_o(stores[OWN*35+32+:2]),
+        .indexes_i(indexes), .request_o(stores[OWN*35+34]), .size_o(stores[OWN*35+32+:2]),
         .address_o(stores[OWN*35+:32])
       );
       always_ff @(posedge clk_i) if (advance_i) stored_q[OWN*32+:32] <= is_live ? operands[63:32] : '0;
     end else begin : decision
       assign immediates = '0;
-      assign failed = is_live && operands[0] == detail[veal_pkg::DETAIL_NEGATED] ? 16'd1 << stage : '0;
+      assign failed = is_live && operands[0] == detail[veal_pkg::DETAIL_NEGATED] ? ~(16'hfffe << stage) : '0;
     end
   end
 
   logic [63:0] shifts, next_shifts;
-  logic running;
   // verilator lint_on UNUSEDSIGNAL
-  logic [REGISTERS-1:0] shifts_q;
   logic shifts_next, finished, fault, done, sequencer_writes;
   logic [15:0] drops;
   logic [31:0] completed, output_value, sequencer_data;
@@ -160,19 +169,24 @@ module veal #(
 
   veal_kernel pace (
     .clk_i, .rst_i(rst), .advance_i, .start_i, .record_i(record), .drops_i(drops), .kernel_o(kernel),
-    .running_o(running), .finished_o(finished), .fault_o(fault), .completed_o(completed)
+    .finished_o(finished), .fault_o(fault), .completed_o(completed)
   );
   veal_setting #(.KIND(veal_pkg::RECORD_SHIFT), .UNIT(0), .CYCLES(MAX_INTERVAL)) shifting (
     .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .next_is_set_o(shifts_next),
     .bits_o(shifts), .next_bits_o(next_shifts)
   );
   always_ff @(posedge clk_i) if (advance_i) shifts_q <= shifts_next ? next_shifts[REGISTERS-1:0] : '0;
+  for (genvar port = 0; port < RESULTS; port++) begin : ports
+    assign {destinations[port*7+:7], results[port*32+:32]} = writes[port*39+:39];
+  end
   veal_registers #(.REGISTERS(REGISTERS), .PORTS(RESULTS)) file (
-    .clk_i, .advance_i, .record_i(record), .writes_i(writes), .shifts_i(shifts_q),
-    .registers_o(registers), .destinations_o(destinations), .results_o(results)
+    .clk_i, .advance_i,
+    .set_destination_i({record.valid && 32'(record.kind) == veal_pkg::RECORD_REGISTER, record.unit}),
+    .set_value_i(record.value), .destinations_i(destinations), .results_i(results), .shifts_i(shifts_q),
+    .registers_o(registers)
   );
   veal_choice #(.COUNT(REGISTERS)) of_outputs (
-    .words_i(registers), .index_i(output_register), .word_o(output_value)
+    .words_i(registers), .index_i(7'(output_register)), .word_o(output_value)
   );
   veal_sequencer sequencer (
     .clk_i, .rst_i(rst), .advance_i, .start_i, .block_i(shell_i.sp), .finished_i(finished),

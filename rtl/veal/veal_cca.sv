@@ -1,7 +1,7 @@
 `default_nettype none
 // A configurable compute accelerator: 15 cells in four rows, with four inputs and two outputs. It
-// takes a group in each step, and writes its results at the end of the next. The operands' fetch
-// shares the first step with only one row, so both steps hold one adder.
+// takes a group in each step, and writes its results at the end of the next. Those still have to
+// reach the operands, so the first step also chooses the third row's inputs.
 module veal_cca (
   input  logic                   clk_i,
   input  logic                   rst_i,
@@ -13,25 +13,25 @@ module veal_cca (
   output veal_types_pkg::write_t first_o,
   output veal_types_pkg::write_t second_o
 );
-  logic [191:0] first_row, first_row_q;
+  logic [191:0] first_row;
   logic [127:0] second_row;
   logic [95:0] third_row;
   logic [63:0] fourth_row;
-  logic [71:0] cells_q;
+  logic [15:0] cells_q;
   logic [5:0] first_index_q, second_index_q;
   logic [1:0] writes_q;
 
   veal_cca_row #(.INPUTS(4), .CELLS(6), .ARITHMETIC(1'b1)) first (
-    .cells_i(cells_i[47:0]), .words_i(operands_i), .words_o(first_row)
+    .clk_i, .advance_i, .cells_i(cells_i[47:0]), .words_i(operands_i), .words_o(first_row)
   );
   veal_cca_row #(.INPUTS(6), .CELLS(4), .ARITHMETIC(1'b0)) second (
-    .cells_i(cells_q[31:0]), .words_i(first_row_q), .words_o(second_row)
+    .clk_i, .advance_i, .cells_i(cells_i[79:48]), .words_i(first_row), .words_o(second_row)
   );
-  veal_cca_row #(.INPUTS(4), .CELLS(3), .ARITHMETIC(1'b1)) third (
-    .cells_i(cells_q[55:32]), .words_i(second_row), .words_o(third_row)
+  veal_cca_row #(.INPUTS(4), .CELLS(3), .ARITHMETIC(1'b1), .PAUSES(1'b1)) third (
+    .clk_i, .advance_i, .cells_i(cells_i[103:80]), .words_i(second_row), .words_o(third_row)
   );
   veal_cca_row #(.INPUTS(3), .CELLS(2), .ARITHMETIC(1'b0)) fourth (
-    .cells_i(cells_q[71:56]), .words_i(third_row), .words_o(fourth_row)
+    .clk_i, .advance_i, .cells_i(cells_q), .words_i(third_row), .words_o(fourth_row)
   );
 
   assign first_o  = {writes_q[0], first_index_q, fourth_row[31:0]};
@@ -39,8 +39,7 @@ module veal_cca (
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
-      first_row_q <= first_row;
-      cells_q <= cells_i[119:48];
+      cells_q <= cells_i[119:104];
       {second_index_q, first_index_q} <= {destinations_i[13:8], destinations_i[5:0]};
       for (int index = 0; index < 2; index++)
         writes_q[index] <= is_live_i &&

@@ -12,7 +12,7 @@ module veal_cell #(
   logic subtracts, carry, holds;
 
   assign code = 32'(code_i);
-  assign subtracts = code != veal_pkg::OP_ADD;
+  assign subtracts = code_i[2];
   assign logical = code_i[1] ? a_i ^ b_i : code_i[0] ? a_i | b_i : a_i & b_i;
   assign {carry, sum} = 33'(a_i) + {1'b0, b_i ^ {32{subtracts}}} + 33'(subtracts);
   assign holds = code == veal_pkg::OP_EQ ? a_i == b_i

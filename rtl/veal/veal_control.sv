@@ -26,20 +26,22 @@ module veal_control #(
   logic [(1 << BITS)-1:0] set_q;
   logic [BITS-1:0] written, wanted;
   logic [15:0] next_low_q;
-  logic write, is_set_q, unused;
+  logic write, is_set_q, stage_is_live, unused;
 
   assign write = record_i.valid && record_i.kind == 4'(KIND) && record_i.unit == 6'(UNIT);
   assign written = BITS'(record_i.cycle);
   assign wanted = BITS'(kernel_i.cycle_ahead);
-  assign is_live_o = is_set_q && kernel_i.live[stage_o];
+  assign is_live_o = is_set_q && stage_is_live;
   assign next_iteration_o = kernel_i.next_iteration - next_low_q[1:0];
   assign unused = ^{record_i.cycle, kernel_i.cycle_ahead};
+  veal_choice #(.COUNT(16), .WIDTH(1)) of_stages (
+    .words_i(kernel_i.live), .index_i(7'(stage_o)), .word_o(stage_is_live)
+  );
 
   always_ff @(posedge clk_i)
     if (advance_i) begin
       if (write) words[written] <= {record_i.low, record_i.y, record_i.value};
-      if (write) set_q[written] <= 1'b1;
-      if (kernel_i.clear) set_q <= '0;
+      set_q <= (set_q | (1 << BITS)'(write) << written) & {(1 << BITS){!kernel_i.clear}};
       {next_is_set_o, next_low_q, next_bits_o} <= {kernel_i.reads && set_q[wanted], words[wanted]};
       {is_set_q, detail_o, stage_o, bits_o} <= {next_is_set_o, next_low_q, next_bits_o};
       iteration_o <= next_iteration_o;

@@ -1,7 +1,9 @@
 `default_nettype none
 // An integer unit, which takes one operation in each step. A simple one is written at the end of
 // that step, and a multiplication or division two steps later, by a port of its own.
-module veal_integer (
+module veal_integer #(
+  parameter bit DIVIDES = 1'b1
+) (
   input  logic                   clk_i,
   input  logic                   rst_i,
   input  logic                   advance_i,
@@ -20,7 +22,7 @@ module veal_integer (
   output logic [31:0]            divisor_o,
   input  logic [31:0]            quotient_i
 );
-  logic [31:0] code, basic, shifted, simple;
+  logic [31:0] code, basic, shifted, other, simple;
   logic [5:0] zeros;
   logic writes;
 
@@ -33,40 +35,45 @@ module veal_integer (
 
   always_comb
     unique case (32'(code_i[3:0]))
-      veal_pkg::OP_SHL, veal_pkg::OP_SHR, veal_pkg::OP_SAR, veal_pkg::OP_ROR: simple = shifted;
-      veal_pkg::OP_SELECT:      simple = select_i ? a_i : b_i;
-      veal_pkg::OP_CLZ:         simple = 32'(zeros);
-      veal_pkg::OP_EXTEND_BYTE: simple = {{24{a_i[7]}}, a_i[7:0]};
-      veal_pkg::OP_EXTEND_HALF: simple = {{16{a_i[15]}}, a_i[15:0]};
-      default:                  simple = basic;
+      veal_pkg::OP_SELECT:      other = select_i ? a_i : b_i;
+      veal_pkg::OP_CLZ:         other = 32'(zeros);
+      veal_pkg::OP_EXTEND_BYTE: other = {{24{a_i[7]}}, a_i[7:0]};
+      default:                  other = {{16{a_i[15]}}, a_i[15:0]};
     endcase
+  assign simple = 32'(code_i[3:0]) < veal_pkg::OP_SHL ? basic
+      : 32'(code_i[3:0]) < veal_pkg::OP_SELECT ? shifted : other;
   assign simple_o = {writes && code < veal_pkg::OP_MUL, destination_i[5:0], simple};
 
-  logic [32:0] a_q, b_q;
-  logic [63:0] product_q;
+  // A product is four of 18 by 18 bits in its first step, and their sum in the second.
+  logic signed [17:0] a_low, a_high, b_low, b_high;
+  logic signed [33:0] lows_q, low_by_high_q, high_by_low_q, middle;
+  logic signed [29:0] highs_q;
+  logic [63:0] product;
+  logic [31:0] product_q;
   logic [5:0] first_destination_q, second_destination_q;
-  logic [1:0] writes_q, upper_q, divides_q;
-  logic is_signed;
+  logic [1:0] writes_q, divides_q;
+  logic is_signed, upper_q;
 
   assign is_signed = code == veal_pkg::OP_SMULH || code == veal_pkg::OP_SDIV;
-  assign {dividend_o, divisor_o} = {a_q[31:0], b_q[31:0]};
-  assign long_o = {
-    writes_q[1],
-    second_destination_q,
-    divides_q[1] ? quotient_i : upper_q[1] ? product_q[63:32] : product_q[31:0]
-  };
+  assign {a_high, a_low} = {{3{is_signed && a_i[31]}}, a_i[31:17], 1'b0, a_i[16:0]};
+  assign {b_high, b_low} = {{3{is_signed && b_i[31]}}, b_i[31:17], 1'b0, b_i[16:0]};
+  assign middle = low_by_high_q + high_by_low_q;
+  assign product = {{highs_q, lows_q[33:17]} + 47'(middle), lows_q[16:0]};
+  assign long_o = {writes_q[1], second_destination_q, divides_q[1] ? quotient_i : product_q};
 
   always_ff @(posedge clk_i) begin
     if (advance_i) begin
-      a_q <= {is_signed && a_i[31], a_i};
-      b_q <= {is_signed && b_i[31], b_i};
-      product_q <= 64'($signed(a_q)) * 64'($signed(b_q));
+      lows_q <= 34'(a_low) * 34'(b_low);
+      low_by_high_q <= 34'(a_low) * 34'(b_high);
+      high_by_low_q <= 34'(a_high) * 34'(b_low);
+      highs_q <= 30'(a_high) * 30'(b_high);
+      upper_q <= code != veal_pkg::OP_MUL;
+      product_q <= upper_q ? product[63:32] : product[31:0];
       {second_destination_q, first_destination_q} <= {first_destination_q, destination_i[5:0]};
       writes_q <= {writes_q[0], writes && code >= veal_pkg::OP_MUL};
-      upper_q <= {upper_q[0], code != veal_pkg::OP_MUL};
-      divides_q <= {divides_q[0], code >= veal_pkg::OP_UDIV};
+      divides_q <= {divides_q[0], DIVIDES && code >= veal_pkg::OP_UDIV};
       divide_o <= is_live_i && code >= veal_pkg::OP_UDIV;
-      divide_signed_o <= is_signed;
+      {divide_signed_o, dividend_o, divisor_o} <= {is_signed, a_i, b_i};
     end
     if (rst_i) {writes_q, divide_o} <= '0;
   end

@@ -1,6 +1,6 @@
 `default_nettype none
-// One operand. It is fetched in the step before its use, since there is no time in a step for both
-// a choice this wide and an operation. What the units are still working out then is passed by.
+// One operand. It is fetched in the step before its use, while the units are still working: their
+// results come last, and pass through only one choice.
 //
 // It keeps its own copy of every stream's FIFO, since a RAM has only one read port. A FIFO is
 // addressed by iteration, so nothing is ever popped.
@@ -12,18 +12,23 @@ module veal_operand #(
 ) (
   input  logic                     clk_i,
   input  logic                     advance_i,
-  input  logic [GENERATORS*38-1:0] answers_i,  // answer_t
-  // The step of the fetch.
   input  logic [ 7:0]              source_i,
   input  logic [ 1:0]              iteration_i,
   input  logic [63:0]              immediates_i,
+  input  logic [GENERATORS*38-1:0] answers_i,  // answer_t
   input  logic [REGISTERS*32-1:0]  registers_i,
-  input  logic [RESULTS*7-1:0]     destinations_i,  // the valid bit and index of each write
-  // The step of the use.
+  input  logic [REGISTERS-1:0]     shifts_i,
+  input  logic [RESULTS*7-1:0]     destinations_i,
   input  logic [RESULTS*32-1:0]    results_i,
+  input  logic [31:0]              float_i,    // what the source names, if it is a floating-point one
   output logic [31:0]              value_o
 );
   localparam int SLOT_BITS = SLOTS > 1 ? $clog2(SLOTS) : 1;
+  // The places in the choice, after the four constants.
+  localparam int REGISTER = 4;
+  localparam int FLOAT = 5;
+  localparam int FIRST_STREAM = 6;
+  localparam int FIRST_RESULT = FIRST_STREAM + GENERATORS;
 
   logic [GENERATORS*32-1:0] streamed;
   for (genvar generator = 0; generator < GENERATORS; generator++) begin : fifos
@@ -39,34 +44,29 @@ module veal_operand #(
       if (advance_i && valid) values[{slot[SLOT_BITS-1:0], iteration}] <= value;
   end
 
-  logic [31:0] constant, register, stream;
-  veal_choice #(.COUNT(4)) of_constants (
-    .words_i({immediates_i, 32'd1, 32'd0}), .index_i(source_i[5:0]), .word_o(constant)
-  );
-  veal_choice #(.COUNT(REGISTERS)) of_registers (
-    .words_i(registers_i), .index_i(source_i[5:0]), .word_o(register)
-  );
-  veal_choice #(.COUNT(GENERATORS)) of_streams (
-    .words_i(streamed), .index_i(6'(source_i[5:3])), .word_o(stream)
-  );
-
-  logic [31:0] kind, fetched, fetched_q;
-  logic [RESULTS-1:0] passes, passes_q;
-  logic was_fetched_q;
+  logic [31:0] kind, held, fetched;
+  logic [RESULTS-1:0] passes;
+  logic [6:0] named, passed;
 
   assign kind = 32'({source_i[7:6], 6'd0});
-  assign fetched = kind == veal_pkg::FROM_REGISTER ? register
-      : kind == veal_pkg::FROM_STREAM ? stream : constant;
-  for (genvar port = 0; port < RESULTS; port++) begin : bypass
-    assign passes[port] = kind == veal_pkg::FROM_RESULT ? source_i[5:0] == 6'(port)
-        : kind == veal_pkg::FROM_REGISTER && destinations_i[port*7+:7] == {1'b1, source_i[5:0]};
-  end
-
-  always_ff @(posedge clk_i)
-    if (advance_i) {fetched_q, was_fetched_q, passes_q} <= {fetched, passes == '0, passes};
+  veal_read #(.REGISTERS(REGISTERS), .PORTS(RESULTS)) read (
+    .index_i(source_i[5:0]), .registers_i, .shifts_i, .destinations_i, .held_o(held), .passes_o(passes)
+  );
 
   always_comb begin
-    value_o = {32{was_fetched_q}} & fetched_q;
-    for (int port = 0; port < RESULTS; port++) value_o |= {32{passes_q[port]}} & results_i[port*32+:32];
+    named = kind == veal_pkg::FROM_REGISTER ? 7'(REGISTER) : source_i[5:2] != '0 ? 7'(FLOAT) : 7'(source_i[1:0]);
+    passed = '0;
+    for (int generator = 0; generator < GENERATORS; generator++)
+      if (kind == veal_pkg::FROM_STREAM && source_i[5:3] == 3'(generator)) named = 7'(FIRST_STREAM + generator);
+    for (int port = 0; port < RESULTS; port++) begin
+      if (kind == veal_pkg::FROM_RESULT && source_i[5:0] == 6'(port)) named = 7'(FIRST_RESULT + port);
+      if (passes[port]) passed |= 7'(FIRST_RESULT + port);
+    end
   end
+
+  veal_choice #(.COUNT(FIRST_RESULT + RESULTS)) of_sources (
+    .words_i({results_i, streamed, float_i, held, immediates_i, 32'd1, 32'd0}),
+    .index_i(kind == veal_pkg::FROM_REGISTER && passes != '0 ? passed : named), .word_o(fetched)
+  );
+  always_ff @(posedge clk_i) if (advance_i) value_o <= fetched;
 endmodule

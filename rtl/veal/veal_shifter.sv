@@ -9,15 +9,26 @@ module veal_shifter (
 );
   logic goes_left, rotates, fill;
   logic [4:0] distance;
+  logic [4*32-1:0] by_bits;
+  logic [8*32-1:0] by_nibbles;
   logic [31:0] nudged, rotated, kept;
 
   assign goes_left = code_i == 2'(veal_pkg::OP_SHL);
   assign rotates = code_i == 2'(veal_pkg::OP_ROR);
   assign fill = code_i == 2'(veal_pkg::OP_SAR) && value_i[31];
-  // To the left by n is to the right by ~n and one more, which needs no carry.
-  assign distance = amount_i[4:0] ^ {5{goes_left}};
-  assign nudged = goes_left ? {value_i[0], value_i[31:1]} : value_i;
-  assign rotated = 32'({2{nudged}} >> distance);
+
+  // To the left by n is to the right by -n, which flips the bits above the lowest one.
+  for (genvar place = 0; place < 5; place++) begin : negation
+    assign distance[place] = amount_i[place] ^ (goes_left && (amount_i & (1 << place) - 1) != '0);
+  end
+  for (genvar count = 0; count < 8; count++) begin : rotations
+    if (count < 4) begin : fine
+      assign by_bits[count*32+:32] = 32'({2{value_i}} >> count);
+    end
+    assign by_nibbles[count*32+:32] = 32'({2{nudged}} >> 4 * count);
+  end
+  veal_choice #(.COUNT(4)) of_bits (.words_i(by_bits), .index_i(7'(distance[1:0])), .word_o(nudged));
+  veal_choice #(.COUNT(8)) of_nibbles (.words_i(by_nibbles), .index_i(7'(distance[4:2])), .word_o(rotated));
 
   always_comb
     if (rotates) kept = '1;

@@ -8,7 +8,7 @@
 #pragma once
 
 /* What the claim register answers. It changes with this format. */
-#define VEAL_IDENTITY 0x5645a102
+#define VEAL_IDENTITY 0x5645a103
 
 #define VEAL_BLOCK_CODE 0
 #define VEAL_BLOCK_COUNT 1
@@ -31,6 +31,7 @@
 #define VEAL_MAX_REGISTERS 64
 #define VEAL_MAX_INTERVAL 32
 #define VEAL_MAX_GENERATORS 8
+#define VEAL_MAX_INDEX_UNITS 4
 #define VEAL_MAX_SLOTS 8 /* streams on one generator */
 
 /* The same in every geometry. A latency is the steps from an issue to the first use. */
@@ -39,15 +40,16 @@
 #define VEAL_CCA_LATENCY 2
 #define VEAL_MULTIPLY_LATENCY 3 /* and of a division, which stalls everything for the rest */
 #define VEAL_LOAD_LATENCY 5
-#define VEAL_ANSWER_STEP 3 /* after a load's issue */
+#define VEAL_DROP_STEP 4 /* after the issue of a load that memory refuses */
 
 /* The head. Its low half is the argument's word in the block, or 0 for none, up to STRIDE. From
  * INTEGER on, it is the stage and then details. */
 #define VEAL_HEAD_KIND 28
-#define VEAL_HEAD_UNIT 22  /* or register; generators of stores count from STORE_GENERATORS */
+#define VEAL_HEAD_UNIT 22  /* or register. Among accesses, two kinds count from: */
+#define VEAL_INDEX_UNITS 16
+#define VEAL_STORE_GENERATORS 32
 #define VEAL_HEAD_CYCLE 16 /* or a generator's slot */
 #define VEAL_HEAD_DETAIL 4
-#define VEAL_STORE_GENERATORS 32
 
 /* The kinds. "The value" is the argument plus X. Operands A to D are the bytes of X. */
 #define VEAL_RECORD_END 0
@@ -62,7 +64,7 @@
 #define VEAL_RECORD_IMMEDIATES 9
 #define VEAL_RECORD_LOW_CELLS 10
 #define VEAL_RECORD_HIGH_CELLS 11
-#define VEAL_RECORD_ACCESS 12 /* A index, B data, C predicate, D the stage of the answer */
+#define VEAL_RECORD_ACCESS 12 /* A an index unit's input, B data, C predicate, D the stage of a drop */
 #define VEAL_RECORD_SHIFT 13  /* bit n of Y and X: register n takes the value of register n - 1 */
 #define VEAL_RECORD_DECIDE 14 /* unless A holds, this iteration and all later ones are dropped */
 
@@ -74,7 +76,9 @@
 #define VEAL_DETAIL_SIGNED 1
 #define VEAL_DETAIL_SIZE 2  /* two bits: log2 of the bytes */
 #define VEAL_DETAIL_SHIFT 4 /* two bits: of the index */
-#define VEAL_DETAIL_SLOT 6
+#define VEAL_DETAIL_SLOT 6  /* three bits */
+#define VEAL_DETAIL_INDEX_UNIT 9 /* two bits */
+#define VEAL_DETAIL_INDEXED 11
 
 /* An operand is one of these plus an index of six bits. Only a register is a destination. */
 #define VEAL_FROM_CONSTANT 0x00 /* 0, 1, or the unit's first or second immediate */

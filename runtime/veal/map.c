@@ -12,7 +12,7 @@ unsigned veal_most_records(const VealPhase *phase, void *workspace)
     enum { OF_A_GROUP = 4, OF_A_RUN = 2 };
     Hints hints;
     hints_get(&hints, phase, workspace);
-    unsigned count = OF_A_RUN + phase->value_count;
+    unsigned count = OF_A_RUN + phase->value_count + phase->indexes;
     for (const VealOp *op = veal_ops(phase); op < veal_ops(phase) + phase->op_count; op++) {
         bool has_stream = op->code == VEAL_LOAD || op->code == VEAL_STORE;
         count += (has_stream || op->argument) + (op->stride_argument != 0) + op->is_result;
@@ -30,7 +30,8 @@ static unsigned ports_of(unsigned generators)
 
 static bool ports_suffice(const VealPhase *phase, const VealGeometry *geometry, unsigned interval)
 {
-    return phase->loads <= interval * ports_of(geometry->load_generators) &&
+    return phase->indexes <= interval * veal_index_units(geometry) &&
+           phase->loads <= interval * ports_of(geometry->load_generators) &&
            phase->stores <= interval * ports_of(geometry->store_generators) &&
            phase->loads + phase->stores <=
                interval * ports_of(geometry->load_generators + geometry->store_generators);

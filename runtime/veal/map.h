@@ -14,6 +14,12 @@ typedef union {
     uint32_t words[3];
 } VealGeometry;
 
+/* An operand is dear, and few accesses have an index, so all generators share these. */
+static inline unsigned veal_index_units(const VealGeometry *geometry)
+{
+    return geometry->integer_units >= 8 ? VEAL_MAX_INDEX_UNITS : geometry->integer_units >= 4 ? 2 : 1;
+}
+
 typedef enum {
     VEAL_MAPPED,
     VEAL_TOO_MANY_STREAMS,

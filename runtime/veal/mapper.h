@@ -15,7 +15,7 @@ enum { MAPPER_SPARE_BYTES = 5 * VEAL_MAX_REGISTERS };
 typedef struct {
     int32_t ready;         /* 0 until its task is placed */
     int32_t due, last_use; /* as the tasks that are placed have it */
-    uint8_t unit, slot;    /* of its task; a generator's slot is its stream */
+    uint8_t unit, slot;    /* of its task. An access has its stream and index unit as its slot */
     uint8_t source;        /* as an operand names it when it is ready */
     uint8_t registers;     /* it moves on by one of them in each interval that it lives */
 } Value;

@@ -73,10 +73,15 @@ static inline uint32_t *put_task(const Mapper *mapper, const VealTask *task, uin
         return put(next, VEAL_RECORD_DECIDE, head | stage, operands, 0);
     uint32_t side = head_of(task->unit == VEAL_UNIT_STORE ? VEAL_STORE_GENERATORS : 0, 0);
     next = put_stream(&veal_ops(mapper->phase)[task->out[0]],
-                      side | head_of(value->unit, value->slot), next);
+                      side | head_of(value->unit, value->slot % VEAL_MAX_SLOTS), next);
+    if (task->detail >> (VEAL_HEAD_DETAIL + VEAL_DETAIL_INDEXED))
+        next = put(next, VEAL_RECORD_ACCESS,
+                   head_of(VEAL_INDEX_UNITS + value->slot / VEAL_MAX_SLOTS,
+                           mapper_cycle(mapper, time)) | task->detail | stage,
+                   operands, 0);
     return put(next, VEAL_RECORD_ACCESS,
                side | head | stage | (uint32_t)value->slot << (VEAL_HEAD_DETAIL + VEAL_DETAIL_SLOT),
-               operands | mapper_stage(mapper, time + VEAL_ANSWER_STEP) << 24, 0);
+               operands | mapper_stage(mapper, time + VEAL_DROP_STEP) << 24, 0);
 }
 
 static inline unsigned first_register(const Value *value)

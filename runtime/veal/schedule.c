@@ -11,9 +11,11 @@ enum { ORIGIN = 2048, UNBOUNDED = 2 * ORIGIN };
 /* The modulo reservation table: for each unit, the set of cycles that are taken. */
 typedef struct {
     uint32_t integer[VEAL_MAX_INTEGER_UNITS], cca[VEAL_MAX_CCAS], port[MAPPER_PORTS], decide;
+    uint32_t index[VEAL_MAX_INDEX_UNITS];
     uint8_t streams[2][VEAL_MAX_GENERATORS]; /* taken on each generator of loads, and of stores */
 } Reservations;
 _Static_assert(sizeof(Reservations) <= MAPPER_SPARE_BYTES, "it lies in the spare workspace");
+_Static_assert(MAPPER_PORTS == VEAL_MAX_INDEX_UNITS, "they are cleared together");
 
 /* The times that a task may have, in the order in which to try them. */
 typedef struct {
@@ -87,15 +89,19 @@ static inline unsigned take_unit(const Mapper *mapper, uint32_t *units, unsigned
 }
 
 /* The generators of loads take the ports from the first on, and those of stores from the last. */
-static inline __attribute__((always_inline)) bool take_stream(const Mapper *mapper, bool stores,
-                                                              Span *span, Value *value)
+static inline __attribute__((always_inline)) bool
+take_stream(const Mapper *mapper, bool stores, const VealTask *task, Span *span, Value *value)
 {
     const VealGeometry *geometry = mapper->geometry;
     Reservations *table = mapper->spare;
     unsigned count = stores ? geometry->store_generators : geometry->load_generators;
     unsigned streams = stores ? geometry->store_streams : geometry->load_streams;
+    unsigned index_units =
+        task->detail >> (VEAL_HEAD_DETAIL + VEAL_DETAIL_INDEXED) ? veal_index_units(geometry) : 0;
     uint8_t *taken = table->streams[stores];
     for (; span->left >= 0; advance(mapper, span)) {
+        if (index_units && table->index[index_units - 1] >> span->cycle & 1)
+            continue;
         for (unsigned generator = 0; generator < count; generator++) {
             uint32_t *port = &table->port[(stores ? ~generator : generator) % MAPPER_PORTS];
             if (*port >> span->cycle & 1 || taken[generator] * count >= streams)
@@ -104,6 +110,8 @@ static inline __attribute__((always_inline)) bool take_stream(const Mapper *mapp
             value->unit = (uint8_t)generator;
             value->slot = taken[generator]++;
             value->source = (uint8_t)(VEAL_FROM_STREAM + VEAL_MAX_SLOTS * generator + value->slot);
+            if (index_units)
+                value->slot += VEAL_MAX_SLOTS * take_unit(mapper, table->index, index_units, span);
             return true;
         }
     }
@@ -129,9 +137,9 @@ static inline bool reserve(const Mapper *mapper, const VealTask *task, Span *spa
     } else if (task->unit == VEAL_UNIT_DECIDE) {
         unit = take_unit(mapper, &table->decide, 1, span);
     } else if (task->unit == VEAL_UNIT_LOAD) {
-        return take_stream(mapper, false, span, value);
+        return take_stream(mapper, false, task, span, value);
     } else if (task->unit == VEAL_UNIT_STORE) {
-        return take_stream(mapper, true, span, value);
+        return take_stream(mapper, true, task, span, value);
     }
     value->unit = (uint8_t)unit;
     return span->left >= 0;
@@ -168,7 +176,7 @@ static void clear_schedule(const Mapper *mapper)
     for (unsigned unit = geometry->ccas; unit-- > 0;)
         table->cca[unit] = 0;
     for (unsigned port = 0; port < MAPPER_PORTS; port++)
-        table->port[port] = 0;
+        table->port[port] = table->index[port] = 0;
     for (unsigned generator = 0; generator < VEAL_MAX_GENERATORS; generator++)
         table->streams[0][generator] = table->streams[1][generator] = 0;
     table->decide = 0;

@@ -102,7 +102,8 @@ typedef struct {
     uint8_t hints;
     uint8_t integer_ops, divisions, loads, stores;
     uint16_t agenda_bytes;
-    uint16_t must_finish; /* a load that memory refuses is a fault, and does not just end the run */
+    uint8_t indexes;
+    uint8_t must_finish; /* a load that memory refuses is a fault, and does not just end the run */
 } VealPhase;
 
 typedef struct {

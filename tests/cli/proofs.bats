@@ -74,7 +74,7 @@ refuted() {
 
 @test "leading zeros are counted for every word" {
     proved leading_zeros
-    refuted leading_zeros 's/position < 32/position < 31/'
+    refuted leading_zeros 's/occupied\[7:4\] ==/occupied[7:5] ==/'
 }
 
 @test "a sequence holds one token" {
@@ -96,7 +96,7 @@ refuted() {
 
 @test "the loop accelerator completes the iterations before the first that is dropped" {
     proved veal_kernel
-    refuted veal_kernel 's/drops_i\[15:stage\]/drops_i[stage]/'
+    refuted veal_kernel 's/live_q & ~drops_i/live_q/'
     refuted veal_kernel 's/ && !stopped_q && !drops;/ \&\& !drops;/'
     proved veal_answer
     refuted veal_answer 's/valid_q\[2\] && poison_i/poison_i/'

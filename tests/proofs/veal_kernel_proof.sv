@@ -18,16 +18,17 @@ module veal_kernel_proof (
       32'(must_finish_i) << veal_pkg::RUN_MUST_FINISH;
   assign record = {runs_i, 4'(veal_pkg::RECORD_RUN), 27'd0, 32'(count_i), shape};
   veal_kernel unit (
-    .clk_i, .rst_i, .advance_i, .start_i(1'b0), .record_i(record), .drops_i(16'(drops_i)),
-    .kernel_o(kernel), .running_o(running), .finished_o(finished), .fault_o(fault),
+    .clk_i, .rst_i, .advance_i, .start_i(1'b0), .record_i(record), .drops_i(16'({drops_i[2], |drops_i[2:1], |drops_i})),
+    .kernel_o(kernel), .finished_o(finished), .fault_o(fault),
     .completed_o(completed)
   );
 
   logic [2:0] expected_q, older;
   logic [15:0] live;
-  logic must_finish_q, has_dropped_q;
+  logic must_finish_q, has_dropped_q, has_begun_q;
 
   assign live = kernel.live;
+  assign running = has_begun_q && !finished;
   assign older = drops_i[2] ? 3'd0 : 3'(live[2]) + 3'(!drops_i[1] && live[1]);
 
   always_ff @(posedge clk_i)
@@ -36,6 +37,8 @@ module veal_kernel_proof (
     end else if (advance_i && drops_i != '0) begin
       {expected_q, has_dropped_q} <= {3'(completed) + older, 1'b1};
     end
+
+  always_ff @(posedge clk_i) has_begun_q <= !rst_i && (advance_i ? runs_i || running : has_begun_q);
 
   always_comb
     if (first_q) assume (rst_i);
