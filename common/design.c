@@ -76,6 +76,27 @@ void design_add_to_bundle(const Design *design, Bundle *bundle)
         bundle_add_text(bundle, file->path, file->text);
 }
 
+void design_set_parameter(Design *design, const char *name, unsigned value)
+{
+    g_autofree char *pattern = g_strdup_printf("(?<=localparam int %s = )[0-9]+", name);
+    g_autofree char *number = g_strdup_printf("%u", value);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    FOR_EACH (DesignFile, file, design->files) {
+        if (strcmp(file->path, DESIGN_TOP_PATH) != 0)
+            continue;
+        g_autofree char *old = file->text;
+        file->text = g_regex_replace_literal(regex, old, -1, 0, number, 0, NULL);
+    }
+}
+
+void design_drop_idle_units(Design *design, const Manifest *manifest)
+{
+    FOR_EACH (ManifestRegion, region, manifest->regions)
+        if (region->float_operations)
+            return;
+    design_set_parameter(design, "FLOAT_UNITS", 0);
+}
+
 bool design_write(const Design *design, const Scratch *scratch, GError **error)
 {
     FOR_EACH (DesignFile, file, design->files)

@@ -33,6 +33,13 @@ void design_add_assets(Design *design, const char *folder);
 Design *design_from_bundle(const Bundle *bundle, GError **error);
 void design_add_to_bundle(const Design *design, Bundle *bundle);
 
+/* Changes a `localparam int` of the top module, if it has that one. */
+void design_set_parameter(Design *design, const char *name, unsigned value);
+
+/* Takes the floating-point units out of a loop accelerator if no loop of its bundle uses them. They
+ * are most of its logic, and no cycle then depends on them. */
+void design_drop_idle_units(Design *design, const Manifest *manifest);
+
 bool design_write(const Design *design, const Scratch *scratch, GError **error);
 
 /* All paths in order, each followed by the separator. */

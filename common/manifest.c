@@ -23,6 +23,7 @@ typedef struct {
     FieldType type;
     size_t offset;
     const struct Record *element; /* of a list */
+    bool is_optional;
 } Field;
 
 typedef struct Record {
@@ -31,8 +32,9 @@ typedef struct Record {
 } Record;
 
 /* clang-format off */
-#define FIELD(Type, member, type) {#member, FIELD_##type, offsetof(Type, member), NULL}
-#define LIST(Type, member, element) {#member, FIELD_LIST, offsetof(Type, member), &(element)}
+#define FIELD(Type, member, type) {#member, FIELD_##type, offsetof(Type, member), NULL, false}
+#define OPTIONAL(Type, member, type) {#member, FIELD_##type, offsetof(Type, member), NULL, true}
+#define LIST(Type, member, element) {#member, FIELD_LIST, offsetof(Type, member), &(element), false}
 #define RECORD(Type, ...) {sizeof(Type), (const Field[]){__VA_ARGS__, {0}}}
 
 static const Record range_record = RECORD(ManifestRange,
@@ -73,7 +75,8 @@ static const Record region_record = RECORD(ManifestRegion,
     LIST(ManifestRegion, clusters, cluster_record),
     LIST(ManifestRegion, edges, edge_record),
     FIELD(ManifestRegion, luts, UNSIGNED),
-    FIELD(ManifestRegion, multipliers, UNSIGNED));
+    FIELD(ManifestRegion, multipliers, UNSIGNED),
+    OPTIONAL(ManifestRegion, float_operations, UNSIGNED));
 
 static const Record candidate_record = RECORD(ManifestCandidate,
     FIELD(ManifestCandidate, address, WORD),
@@ -259,7 +262,7 @@ static bool parse_record(const Record *record, const json_t *object, void *data,
 {
     for (const Field *field = record->fields; field->key; field++) {
         const json_t *value = json_object_get(object, field->key);
-        if (!parse_field(field, value, data))
+        if ((value || !field->is_optional) && !parse_field(field, value, data))
             return fail(error, "%s is missing or has a wrong value", field->key);
         for (size_t i = 0; i < json_array_size(value); i++) {
             void *element = record_append(field->element, MEMBER(GArray *, data, field));

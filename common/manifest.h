@@ -50,6 +50,7 @@ typedef struct {
     GArray *clusters;     /* ManifestCluster */
     GArray *edges;        /* ManifestEdge */
     uint32_t luts, multipliers; /* estimates */
+    uint32_t float_operations;  /* in its table for the loop accelerator */
 } ManifestRegion;
 
 typedef struct {

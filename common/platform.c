@@ -79,6 +79,8 @@ static const Key keys[] = {
     {MEMBER(veal.load_generators), KEY_NUMBER, 1, VEAL_MAX_GENERATORS},
     {MEMBER(veal.store_streams), KEY_NUMBER, 1, VEAL_MAX_GENERATORS *VEAL_MAX_SLOTS},
     {MEMBER(veal.store_generators), KEY_NUMBER, 1, VEAL_MAX_GENERATORS},
+    {MEMBER(veal.float_units), KEY_NUMBER, 0, VEAL_MAX_FLOAT_UNITS},
+    {MEMBER(veal.float_registers), KEY_NUMBER, 1, VEAL_MAX_FLOAT_REGISTERS},
     {MEMBER(veal.code_cache), KEY_NUMBER, 1, ACCELERATOR_MAX_REGIONS},
     {MEMBER(energy.core_pj), KEY_NUMBER, 0, 1000000},
     {MEMBER(energy.first_word_pj), KEY_NUMBER, 0, 1000000},

@@ -85,6 +85,7 @@ typedef struct {
     struct {
         uint32_t ccas, integer_units, registers, max_interval;
         uint32_t load_streams, load_generators, store_streams, store_generators;
+        uint32_t float_units, float_registers;
         uint32_t code_cache; /* the loops that stay mapped */
     } veal;
 

@@ -137,8 +137,10 @@ static AcceleratorDevice *build_device(const Bundle *bundle, const Platform *pla
         engine = interpreted_engine_new(bundle, error);
     } else if (!engine) {
         g_autoptr(Design) design = design_from_bundle(bundle, error);
-        if (design && manifest_is_veal(bundle->manifest) && !options->synthesized)
+        if (design && manifest_is_veal(bundle->manifest) && !options->synthesized) {
             geometry_apply(design, platform);
+            design_drop_idle_units(design, bundle->manifest);
+        }
         if (design && options->synthesized) {
             g_autoptr(Design) source = design;
             design = gates_design(source, options->synthesized, error);

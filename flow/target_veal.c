@@ -42,6 +42,7 @@ static void describe(Bundle *bundle, const Hardware *hardware, ManifestRegion *r
     const TabledLoop *loop = (const TabledLoop *)hardware;
     bundle_take_region_text(bundle, region->entry, "table.txt", table_list(loop->table));
     bundle_take_region_text(bundle, region->entry, "launch.c", g_strdup(loop->launch));
+    region->float_operations = loop->float_operations;
     for (unsigned phase = 0; phase < loop->mappings->len; phase++) {
         const VealMapping *mapping = AT(loop->mappings, VealMapping, phase);
         APPEND(region->loops, ManifestLoop,

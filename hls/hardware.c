@@ -2,15 +2,6 @@
 
 #include "hls/circuit/circuit.h"
 #include "hls/veal/loop.h"
-#include "translator/analysis/substitute.h"
-
-static bool computes_floats(const Region *region)
-{
-    for (unsigned i = 0; i < region->substitutes->len; i++)
-        if (((const Substitute *)region->substitutes->pdata[i])->meaning->kind == MEANS_FLOAT)
-            return true;
-    return region_writes(region) & LOCATION_BIT(LOC_EXCEPTIONS);
-}
 
 Hardware *hardware_new(Code *code, const RegionRequest *request, const HardwareOptions *options,
                        GError **error)
@@ -23,10 +14,6 @@ Hardware *hardware_new(Code *code, const RegionRequest *request, const HardwareO
     hardware->analysis = analysis_new(code, &shaped, options->platform, error);
     if (!hardware->analysis)
         return NULL;
-    if (is_veal && computes_floats(hardware->analysis->region)) {
-        fail(error, "[does-not-fit] the loop accelerator has no floating-point units");
-        return NULL;
-    }
     bool is_built = is_veal ? tabled_loop_build((TabledLoop *)hardware, options, error)
                             : circuit_build((Circuit *)hardware, options, error);
     return is_built ? g_steal_pointer(&hardware) : NULL;

@@ -82,6 +82,8 @@ Chip *chip_new(const Bundle *bundle, const Board *board, GError **error)
     Design *design = design_from_bundle(bundle, error);
     if (!design)
         return NULL;
+    if (manifest_is_veal(bundle->manifest))
+        design_drop_idle_units(design, bundle->manifest);
     const FamilyFlow *family = board->family == FAMILY_ECP5 ? &ECP5_FLOW : &ICE40_FLOW;
     g_autoptr(Chip) chip = g_new(Chip, 1);
     *chip = (Chip){board, family, design, family->constraints(board), NULL};

@@ -1,6 +1,10 @@
 #include "netlists/routing.h"
 
+#include "netlists/spacers.h"
 #include "netlists/synthesis.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define NETLIST "chip.json"
 #define CONSTRAINTS "constraints"
@@ -26,6 +30,20 @@ static ToolStep *synthesize(const Chip *chip, Progress *progress, GError **error
                                                                  "write_json " NETLIST "\n",
                                               g_strchomp(files), chip->synthesis);
     return synthesis_step(chip->design, script, progress, error);
+}
+
+/* The netlist as the router gets it. */
+static GBytes *read_netlist(const ToolStep *synthesis, const Board *board, Area area,
+                            GError **error)
+{
+    if (!spacers_are_wanted(board, area))
+        return step_read(synthesis, NETLIST, error);
+    json_auto_t *netlist = step_read_json(synthesis, NETLIST, error);
+    if (!netlist)
+        return NULL;
+    spacers_add(json_object_get(json_object_get(netlist, "modules"), CHIP_TOP_MODULE));
+    char *text = json_dumps(netlist, JSON_COMPACT);
+    return g_bytes_new_with_free_func(text, strlen(text), free, text);
 }
 
 typedef struct {
@@ -113,7 +131,8 @@ Routing *routing_run(const Chip *chip, unsigned seed, Progress *progress, GError
     g_autoptr(ToolStep) synthesis = synthesize(chip, progress, error);
     json_auto_t *module =
         synthesis ? synthesis_read_module(synthesis, NETLIST, CHIP_TOP_MODULE, error) : NULL;
-    g_autoptr(GBytes) netlist = module ? step_read(synthesis, NETLIST, error) : NULL;
+    g_autoptr(GBytes) netlist =
+        module ? read_netlist(synthesis, chip->board, area_of_module(module), error) : NULL;
     if (!netlist)
         return NULL;
 

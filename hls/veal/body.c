@@ -38,16 +38,14 @@ void body_mark_sources(const Body *body, unsigned index, bool across, bool *mark
             body_mark_sources(body, use->op, across, marks);
 }
 
-void body_keep(Body *body, const bool *marks)
+/* `places` has each operation's new index, or NO_OP to drop it. */
+static void rearrange(Body *body, const unsigned *places, unsigned count)
 {
-    g_autofree unsigned *places = g_new(unsigned, body->ops->len);
-    unsigned count = 0;
-    for (unsigned index = 0; index < body->ops->len; index++) {
-        places[index] = marks[index] ? count++ : NO_OP;
-        if (marks[index])
-            *body_op(body, places[index]) = *body_op(body, index);
-    }
+    g_autoptr(GArray) old = g_array_copy(body->ops);
     g_array_set_size(body->ops, count);
+    for (unsigned index = 0; index < old->len; index++)
+        if (places[index] != NO_OP)
+            *body_op(body, places[index]) = *AT(old, BodyOp, index);
     FOR_EACH (BodyOp, op, body->ops)
         for (Use *use = op->in; use < op->in + VEAL_OPERANDS; use++)
             use->op = use->op == NO_OP ? NO_OP : places[use->op];
@@ -57,6 +55,46 @@ void body_keep(Body *body, const bool *marks)
         if (order->earlier == NO_OP || order->later == NO_OP)
             g_array_remove_index(body->orders, i);
     }
+}
+
+void body_keep(Body *body, const bool *marks)
+{
+    g_autofree unsigned *places = g_new(unsigned, body->ops->len);
+    unsigned count = 0;
+    for (unsigned index = 0; index < body->ops->len; index++)
+        places[index] = marks[index] ? count++ : NO_OP;
+    rearrange(body, places, count);
+}
+
+static void place_after_operands(const Body *body, unsigned index, unsigned *places,
+                                 unsigned *count)
+{
+    if (places[index] != NO_OP)
+        return;
+    const BodyOp *op = body_op(body, index);
+    for (const Use *use = op->in; use < op->in + VEAL_OPERANDS; use++)
+        if (use->op != NO_OP && !use->is_carried)
+            place_after_operands(body, use->op, places, count);
+    places[index] = (*count)++;
+}
+
+void body_sort(Body *body)
+{
+    g_autofree unsigned *places = g_new(unsigned, body->ops->len);
+    unsigned count = 0;
+    for (unsigned index = 0; index < body->ops->len; index++)
+        places[index] = NO_OP;
+    for (unsigned index = 0; index < body->ops->len; index++)
+        place_after_operands(body, index, places, &count);
+    rearrange(body, places, count);
+}
+
+bool body_has_floats(const Body *body)
+{
+    FOR_EACH (BodyOp, op, body->ops)
+        if (op->code == VEAL_FLOAT)
+            return true;
+    return false;
 }
 
 void body_prune(Body *body)
@@ -79,8 +117,21 @@ NodeId progression_after(Graph *graph, Progression progression, NodeId iteration
                        fold_binary(graph, OP_MUL, iterations, progression.step));
 }
 
-const char *body_code_name(unsigned code)
+const char *body_code_name(unsigned code, uint32_t detail)
 {
+    static const char *const float_names[][2] = {
+        [VEAL_FLOAT_ADD] = {"fadd", "fsub"},
+        [VEAL_FLOAT_MULTIPLY] = {"fmul"},
+        [VEAL_FLOAT_COMPARE] = {"fcmp", "fcmpe"},
+        [VEAL_FLOAT_RESIZE] = {"fresize"},
+        [VEAL_FLOAT_FROM_INTEGER] = {"itof"},
+        [VEAL_FLOAT_TO_INTEGER] = {"ftoi"},
+        [VEAL_FLOAT_FUSED] = {"fma"},
+        [VEAL_FLOAT_DIVIDE] = {"fdiv"},
+        [VEAL_FLOAT_ROOT] = {"fsqrt"},
+        [VEAL_FLOAT_JOIN] = {"join"},
+        [VEAL_FLOAT_HIGH] = {"high"},
+    };
     static const char *const names[] = {
         [VEAL_OP_AND] = "and",
         [VEAL_OP_OR] = "or",
@@ -109,5 +160,7 @@ const char *body_code_name(unsigned code)
         [VEAL_CONSTANT] = "constant",
         [VEAL_INVARIANT] = "invariant",
     };
-    return names[code];
+    return code == VEAL_FLOAT
+               ? float_names[veal_float_operation(detail)][detail >> VEAL_DETAIL_MODE & 1]
+               : names[code];
 }

@@ -31,8 +31,12 @@ typedef struct {
     Progression value;
     NodeId mu; /* of an operation whose value only the accelerator can tell: what it stands for */
     bool is_result;
-    NodeId access;   /* in the graph */
-    bool is_certain; /* a load that the program makes in every iteration */
+    bool is_double; /* its value has a high word, for which these are what `value` and `mu` are: */
+    Progression high;
+    NodeId high_mu;
+    NodeId exceptions; /* the mu that gathers those that it raises, if they count */
+    NodeId access;     /* in the graph */
+    bool is_certain;   /* a load that the program makes in every iteration */
 } BodyOp;
 
 typedef struct {
@@ -67,7 +71,7 @@ static inline bool body_op_accesses(const BodyOp *op)
 /* Whether it matters even if nothing uses it. */
 static inline bool body_op_is_root(const BodyOp *op)
 {
-    return body_op_accesses(op) || op->code == VEAL_DECIDE || op->is_result;
+    return body_op_accesses(op) || op->code == VEAL_DECIDE || op->is_result || op->exceptions;
 }
 
 /* An operation without operands. */
@@ -80,10 +84,15 @@ void body_mark_sources(const Body *body, unsigned index, bool across, bool *mark
 /* Keeps the marked operations, and the orders between them. */
 void body_keep(Body *body, const bool *marks);
 
+/* Moves operands that come too late up to their users. */
+void body_sort(Body *body);
+
+bool body_has_floats(const Body *body);
+
 /* Drops what no root needs. */
 void body_prune(Body *body);
 
 /* The progression's value after so many iterations. */
 NodeId progression_after(Graph *graph, Progression progression, NodeId iterations);
 
-const char *body_code_name(unsigned code);
+const char *body_code_name(unsigned code, uint32_t detail);

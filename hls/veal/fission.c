@@ -115,6 +115,25 @@ static void find_last_uses(const Splitter *splitter)
     }
 }
 
+/* A stream holds words, so no double can go from one phase to another. */
+static void keep_doubles_whole(const Splitter *splitter)
+{
+    const Body *body = splitter->body;
+    for (unsigned place = 0; place < splitter->line->len; place++) {
+        const BodyOp *op = body_op(body, *AT(splitter->line, unsigned, place));
+        for (const Use *use = op->in; op->code == VEAL_FLOAT && use < op->in + VEAL_OPERANDS;
+             use++) {
+            if (use->op == NO_OP || !body_op(body, use->op)->is_double)
+                continue;
+            for (unsigned i = splitter->cuts->len; i-- > 0;) {
+                unsigned cut = *AT(splitter->cuts, unsigned, i);
+                if (splitter->place[use->op] < cut && cut <= place)
+                    g_array_remove_index(splitter->cuts, i);
+            }
+        }
+    }
+}
+
 /* ---- One phase ---- */
 
 static BodyOp scratch_access(const Splitter *splitter, unsigned code, Use value)
@@ -238,13 +257,18 @@ static double guess_cost(const Body *phase, const VealGeometry *geometry)
 {
     enum { PORTS = 4, OPS_IN_GROUP = 2 };
     double counts[VEAL_INVARIANT + 1] = {0};
-    FOR_EACH (BodyOp, op, phase->ops)
-        counts[op->code >= VEAL_LOAD ? op->code : op->code > VEAL_OP_SLT]++;
+    double indexes = 0;
+    FOR_EACH (BodyOp, op, phase->ops) {
+        counts[op->code >= VEAL_FLOAT ? op->code : op->code > VEAL_OP_SLT]++;
+        indexes += body_op_accesses(op) && op->in[VEAL_INDEX].op != NO_OP;
+    }
     double accesses = counts[VEAL_LOAD] + counts[VEAL_STORE];
     double interval = ceil(MAX(
         MAX(counts[1] / geometry->integer_units,
             (counts[0] + counts[1]) / (geometry->integer_units + OPS_IN_GROUP * geometry->ccas)),
         MAX(accesses / PORTS, counts[VEAL_STORE] / geometry->store_generators)));
+    interval = MAX(interval, ceil(MAX(indexes / veal_index_units(geometry),
+                                      counts[VEAL_FLOAT] / MAX(geometry->float_units, 1))));
     bool fits = counts[VEAL_LOAD] <= geometry->load_streams &&
                 counts[VEAL_STORE] <= geometry->store_streams && interval <= geometry->max_interval;
     return fits ? cost_at(phase, interval) : INFINITY;
@@ -349,6 +373,7 @@ GPtrArray *fission_split(const Body *body, VealHints hints, const VealGeometry *
     find_free(&splitter);
     line_up(&splitter);
     find_last_uses(&splitter);
+    keep_doubles_whole(&splitter);
     GPtrArray *phases = choose_phases(&splitter, hints);
     *scratch_words = needed_until->len * VEAL_STRIP;
     return phases;

@@ -1,6 +1,7 @@
 #include "hls/veal/geometry.h"
 
 #include "common/array.h"
+#include "hls/float_units.h"
 
 #include <string.h>
 
@@ -14,39 +15,31 @@ VealGeometry geometry_of(const Platform *platform)
                           .load_generators = (uint8_t)platform->veal.load_generators,
                           .store_streams = (uint8_t)platform->veal.store_streams,
                           .store_generators = (uint8_t)platform->veal.store_generators,
-                          .clock_divider = (uint8_t)platform->fabric.clock_divider};
-}
-
-static void set_parameter(DesignFile *top, const char *name, unsigned value)
-{
-    g_autofree char *pattern = g_strdup_printf("(?<=localparam int %s = )[0-9]+", name);
-    g_autofree char *number = g_strdup_printf("%u", value);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *old = top->text;
-    top->text = g_regex_replace_literal(regex, old, -1, 0, number, 0, NULL);
+                          .clock_divider = (uint8_t)platform->fabric.clock_divider,
+                          .float_units = (uint8_t)platform->veal.float_units,
+                          .float_registers = (uint8_t)platform->veal.float_registers};
 }
 
 void geometry_apply(Design *design, const Platform *platform)
 {
     VealGeometry geometry = geometry_of(platform);
-    FOR_EACH (DesignFile, file, design->files) {
-        if (strcmp(file->path, DESIGN_TOP_PATH) != 0)
-            continue;
-        set_parameter(file, "CCAS", geometry.ccas);
-        set_parameter(file, "INTEGER_UNITS", geometry.integer_units);
-        set_parameter(file, "REGISTERS", geometry.registers);
-        set_parameter(file, "MAX_INTERVAL", geometry.max_interval);
-        set_parameter(file, "LOAD_STREAMS", geometry.load_streams);
-        set_parameter(file, "LOAD_GENERATORS", geometry.load_generators);
-        set_parameter(file, "STORE_STREAMS", geometry.store_streams);
-        set_parameter(file, "STORE_GENERATORS", geometry.store_generators);
-        set_parameter(file, "CLOCK_DIVIDER", geometry.clock_divider);
-    }
+    design_set_parameter(design, "CCAS", geometry.ccas);
+    design_set_parameter(design, "INTEGER_UNITS", geometry.integer_units);
+    design_set_parameter(design, "REGISTERS", geometry.registers);
+    design_set_parameter(design, "MAX_INTERVAL", geometry.max_interval);
+    design_set_parameter(design, "LOAD_STREAMS", geometry.load_streams);
+    design_set_parameter(design, "LOAD_GENERATORS", geometry.load_generators);
+    design_set_parameter(design, "STORE_STREAMS", geometry.store_streams);
+    design_set_parameter(design, "STORE_GENERATORS", geometry.store_generators);
+    design_set_parameter(design, "CLOCK_DIVIDER", geometry.clock_divider);
+    design_set_parameter(design, "FLOAT_UNITS", geometry.float_units);
+    design_set_parameter(design, "FLOAT_REGISTERS", geometry.float_registers);
 }
 
 Design *geometry_design(const Platform *platform)
 {
-    static const char *const folders[] = {"rtl/dataflow", "rtl/shell", "rtl/stream", "rtl/veal"};
+    static const char *const folders[] = {"rtl/dataflow", FLOAT_UNITS_FOLDER, "rtl/shell",
+                                          "rtl/stream", "rtl/veal"};
     g_autoptr(Design) library = design_new();
     for (unsigned i = 0; i < G_N_ELEMENTS(folders); i++)
         design_add_assets(library, folders[i]);

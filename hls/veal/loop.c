@@ -55,6 +55,8 @@ static bool shape_body(Body *body, const HardwareOptions *options, Shaped *shape
     g_autoptr(Body) whole = body;
     VealGeometry geometry = geometry_of(options->platform);
     VealMapping mapping = table_try(whole, options->hints, &geometry);
+    if (!geometry.float_units && body_has_floats(whole))
+        return fail(error, "[does-not-fit] it has floating point, and veal.float_units is 0");
     unsigned factor = 1;
     g_autoptr(Body) rolled = roll_body(whole, &factor);
     VealMapping of_rolled = rolled ? table_try(rolled, options->hints, &geometry) : mapping;
@@ -88,6 +90,7 @@ static bool encode(TabledLoop *loop, const Shaped *shaped, const HardwareOptions
         const VealPhase *phase = (const VealPhase *)(loop->table->data + start);
         g_autofree void *workspace = g_malloc(veal_workspace_bytes(phase));
         loop->code_words += veal_most_records(phase, workspace) * VEAL_RECORD_WORDS;
+        loop->float_operations += phase->float_ops;
         loop->workspace_words = MAX(loop->workspace_words, veal_workspace_bytes(phase) / 4 + 1);
         APPEND(loop->mappings, VealMapping,
                table_try(shaped->phases->pdata[p], options->hints, &geometry));
@@ -214,7 +217,9 @@ static Body *select_body(Alias *alias, const Analysis *analysis, bool ordered, C
         }
         control->count = pace_count(induction, conditions, decided);
         control->may_stop = decided->len;
-        body = operations_select(induction, decided, analysis->region->is_unrolled);
+        body = operations_select(induction, decided, analysis->region->is_unrolled, error);
+        if (!body)
+            return NULL;
         control->are_apart = orders_find(body, alias, analysis, ordered, conditions);
     }
     return body;

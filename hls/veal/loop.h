@@ -11,6 +11,7 @@ typedef struct {
     GByteArray *table; /* VealLoop and its phases */
     char *launch;      /* as in Offload */
     GArray *mappings;  /* VealMapping: of each phase, on the platform's geometry */
+    unsigned float_operations;
     /* What it needs of the runtime's data, in words. */
     unsigned code_words, workspace_words, scratch_words;
 } TabledLoop;

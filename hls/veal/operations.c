@@ -1,32 +1,27 @@
 #include "hls/veal/operations.h"
 
+#include "common/error.h"
+#include "hls/veal/selection.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/predicate.h"
 
-typedef struct {
-    Induction *induction;
-    Graph *graph;
-    const Branch *back;
-    Body *body;
-    GHashTable *uses; /* NodeId -> Use, for what has been selected */
-    bool regroups;
-    GArray *mus; /* NodeId: each is a placeholder, until its next value is selected */
-} Selector;
-
-static Use select_value(Selector *selector, NodeId id);
-
-static Use add_op(Selector *selector, unsigned code, CodeAddress origin, Use a, Use b, Use c)
+static Use add_op(Selection *selection, unsigned code, CodeAddress origin, Use a, Use b, Use c)
 {
     BodyOp op = body_blank(code, origin);
     op.in[0] = a;
     op.in[1] = b;
     op.in[2] = c;
-    return body_add(selector->body, op);
+    return body_add(selection->body, op);
 }
 
-static void remember(Selector *selector, NodeId id, Use use)
+void selection_remember(Selection *selection, NodeId id, Use use)
 {
-    g_hash_table_insert(selector->uses, GUINT_TO_POINTER(id), g_memdup2(&use, sizeof use));
+    g_hash_table_insert(selection->uses, GUINT_TO_POINTER(id), g_memdup2(&use, sizeof use));
+}
+
+const Use *selection_known(const Selection *selection, NodeId id)
+{
+    return g_hash_table_lookup(selection->uses, GUINT_TO_POINTER(id));
 }
 
 /* If the node extends the sign of another's low byte or halfword: that other, and the bytes. */
@@ -65,7 +60,7 @@ static Multiple multiple_of(const Graph *graph, NodeId id, unsigned depth)
                       left.ops + right.ops + 1};
 }
 
-static Use select_pure(Selector *selector, NodeId id)
+static Use select_pure(Selection *selection, NodeId id)
 {
     enum { DEEPEST_FACTOR = 10 };
     static const unsigned codes[] = {
@@ -77,7 +72,7 @@ static Use select_pure(Selector *selector, NodeId id)
         [OP_SLT] = VEAL_OP_SLT,     [OP_MUX] = VEAL_OP_SELECT,  [OP_UDIV] = VEAL_OP_UDIV,
         [OP_SDIV] = VEAL_OP_SDIV,
     };
-    Graph *graph = selector->graph;
+    Graph *graph = selection->graph;
     const Node *node = graph_node(graph, id);
     unsigned code = codes[node->op];
     NodeId in[VEAL_OPERANDS] = {node->in[0], node->in[1]};
@@ -100,46 +95,51 @@ static Use select_pure(Selector *selector, NodeId id)
     }
     Use uses[VEAL_OPERANDS];
     for (unsigned i = 0; i < VEAL_OPERANDS; i++)
-        uses[i] = in[i] ? select_value(selector, in[i]) : NO_USE;
-    return add_op(selector, code, node->origin, uses[0], uses[1], uses[2]);
+        uses[i] = in[i] ? selection_value(selection, in[i]) : NO_USE;
+    return add_op(selection, code, node->origin, uses[0], uses[1], uses[2]);
 }
 
-static Use select_leaf(Selector *selector, NodeId id)
+static Use select_leaf(Selection *selection, NodeId id)
 {
-    const Node *node = graph_node(selector->graph, id);
+    const Node *node = graph_node(selection->graph, id);
     bool is_constant = node->op == OP_CONST || node->op == OP_UNDEF;
     BodyOp op = body_blank(is_constant ? VEAL_CONSTANT : VEAL_INVARIANT, node->origin);
     op.number = is_constant ? node->number : 0;
     op.value.first = is_constant ? NO_NODE : id;
-    return body_add(selector->body, op);
+    return body_add(selection->body, op);
 }
 
-static Use select_value(Selector *selector, NodeId id)
+Use selection_value(Selection *selection, NodeId id)
 {
-    const Use *known = g_hash_table_lookup(selector->uses, GUINT_TO_POINTER(id));
+    const Use *known = selection_known(selection, id);
     if (known)
         return *known;
-    const Node *node = graph_node(selector->graph, id);
+    const Node *node = graph_node(selection->graph, id);
     Use use;
-    if (induction_is_invariant(selector->induction, id, NO_VERTEX)) {
-        use = select_leaf(selector, id);
+    if (induction_is_invariant(selection->induction, id, NO_VERTEX)) {
+        use = select_leaf(selection, id);
+    } else if (node->op == OP_RAISED || id == selection->exceptions->mu) {
+        selection->refusal = "it reads or clears the floating-point exceptions";
+        use = selection_value(selection, graph_constant(selection->graph, 0));
+    } else if (op_has(node->op, OPF_FLOAT | OPF_PART)) {
+        use = floats_select(selection, id);
     } else if (node->op == OP_MU) {
-        use = (Use){body_add(selector->body, body_blank(VEAL_OP_OR, node->origin)).op, true};
-        g_array_append_val(selector->mus, id);
+        use = (Use){body_add(selection->body, body_blank(VEAL_OP_OR, node->origin)).op, true};
+        g_array_append_val(selection->mus, id);
     } else if (node->op == OP_LOAD) {
         /* Only an iteration that leaves makes this load, so its value is of no interest. */
-        use = select_value(selector, graph_constant(selector->graph, 0));
+        use = selection_value(selection, graph_constant(selection->graph, 0));
     } else {
-        use = select_pure(selector, id);
+        use = select_pure(selection, id);
     }
-    remember(selector, id, use);
+    selection_remember(selection, id, use);
     return use;
 }
 
 /* The conjunction of some predicates, or its negation if that spares an operation. */
-static Use select_condition(Selector *selector, const GArray *conjuncts, uint32_t *detail)
+static Use select_condition(Selection *selection, const GArray *conjuncts, uint32_t *detail)
 {
-    Graph *graph = selector->graph;
+    Graph *graph = selection->graph;
     NodeId all = graph_constant(graph, 1);
     NodeId any_fails = graph_constant(graph, 0);
     FOR_EACH (NodeId, conjunct, conjuncts) {
@@ -150,24 +150,30 @@ static Use select_condition(Selector *selector, const GArray *conjuncts, uint32_
             all = fold_binary(graph, OP_AND, all, *conjunct);
     }
     if (graph_is_constant(graph, any_fails, 0))
-        return select_value(selector, all);
+        return selection_value(selection, all);
     if (graph_is_constant(graph, all, 1)) {
         *detail |= 1U << VEAL_DETAIL_NEGATED;
-        return select_value(selector, any_fails);
+        return selection_value(selection, any_fails);
     }
-    return select_value(selector, fold_binary(graph, OP_ULT, any_fails, all));
+    return selection_value(selection, fold_binary(graph, OP_ULT, any_fails, all));
 }
 
-/* The parts of an access's predicate that may fail although the loop goes round. */
-static GArray *conditions_of(const Selector *selector, const Node *access)
+/* The parts of a predicate that may fail although the loop goes round. */
+static GArray *conditions_of(const Selection *selection, NodeId predicate)
 {
     GArray *conditions = ARRAY_OF(NodeId);
-    predicate_conjuncts(selector->graph, access->in[IN_PREDICATE], conditions);
+    predicate_conjuncts(selection->graph, predicate, conditions);
     for (unsigned i = conditions->len; i-- > 0;)
-        if (predicate_implies(selector->graph, selector->back->predicate,
+        if (predicate_implies(selection->graph, selection->back->predicate,
                               *AT(conditions, NodeId, i)))
             g_array_remove_index(conditions, i);
     return conditions;
+}
+
+Use selection_predicate(Selection *selection, NodeId predicate, uint32_t *detail)
+{
+    g_autoptr(GArray) conditions = conditions_of(selection, predicate);
+    return select_condition(selection, conditions, detail);
 }
 
 /* A store looks only at its low bytes. */
@@ -198,27 +204,27 @@ static NodeId extension_of(const Graph *graph, NodeId load)
     return NO_NODE;
 }
 
-static void select_load(Selector *selector, NodeId id, BodyOp op)
+static void select_load(Selection *selection, NodeId id, BodyOp op)
 {
-    NodeId extension = extension_of(selector->graph, id);
+    NodeId extension = extension_of(selection->graph, id);
     op.detail |= (extension ? 1U : 0) << VEAL_DETAIL_SIGNED;
-    Use loaded = body_add(selector->body, op);
+    Use loaded = body_add(selection->body, op);
     if (extension) {
-        uint32_t mask = bits_low_mask(8 * graph_node(selector->graph, id)->bytes);
-        remember(selector, extension, loaded);
-        loaded = add_op(selector, VEAL_OP_AND, op.origin, loaded,
-                        select_value(selector, graph_constant(selector->graph, mask)), NO_USE);
+        uint32_t mask = bits_low_mask(8 * graph_node(selection->graph, id)->bytes);
+        selection_remember(selection, extension, loaded);
+        loaded = add_op(selection, VEAL_OP_AND, op.origin, loaded,
+                        selection_value(selection, graph_constant(selection->graph, mask)), NO_USE);
     }
-    remember(selector, id, loaded);
+    selection_remember(selection, id, loaded);
 }
 
-static void select_access(Selector *selector, NodeId id)
+static void select_access(Selection *selection, NodeId id)
 {
-    const Node *node = graph_node(selector->graph, id);
-    if (predicates_exclude(selector->graph, selector->back->predicate, node->in[IN_PREDICATE]))
+    const Node *node = graph_node(selection->graph, id);
+    if (predicates_exclude(selection->graph, selection->back->predicate, node->in[IN_PREDICATE]))
         return;
-    StreamAddress address = pace_address(selector->induction, node);
-    g_autoptr(GArray) conditions = conditions_of(selector, node);
+    StreamAddress address = pace_address(selection->induction, node);
+    g_autoptr(GArray) conditions = conditions_of(selection, node->in[IN_PREDICATE]);
     BodyOp op = body_blank(node->op == OP_LOAD ? VEAL_LOAD : VEAL_STORE, node->origin);
     op.value = address.stream;
     op.number = address.offset;
@@ -226,21 +232,21 @@ static void select_access(Selector *selector, NodeId id)
     op.is_certain = conditions->len == 0;
     op.detail = bits_trailing_zeros(node->bytes) << VEAL_DETAIL_SIZE;
     if (address.index) {
-        op.in[VEAL_INDEX] = select_value(selector, address.index);
+        op.in[VEAL_INDEX] = selection_value(selection, address.index);
         op.detail |= address.shift << VEAL_DETAIL_SHIFT;
     }
     if (node->op == OP_LOAD) {
-        select_load(selector, id, op);
+        select_load(selection, id, op);
         return;
     }
-    op.in[VEAL_DATA] = select_value(selector, stored_value(selector->graph, node));
-    op.in[VEAL_PREDICATE] = select_condition(selector, conditions, &op.detail);
-    body_add(selector->body, op);
+    op.in[VEAL_DATA] = selection_value(selection, stored_value(selection->graph, node));
+    op.in[VEAL_PREDICATE] = select_condition(selection, conditions, &op.detail);
+    body_add(selection->body, op);
 }
 
-static Use copy_of(Selector *selector, Use value, CodeAddress origin)
+static Use copy_of(Selection *selection, Use value, CodeAddress origin)
 {
-    return add_op(selector, VEAL_OP_OR, origin, value, value, NO_USE);
+    return add_op(selection, VEAL_OP_OR, origin, value, value, NO_USE);
 }
 
 static void find_disjuncts(const Graph *graph, NodeId id, bool *is_seen, GArray *disjuncts)
@@ -266,90 +272,106 @@ static int by_age(const void *left, const void *right)
 
 /* A sticky flag, such as Q, takes in one term after another. With its old value as the last term,
  * only one operation lies on its recurrence, and the others can be in any phase. */
-static Use select_next(Selector *selector, NodeId mu, NodeId next)
+static Use select_next(Selection *selection, NodeId mu, NodeId next)
 {
-    Graph *graph = selector->graph;
+    Graph *graph = selection->graph;
     g_autofree bool *is_seen = g_new0(bool, graph->node_count);
     g_autoptr(GArray) terms = ARRAY_OF(NodeId);
     find_disjuncts(graph, next, is_seen, terms);
-    if (!selector->regroups || !is_seen[mu] || terms->len <= 2)
-        return select_value(selector, next);
+    if (!selection->regroups || !is_seen[mu] || terms->len <= 2)
+        return selection_value(selection, next);
     g_array_sort(terms, by_age);
     CodeAddress origin = graph_node(graph, next)->origin;
     Use any = NO_USE;
     FOR_EACH (NodeId, term, terms) {
         if (*term == mu)
             continue;
-        Use use = select_value(selector, *term);
-        any = any.op == NO_OP ? use : add_op(selector, VEAL_OP_OR, origin, any, use, NO_USE);
+        Use use = selection_value(selection, *term);
+        any = any.op == NO_OP ? use : add_op(selection, VEAL_OP_OR, origin, any, use, NO_USE);
     }
-    return add_op(selector, VEAL_OP_OR, origin, any, select_value(selector, mu), NO_USE);
+    return add_op(selection, VEAL_OP_OR, origin, any, selection_value(selection, mu), NO_USE);
 }
 
 /* Points a mu's users at the operation that gives its next value. That needs a register of its own,
  * which holds the first value, so a load, a leaf or one that serves another mu is copied. */
-static void close_mu(Selector *selector, NodeId mu)
+static void close_mu(Selection *selection, NodeId mu)
 {
-    Body *body = selector->body;
-    unsigned placeholder = select_value(selector, mu).op;
-    NodeId next = branch_value(selector->back, mu);
-    Use source = select_next(selector, mu, next ? next : mu);
+    Body *body = selection->body;
+    unsigned placeholder = selection_value(selection, mu).op;
+    NodeId next = branch_value(selection->back, mu);
+    Use source = select_next(selection, mu, next ? next : mu);
     if (source.is_carried || body_op(body, source.op)->code >= VEAL_LOAD ||
         body_op(body, source.op)->value.first)
-        source = copy_of(selector, source, graph_node(selector->graph, mu)->origin);
+        source = copy_of(selection, source, graph_node(selection->graph, mu)->origin);
     BodyOp *op = body_op(body, source.op);
-    if (!pace_progression(selector->induction, mu, &op->value))
+    if (!pace_progression(selection->induction, mu, &op->value))
         op->mu = mu;
     FOR_EACH (BodyOp, user, body->ops)
         for (Use *use = user->in; use < user->in + VEAL_OPERANDS; use++)
             use->op = use->op == placeholder ? source.op : use->op;
-    remember(selector, mu, (Use){source.op, true});
+    selection_remember(selection, mu, (Use){source.op, true});
 }
 
-static void mark_results(Selector *selector)
+static void mark_results(Selection *selection)
 {
-    Body *body = selector->body;
+    Body *body = selection->body;
     unsigned count = body->ops->len;
     g_autofree bool *is_early = g_new0(bool, count + 1);
     for (unsigned index = 0; index < count; index++)
         if (body_op(body, index)->code == VEAL_LOAD || body_op(body, index)->code == VEAL_DECIDE)
-            body_mark_sources(body, index, false, is_early);
+            body_mark_sources(body, index, true, is_early);
     for (unsigned index = 0; index < count; index++) {
         BodyOp op = *body_op(body, index);
         if (!op.mu)
             continue;
         BodyOp *result = body_op(
-            body, is_early[index] ? copy_of(selector, (Use){index, false}, op.origin).op : index);
+            body, is_early[index] ? copy_of(selection, (Use){index, false}, op.origin).op : index);
         result->value = op.value;
         result->mu = op.mu;
         result->is_result = true;
     }
 }
 
-Body *operations_select(Induction *induction, const GArray *conditions, bool regroups)
+Body *operations_select(Induction *induction, const GArray *conditions, bool regroups,
+                        GError **error)
 {
     Graph *graph = induction_graph(induction);
     const Hyperblock *loop = graph_hyperblock(graph, LOOP_HYPERBLOCK);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) mus = ARRAY_OF(NodeId);
-    Selector selector = {
-        induction, graph, graph_back_branch(graph, LOOP_HYPERBLOCK), body_new(graph), uses,
-        regroups,  mus};
+    g_auto(Exceptions) exceptions = exceptions_find(graph, LOOP_HYPERBLOCK);
+    Selection selection = {induction,
+                           graph,
+                           graph_back_branch(graph, LOOP_HYPERBLOCK),
+                           body_new(graph),
+                           uses,
+                           regroups,
+                           mus,
+                           &exceptions,
+                           NULL};
     FOR_EACH (NodeId, id, loop->effects)
-        select_access(&selector, *id);
+        select_access(&selection, *id);
     if (conditions->len) {
         BodyOp decision = body_blank(VEAL_DECIDE, loop->address);
-        decision.in[0] = select_condition(&selector, conditions, &decision.detail);
-        body_add(selector.body, decision);
+        decision.in[0] = select_condition(&selection, conditions, &decision.detail);
+        body_add(selection.body, decision);
     }
     FOR_EACH (NodeId, mu, loop->mus) {
         Progression progression;
-        if (!pace_progression(induction, *mu, &progression))
-            select_value(&selector, *mu);
+        if (*mu != exceptions.mu && !pace_progression(induction, *mu, &progression))
+            selection_value(&selection, *mu);
     }
+    floats_select_raisers(&selection);
     for (unsigned i = 0; i < mus->len; i++)
-        close_mu(&selector, *AT(mus, NodeId, i));
-    mark_results(&selector);
-    body_prune(selector.body);
-    return selector.body;
+        close_mu(&selection, *AT(mus, NodeId, i));
+    if (selection.refusal) {
+        body_free(selection.body);
+        fail(error, "[does-not-fit] %s", selection.refusal);
+        return NULL;
+    }
+    floats_carry_doubles(selection.body);
+    mark_results(&selection);
+    body_prune(selection.body);
+    body_sort(selection.body);
+    return selection.body;
 }

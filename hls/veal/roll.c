@@ -40,7 +40,7 @@ static bool assign_copies(const Roller *roller)
         bool is_stream = body_op_accesses(op) && op->in[VEAL_INDEX].op == NO_OP;
         unsigned *copy = &roller->copy_of[index];
         *copy = is_stream ? copy_of_access(roller, op) : 0;
-        if (*copy == NO_OP || op->code == VEAL_DECIDE ||
+        if (*copy == NO_OP || op->code == VEAL_DECIDE || op->high_mu ||
             (op->code == VEAL_LOAD && !op->is_certain) ||
             (!body_op_accesses(op) && !body_op_is_leaf(op) && op->value.first && !op->is_result))
             return false;

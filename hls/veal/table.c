@@ -1,5 +1,6 @@
 #include "hls/veal/table.h"
 
+#include "hls/veal/pace.h"
 #include "runtime/veal/hints.h"
 
 #include <string.h>
@@ -60,6 +61,9 @@ static VealOp encode_op(const Body *body, const BodyOp *source, const unsigned *
         encode_stream(body->graph, source, arguments, &op);
     else if (source->value.first)
         op.argument = (uint8_t)word_for(arguments, (Argument){source->value, source->mu, false});
+    if (source->high.first)
+        op.high_argument =
+            (uint8_t)word_for(arguments, (Argument){source->high, source->high_mu, false});
     return op;
 }
 
@@ -87,12 +91,25 @@ static void add_hints(GByteArray *table, unsigned start)
 static void count_demand(const Body *body, VealPhase *phase)
 {
     FOR_EACH (BodyOp, op, body->ops) {
-        phase->integer_ops += op->code < VEAL_LOAD;
+        phase->integer_ops += op->code < VEAL_FLOAT;
+        phase->float_ops += op->code == VEAL_FLOAT;
+        phase->first_float_ops += op->code == VEAL_FLOAT && veal_needs_first_float(op->detail);
         phase->divisions += op->code == VEAL_OP_UDIV || op->code == VEAL_OP_SDIV;
         phase->indexes += body_op_accesses(op) && op->in[VEAL_INDEX].op != NO_OP;
         phase->loads += op->code == VEAL_LOAD;
         phase->stores += op->code == VEAL_STORE;
     }
+}
+
+static unsigned word_for_exceptions(const Body *body, GArray *arguments)
+{
+    FOR_EACH (BodyOp, op, body->ops)
+        if (op->exceptions)
+            return word_for(
+                arguments,
+                (Argument){.value = {.first = pace_first_value(body->graph, op->exceptions)},
+                           .mu = op->exceptions});
+    return 0;
 }
 
 bool table_add_phase(GByteArray *table, GArray *arguments, const Body *body, VealHints hints,
@@ -115,6 +132,7 @@ bool table_add_phase(GByteArray *table, GArray *arguments, const Body *body, Vea
                        .hints = hints == VEAL_HINTS_STATIC ? VEAL_HINTS_NONE : hints,
                        .must_finish = must_finish};
     count_demand(body, &phase);
+    phase.exceptions = (uint8_t)word_for_exceptions(body, arguments);
     VealOp ops[VEAL_MAX_VALUES];
     for (unsigned index = 0; index < count; index++)
         ops[places[index]] = encode_op(body, body_op(body, index), places, arguments);
@@ -148,7 +166,9 @@ static void print_op(const VealPhase *phase, unsigned index, GString *out)
 {
     const VealOp *op = &veal_ops(phase)[index];
     bool accesses = op->code == VEAL_LOAD || op->code == VEAL_STORE;
-    g_string_append_printf(out, "  %%%u = %s", index, body_code_name(op->code));
+    g_string_append_printf(out, "  %%%u = %s", index, body_code_name(op->code, op->detail));
+    if (op->code == VEAL_FLOAT && op->detail >> VEAL_DETAIL_DOUBLE & 1)
+        g_string_append(out, ".8");
     if (accesses)
         g_string_append_printf(out, ".%u%s", 1U << (op->detail >> VEAL_DETAIL_SIZE & 3),
                                op->detail >> VEAL_DETAIL_SIGNED & 1 ? "s" : "");
@@ -165,6 +185,10 @@ static void print_op(const VealPhase *phase, unsigned index, GString *out)
         g_string_append_printf(out, ", offset %d, stride %s%d", (int32_t)op->number,
                                op->stride_argument ? "word " : "",
                                op->stride_argument ? op->stride_argument : (int32_t)op->stride);
+    else if (op->high_argument)
+        g_string_append_printf(out, " and %u", op->high_argument);
+    if (op->code == VEAL_FLOAT && op->detail >> VEAL_DETAIL_RAISES & 1)
+        g_string_append_printf(out, ", raising into word %u", phase->exceptions);
     if (op->detail >> VEAL_DETAIL_NEGATED & 1)
         g_string_append(out, ", negated");
     g_string_append_c(out, '\n');

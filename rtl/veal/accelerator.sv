@@ -32,6 +32,8 @@ module accelerator (
   localparam int STORE_STREAMS = 8;
   localparam int STORE_GENERATORS = 2;
   localparam int CLOCK_DIVIDER = 1;
+  localparam int FLOAT_UNITS = 2;
+  localparam int FLOAT_REGISTERS = 16;
 
   localparam logic [95:0] GEOMETRY = 96'(CCAS) << 8 * veal_pkg::GEOMETRY_CCAS
       | 96'(INTEGER_UNITS) << 8 * veal_pkg::GEOMETRY_INTEGER_UNITS
@@ -41,7 +43,9 @@ module accelerator (
       | 96'(LOAD_GENERATORS) << 8 * veal_pkg::GEOMETRY_LOAD_GENERATORS
       | 96'(STORE_STREAMS) << 8 * veal_pkg::GEOMETRY_STORE_STREAMS
       | 96'(STORE_GENERATORS) << 8 * veal_pkg::GEOMETRY_STORE_GENERATORS
-      | 96'(CLOCK_DIVIDER) << 8 * veal_pkg::GEOMETRY_CLOCK_DIVIDER;
+      | 96'(CLOCK_DIVIDER) << 8 * veal_pkg::GEOMETRY_CLOCK_DIVIDER
+      | 96'(FLOAT_UNITS) << 8 * veal_pkg::GEOMETRY_FLOAT_UNITS
+      | 96'(FLOAT_REGISTERS) << 8 * veal_pkg::GEOMETRY_FLOAT_REGISTERS;
 
   shell_pkg::to_region_t to_loops, to_clocked_loops;
   shell_pkg::from_region_t from_loops;
@@ -65,7 +69,8 @@ module accelerator (
   veal #(
     .CCAS(CCAS), .INTEGER_UNITS(INTEGER_UNITS), .REGISTERS(REGISTERS), .MAX_INTERVAL(MAX_INTERVAL),
     .LOAD_STREAMS(LOAD_STREAMS), .LOAD_GENERATORS(LOAD_GENERATORS),
-    .STORE_STREAMS(STORE_STREAMS), .STORE_GENERATORS(STORE_GENERATORS)
+    .STORE_STREAMS(STORE_STREAMS), .STORE_GENERATORS(STORE_GENERATORS),
+    .FLOAT_UNITS(FLOAT_UNITS), .FLOAT_REGISTERS(FLOAT_REGISTERS)
   ) loops (
     .clk_i(loops_clk), .advance_i(loops_advance), .start_i(start),
     .shell_i(to_clocked_loops), .shell_o(from_loops)

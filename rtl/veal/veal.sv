@@ -9,7 +9,9 @@ module veal #(
   parameter int LOAD_STREAMS     = 16,
   parameter int LOAD_GENERATORS  = 4,
   parameter int STORE_STREAMS    = 8,
-  parameter int STORE_GENERATORS = 2
+  parameter int STORE_GENERATORS = 2,
+  parameter int FLOAT_UNITS      = 2,
+  parameter int FLOAT_REGISTERS  = 16
 ) (
   input  logic                    clk_i,
   input  logic                    advance_i,
@@ -21,11 +23,13 @@ module veal #(
   localparam int STORE_SLOTS = (STORE_STREAMS + STORE_GENERATORS - 1) / STORE_GENERATORS;
   localparam int INDEX_UNITS = INTEGER_UNITS >= 8 ? 4 : INTEGER_UNITS >= 4 ? 2 : 1;
   localparam int RESULTS = 2 * (INTEGER_UNITS + CCAS);
+  localparam int FLOAT_RESULTS = FLOAT_UNITS > 0 ? 2 * FLOAT_UNITS : 2;
 
   // Every control word has up to four operands. Its number here is that of its unit's kind, plus
   // the unit's own.
   localparam int FIRST_CCA = INTEGER_UNITS;
-  localparam int FIRST_INDEX = FIRST_CCA + CCAS;
+  localparam int FIRST_FLOAT = FIRST_CCA + CCAS;
+  localparam int FIRST_INDEX = FIRST_FLOAT + FLOAT_UNITS;
   localparam int FIRST_LOAD = FIRST_INDEX + INDEX_UNITS;
   localparam int FIRST_STORE = FIRST_LOAD + LOAD_GENERATORS;
   localparam int DECISION = FIRST_STORE + STORE_GENERATORS;
@@ -37,7 +41,7 @@ module veal #(
   logic [RESULTS*32-1:0] results;
   logic [RESULTS*39-1:0] writes;
   logic [RESULTS*7-1:0] destinations;
-  logic [REGISTERS-1:0] shifts_q;
+  logic [REGISTERS-1:0] shifts;
   logic [INDEX_UNITS*32-1:0] indexes;
   logic [LOAD_GENERATORS*38-1:0] answers;
   logic [LOAD_GENERATORS*16-1:0] refusals;
@@ -55,23 +59,35 @@ module veal #(
   assign {rst, data, poison, quotient} = {shell_i.rst, shell_i.data, shell_i.poison, shell_i.quotient};
 
   // verilator lint_off UNUSEDSIGNAL
+  // The floating-point side has all its low words, and then all its high words.
+  logic [2*FLOAT_REGISTERS*32-1:0] float_registers;
+  logic [2*FLOAT_REGISTERS-1:0] float_shifts;
+  logic [2*FLOAT_RESULTS*32-1:0] float_results;
+  logic [FLOAT_RESULTS*7-1:0] float_destinations;
+  logic [FLOAT_RESULTS/2*9-1:0] raised;
+  logic clear, completes;
+
+  assign clear = kernel.clear;
+
   // Each kind of unit reads only some fields of its word, and synthesis drops the others.
   for (genvar w = 0; w < WORDS; w++) begin : words
-    localparam bit IS_CCA = w >= FIRST_CCA && w < FIRST_INDEX;
+    localparam bit IS_CCA = w >= FIRST_CCA && w < FIRST_FLOAT;
+    localparam bit IS_FLOAT = w >= FIRST_FLOAT && w < FIRST_INDEX;
+    localparam bit IS_STORE = w >= FIRST_STORE && w < DECISION;
     localparam int KIND = w < FIRST_CCA ? veal_pkg::RECORD_INTEGER : IS_CCA ? veal_pkg::RECORD_CCA
-        : w < DECISION ? veal_pkg::RECORD_ACCESS : veal_pkg::RECORD_DECIDE;
-    localparam int UNIT = w < FIRST_CCA ? w : IS_CCA ? w - FIRST_CCA
+        : IS_FLOAT ? veal_pkg::RECORD_FLOAT : w < DECISION ? veal_pkg::RECORD_ACCESS : veal_pkg::RECORD_DECIDE;
+    localparam int UNIT = w < FIRST_CCA ? w : IS_CCA ? w - FIRST_CCA : IS_FLOAT ? w - FIRST_FLOAT
         : w < FIRST_LOAD ? w - FIRST_INDEX + veal_pkg::INDEX_UNITS : w < FIRST_STORE ? w - FIRST_LOAD
-        : w < DECISION ? w - FIRST_STORE + veal_pkg::STORE_GENERATORS : 0;
-    localparam int OPERANDS = IS_CCA ? 4 : w < FIRST_CCA || (w >= FIRST_STORE && w < DECISION) ? 3 : 1;
+        : IS_STORE ? w - FIRST_STORE + veal_pkg::STORE_GENERATORS : 0;
+    localparam int OPERANDS = IS_CCA ? 4 : w < FIRST_CCA || IS_FLOAT || IS_STORE ? 3 : 1;
 
     logic next_is_set, is_live;
-    logic [1:0] iteration, next_iteration;
-    logic [3:0] stage;
+    logic [3:0] stage, iteration, next_iteration;
     logic [11:0] detail;
     logic [31:0] x, y;
     logic [63:0] next_bits, immediates;
     logic [OPERANDS*32-1:0] operands;
+    logic [OPERANDS*64-1:0] floats;
 
     veal_control #(.KIND(KIND), .UNIT(UNIT), .CYCLES(MAX_INTERVAL)) control (
       .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .next_is_set_o(next_is_set),
@@ -79,12 +95,26 @@ module veal #(
       .bits_o({y, x}), .next_iteration_o(next_iteration), .next_bits_o(next_bits)
     );
     for (genvar index = 0; index < OPERANDS; index++) begin : fetch
+      for (genvar half = 0; half < 2; half++) begin : halves
+        if (FLOAT_UNITS > 0 && (half == 0 || IS_FLOAT)) begin : with_floats
+          veal_float_source #(.REGISTERS(FLOAT_REGISTERS), .PORTS(FLOAT_RESULTS)) source (
+            .source_i(next_bits[index*8+:6]),
+            .registers_i(float_registers[half*FLOAT_REGISTERS*32+:FLOAT_REGISTERS*32]),
+            .shifts_i(float_shifts[half*FLOAT_REGISTERS+:FLOAT_REGISTERS]), .destinations_i(float_destinations),
+            .results_i(float_results[half*FLOAT_RESULTS*32+:FLOAT_RESULTS*32]),
+            .word_o(floats[(half*OPERANDS+index)*32+:32])
+          );
+        end else begin : without_floats
+          assign floats[(half*OPERANDS+index)*32+:32] = '0;
+        end
+      end
       veal_operand #(
         .REGISTERS(REGISTERS), .RESULTS(RESULTS), .GENERATORS(LOAD_GENERATORS), .SLOTS(LOAD_SLOTS)
       ) operand (
-        .clk_i, .advance_i, .registers_i(registers), .results_i(results), .answers_i(answers),
-        .source_i(next_bits[index*8+:8]), .iteration_i(next_iteration), .immediates_i(immediates),
-        .shifts_i(shifts_q), .destinations_i(destinations), .float_i(32'd0), .value_o(operands[index*32+:32])
+        .clk_i, .advance_i, .source_i(next_bits[index*8+:8]), .iteration_i(next_iteration[1:0]),
+        .immediates_i(immediates), .answers_i(answers), .registers_i(registers), .shifts_i(shifts),
+        .destinations_i(destinations), .results_i(results), .float_i(floats[index*32+:32]),
+        .value_o(operands[index*32+:32])
       );
     end
 
@@ -117,6 +147,17 @@ module veal #(
         .destinations_i(y[15:0]), .operands_i(operands),
         .first_o(writes[2*w*39+:39]), .second_o(writes[(2*w+1)*39+:39])
       );
+    end else if (IS_FLOAT) begin : float_unit
+      logic [95:0] highs_q;
+      assign immediates = {2{next_bits[63:32]}};
+      always_ff @(posedge clk_i) if (advance_i) highs_q <= floats[96+:96];
+      veal_float #(.FIRST(UNIT == 0)) unit (
+        .clk_i, .rst_i(rst), .advance_i, .clear_i(clear), .is_live_i(is_live), .detail_i(detail),
+        .destination_i(x[31:24]), .iteration_i(iteration), .a_i({highs_q[31:0], operands[31:0]}),
+        .b_i({highs_q[63:32], operands[63:32]}), .c_i({highs_q[95:64], operands[95:64]}),
+        .destinations_o(float_destinations[UNIT*14+:14]), .lows_o(float_results[UNIT*64+:64]),
+        .highs_o(float_results[(FLOAT_UNITS+UNIT)*64+:64]), .raised_o(raised[UNIT*9+:9])
+      );
     end else if (w < FIRST_LOAD) begin : index_unit
       assign immediates = '0;
       veal_choice #(.COUNT(4)) of_scales (
@@ -132,10 +173,10 @@ module veal #(
       );
       veal_answer answer (
         .clk_i, .rst_i(rst), .advance_i, .is_live_i(is_live), .detail_i(detail),
-        .iteration_i(iteration), .drop_stage_i(x[27:24]), .data_i(data[UNIT%4*32+:32]),
+        .iteration_i(iteration[1:0]), .drop_stage_i(x[27:24]), .data_i(data[UNIT%4*32+:32]),
         .poison_i(poison[UNIT%4]), .answer_o(answers[UNIT*38+:38]), .drops_o(refusals[UNIT*16+:16])
       );
-    end else if (w < DECISION) begin : store
+    end else if (IS_STORE) begin : store
       localparam int OWN = w - FIRST_STORE;
       assign immediates = '0;
       veal_generator #(.UNIT(UNIT), .SLOTS(STORE_SLOTS), .INDEX_UNITS(INDEX_UNITS)) generator (
@@ -150,13 +191,13 @@ module veal #(
       assign failed = is_live && operands[0] == detail[veal_pkg::DETAIL_NEGATED] ? ~(16'hfffe << stage) : '0;
     end
   end
-
-  logic [63:0] shifts, next_shifts;
   // verilator lint_on UNUSEDSIGNAL
-  logic shifts_next, finished, fault, done, sequencer_writes;
+
+  logic finished, fault, done, sequencer_writes;
   logic [15:0] drops;
-  logic [31:0] completed, output_value, sequencer_data;
+  logic [31:0] completed, integer_output, float_output, sequencer_data;
   logic [5:0] output_register;
+  logic [1:0] output_file;
   logic [3:0] sequencer_request;
   logic [127:0] sequencer_base;
   logic [63:0] offset;
@@ -169,28 +210,49 @@ module veal #(
 
   veal_kernel pace (
     .clk_i, .rst_i(rst), .advance_i, .start_i, .record_i(record), .drops_i(drops), .kernel_o(kernel),
-    .finished_o(finished), .fault_o(fault), .completed_o(completed)
+    .finished_o(finished), .fault_o(fault), .completes_o(completes), .completed_o(completed)
   );
-  veal_setting #(.KIND(veal_pkg::RECORD_SHIFT), .UNIT(0), .CYCLES(MAX_INTERVAL)) shifting (
-    .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .next_is_set_o(shifts_next),
-    .bits_o(shifts), .next_bits_o(next_shifts)
-  );
-  always_ff @(posedge clk_i) if (advance_i) shifts_q <= shifts_next ? next_shifts[REGISTERS-1:0] : '0;
+
   for (genvar port = 0; port < RESULTS; port++) begin : ports
     assign {destinations[port*7+:7], results[port*32+:32]} = writes[port*39+:39];
   end
-  veal_registers #(.REGISTERS(REGISTERS), .PORTS(RESULTS)) file (
-    .clk_i, .advance_i,
-    .set_destination_i({record.valid && 32'(record.kind) == veal_pkg::RECORD_REGISTER, record.unit}),
-    .set_value_i(record.value), .destinations_i(destinations), .results_i(results), .shifts_i(shifts_q),
-    .registers_o(registers)
+  veal_registers #(.FILE(veal_pkg::FILE_INTEGER), .REGISTERS(REGISTERS), .PORTS(RESULTS), .CYCLES(MAX_INTERVAL)) file (
+    .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .destinations_i(destinations), .results_i(results),
+    .shifts_o(shifts), .registers_o(registers)
   );
   veal_choice #(.COUNT(REGISTERS)) of_outputs (
-    .words_i(registers), .index_i(7'(output_register)), .word_o(output_value)
+    .words_i(registers), .index_i(7'(output_register)), .word_o(integer_output)
   );
+
+  if (FLOAT_UNITS > 0) begin : with_floats
+    logic [31:0] low_output;
+    logic [4:0] exceptions;
+    for (genvar half = 0; half < 2; half++) begin : halves
+      veal_registers #(
+        .FILE(veal_pkg::FILE_LOW + half), .REGISTERS(FLOAT_REGISTERS), .PORTS(FLOAT_RESULTS), .CYCLES(MAX_INTERVAL)
+      ) file (
+        .clk_i, .advance_i, .record_i(record), .kernel_i(kernel), .destinations_i(float_destinations),
+        .results_i(float_results[half*FLOAT_RESULTS*32+:FLOAT_RESULTS*32]),
+        .shifts_o(float_shifts[half*FLOAT_REGISTERS+:FLOAT_REGISTERS]),
+        .registers_o(float_registers[half*FLOAT_REGISTERS*32+:FLOAT_REGISTERS*32])
+      );
+    end
+    veal_choice #(.COUNT(FLOAT_REGISTERS)) of_outputs (
+      .words_i(float_registers[0+:FLOAT_REGISTERS*32]), .index_i(7'(output_register)), .word_o(low_output)
+    );
+    veal_exceptions #(.UNITS(FLOAT_UNITS)) cumulative (
+      .clk_i, .advance_i, .record_i(record), .raised_i(raised), .completes_i(completes), .total_o(exceptions)
+    );
+    assign float_output = 32'(output_file) == veal_pkg::FILE_EXCEPTIONS ? 32'(exceptions) : low_output;
+  end else begin : without_floats
+    assign {float_registers, float_shifts, float_results, float_destinations, raised} = '0;
+    assign float_output = integer_output;
+  end
+
   veal_sequencer sequencer (
     .clk_i, .rst_i(rst), .advance_i, .start_i, .block_i(shell_i.sp), .finished_i(finished),
-    .completed_i(completed), .register_o(output_register), .register_i(output_value),
+    .completed_i(completed), .file_o(output_file), .register_o(output_register),
+    .register_i(32'(output_file) == veal_pkg::FILE_INTEGER ? integer_output : float_output),
     .record_o(record), .done_o(done), .request_o(sequencer_request), .write_o(sequencer_writes),
     .base_o(sequencer_base), .offset_o(offset), .data_o(sequencer_data), .data_i(data)
   );

@@ -12,10 +12,10 @@ module veal_control #(
   input  veal_types_pkg::record_t record_i,
   input  veal_types_pkg::kernel_t kernel_i,
   output logic                    next_is_set_o,
-  output logic [ 1:0]             next_iteration_o,
+  output logic [ 3:0]             next_iteration_o,
   output logic [63:0]             next_bits_o,  // Y and X
   output logic                    is_live_o,    // it is set, and its stage holds an iteration
-  output logic [ 1:0]             iteration_o,  // of that stage
+  output logic [ 3:0]             iteration_o,  // of that stage
   output logic [11:0]             detail_o,
   output logic [ 3:0]             stage_o,
   output logic [63:0]             bits_o
@@ -32,7 +32,7 @@ module veal_control #(
   assign written = BITS'(record_i.cycle);
   assign wanted = BITS'(kernel_i.cycle_ahead);
   assign is_live_o = is_set_q && stage_is_live;
-  assign next_iteration_o = kernel_i.next_iteration - next_low_q[1:0];
+  assign next_iteration_o = kernel_i.next_iteration - next_low_q[3:0];
   assign unused = ^{record_i.cycle, kernel_i.cycle_ahead};
   veal_choice #(.COUNT(16), .WIDTH(1)) of_stages (
     .words_i(kernel_i.live), .index_i(7'(stage_o)), .word_o(stage_is_live)

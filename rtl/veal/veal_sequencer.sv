@@ -10,6 +10,7 @@ module veal_sequencer (
   input  logic [ 31:0]            block_i,
   input  logic                    finished_i,
   input  logic [ 31:0]            completed_i,
+  output logic [  1:0]            file_o,
   output logic [  5:0]            register_o,  // whose value register_i has to be
   input  logic [ 31:0]            register_i,
   output veal_types_pkg::record_t record_o,
@@ -40,6 +41,7 @@ module veal_sequencer (
   assign stores = valid_q[2] && (kind == veal_pkg::RECORD_OUTPUT || kind == veal_pkg::RECORD_COUNT);
   assign loads = valid_q[2] && kind >= veal_pkg::RECORD_RUN && kind <= veal_pkg::RECORD_STRIDE &&
       head[7:0] != '0;
+  assign file_o = head[veal_pkg::HEAD_CYCLE+:2];
   assign register_o = head[veal_pkg::HEAD_UNIT+:6];
   assign unused = ^{head, arriving_q[21]};
 

@@ -13,9 +13,9 @@ module veal_setting #(
   output logic [63:0]             next_bits_o,
   output logic [63:0]             bits_o
 );
-  logic [20:0] unused;
+  logic [24:0] unused;
   veal_control #(.KIND(KIND), .UNIT(UNIT), .CYCLES(CYCLES)) control (
-    .is_live_o(unused[0]), .iteration_o(unused[2:1]), .next_iteration_o(unused[4:3]),
-    .stage_o(unused[8:5]), .detail_o(unused[20:9]), .*
+    .is_live_o(unused[0]), .iteration_o(unused[4:1]), .next_iteration_o(unused[8:5]),
+    .stage_o(unused[12:9]), .detail_o(unused[24:13]), .*
   );
 endmodule

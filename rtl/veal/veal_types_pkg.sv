@@ -17,7 +17,7 @@ package veal_types_pkg;
     logic        reads;           // there is a run, so this is a cycle of it:
     logic [4:0]  cycle_ahead;     // that of the step after the next
     logic [15:0] live;            // by stage: it holds an iteration that is still wanted
-    logic [1:0]  next_iteration;  // in stage 0 in the next step, modulo the FIFOs' depth
+    logic [3:0]  next_iteration;  // in stage 0 in the next step, counted from 0
   } kernel_t;
 
   // A loaded value on its way into its stream's FIFO.

@@ -9,8 +9,11 @@ typedef struct {
                        these are placed by then whichever groups are in use */
 } Lister;
 
-static VealUnit unit_of(unsigned code)
+static VealUnit unit_of(const VealOp *op)
 {
+    unsigned code = op->code;
+    if (code == VEAL_FLOAT)
+        return veal_needs_first_float(op->detail) ? VEAL_UNIT_FIRST_FLOAT : VEAL_UNIT_FLOAT;
     if (code < VEAL_LOAD)
         return code < VEAL_OP_UDIV ? VEAL_UNIT_INTEGER : VEAL_UNIT_DIVIDER;
     if (code == VEAL_DECIDE)
@@ -104,7 +107,7 @@ static void wait_for_accesses(const Lister *lister, unsigned access)
     for (const VealOrder *end = order + hinter->phase->order_count; order < end; order++)
         if (order->later == access)
             add_wait(lister, order->earlier, order->distance,
-                     latency_of_code(hinter->ops[order->earlier].code) -
+                     latency_of_op(&hinter->ops[order->earlier]) -
                          latency_of_order(hinter->ops, order));
 }
 
@@ -112,8 +115,9 @@ static void describe_op(const Lister *lister, unsigned index)
 {
     const VealOp *op = &lister->hinter->ops[index];
     bool computes = op->code < VEAL_LOAD;
-    begin_task(lister, index, unit_of(op->code), latency_of_code(op->code));
-    lister->task->detail = (uint16_t)((computes ? op->code : op->detail) << VEAL_HEAD_DETAIL);
+    begin_task(lister, index, unit_of(op), latency_of_op(op));
+    lister->task->detail =
+        (uint16_t)((op->code < VEAL_FLOAT ? op->code : op->detail) << VEAL_HEAD_DETAIL);
     add_operands(lister, op->in, VEAL_OPERANDS, op->carried, computes);
     wait_for_gate(lister);
     if (!computes)

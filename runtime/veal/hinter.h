@@ -61,11 +61,13 @@ void priority_by_swing(Hinter *hinter);
 void priority_by_height(Hinter *hinter);
 VealTask *agenda_write(const Hinter *hinter, VealTask *agenda);
 
-static inline unsigned latency_of_code(unsigned code)
+static inline unsigned latency_of_op(const VealOp *op)
 {
-    if (code == VEAL_LOAD)
+    if (op->code == VEAL_FLOAT)
+        return op->detail >> VEAL_DETAIL_LATENCY & 15;
+    if (op->code == VEAL_LOAD)
         return VEAL_LOAD_LATENCY;
-    return code >= VEAL_OP_MUL && code < VEAL_LOAD ? VEAL_MULTIPLY_LATENCY : 1;
+    return op->code >= VEAL_OP_MUL && op->code < VEAL_LOAD ? VEAL_MULTIPLY_LATENCY : 1;
 }
 
 /* Memory serves a step's loads before its stores. */

@@ -7,20 +7,26 @@ unsigned veal_workspace_bytes(const VealPhase *phase)
            MAPPER_SPARE_BYTES;
 }
 
+static unsigned most_shifts(unsigned ops)
+{
+    return ops < VEAL_MAX_INTERVAL ? ops : VEAL_MAX_INTERVAL;
+}
+
 unsigned veal_most_records(const VealPhase *phase, void *workspace)
 {
     enum { OF_A_GROUP = 4, OF_A_RUN = 2 };
     Hints hints;
     hints_get(&hints, phase, workspace);
-    unsigned count = OF_A_RUN + phase->value_count + phase->indexes;
+    unsigned count = OF_A_RUN + phase->value_count + phase->indexes + (phase->exceptions ? 2 : 0);
     for (const VealOp *op = veal_ops(phase); op < veal_ops(phase) + phase->op_count; op++) {
         bool has_stream = op->code == VEAL_LOAD || op->code == VEAL_STORE;
         count += (has_stream || op->argument) + (op->stride_argument != 0) + op->is_result;
     }
+    for (unsigned leaf = phase->op_count; leaf < phase->value_count; leaf++)
+        count += veal_ops(phase)[leaf].high_argument != 0;
     for (const VealGroup *group = hints.groups; group < hints.groups + hints.group_count; group++)
         count += group->size < OF_A_GROUP ? OF_A_GROUP - group->size : 0;
-    unsigned shifts = phase->integer_ops;
-    return count + (shifts < VEAL_MAX_INTERVAL ? shifts : VEAL_MAX_INTERVAL);
+    return count + most_shifts(phase->integer_ops) + most_shifts(phase->float_ops);
 }
 
 static unsigned ports_of(unsigned generators)
@@ -37,6 +43,13 @@ static bool ports_suffice(const VealPhase *phase, const VealGeometry *geometry, 
                interval * ports_of(geometry->load_generators + geometry->store_generators);
 }
 
+static bool float_units_suffice(const VealPhase *phase, const VealGeometry *geometry,
+                                unsigned interval)
+{
+    return phase->float_ops <= interval * geometry->float_units &&
+           phase->first_float_ops <= interval;
+}
+
 /* Returns ResMII, or 0 if the geometry has no such interval. The CCAs get the largest groups, and
  * single operations only while the integer units are full. */
 static unsigned choose_groups(Mapper *mapper)
@@ -50,7 +63,9 @@ static unsigned choose_groups(Mapper *mapper)
         unsigned room = interval * geometry->integer_units;
         while (used < mapper->hints.group_count && used < interval * geometry->ccas)
             left -= groups[used++].size;
-        if (left > room || phase->divisions > interval || !ports_suffice(phase, geometry, interval))
+        if (left > room || phase->divisions > interval ||
+            !ports_suffice(phase, geometry, interval) ||
+            !float_units_suffice(phase, geometry, interval))
             continue;
         for (; used > 0 && groups[used - 1].size == 1 && left < room; left++)
             used--;
@@ -81,8 +96,7 @@ static VealVerdict find_schedule(Mapper *mapper, VealMapping *mapping)
         if (!schedule_tasks(mapper))
             continue;
         verdict = VEAL_TOO_MANY_REGISTERS;
-        mapping->registers = registers_assign(mapper);
-        if (mapping->registers != VEAL_NONE)
+        if (registers_assign(mapper))
             return VEAL_MAPPED;
     }
     return verdict;
@@ -93,7 +107,7 @@ VealMapping veal_map_phase(const VealPhase *phase, const VealGeometry *geometry,
 {
     Mapper mapper;
     VealMapping mapping;
-    mapping.resource_interval = mapping.least_interval = mapping.registers = 0;
+    mapping.resource_interval = mapping.least_interval = 0;
     mapping.interval = mapping.stages = mapping.record_count = 0;
     mapper.geometry = geometry;
     mapper.phase = phase;

@@ -9,7 +9,7 @@ typedef union {
     struct {
         uint8_t ccas, integer_units, registers, max_interval;
         uint8_t load_streams, load_generators, store_streams, store_generators;
-        uint8_t clock_divider;
+        uint8_t clock_divider, float_units, float_registers;
     };
     uint32_t words[3];
 } VealGeometry;
@@ -17,7 +17,9 @@ typedef union {
 /* An operand is dear, and few accesses have an index, so all generators share these. */
 static inline unsigned veal_index_units(const VealGeometry *geometry)
 {
-    return geometry->integer_units >= 8 ? VEAL_MAX_INDEX_UNITS : geometry->integer_units >= 4 ? 2 : 1;
+    return geometry->integer_units >= 8   ? VEAL_MAX_INDEX_UNITS
+           : geometry->integer_units >= 4 ? 2
+                                          : 1;
 }
 
 typedef enum {
@@ -34,7 +36,7 @@ typedef struct {
     unsigned resource_interval; /* ResMII */
     unsigned least_interval;    /* the greater of that and RecMII */
     unsigned interval, stages;
-    unsigned registers, record_count;
+    unsigned record_count;
 } VealMapping;
 
 /* What a phase can need on any geometry. The workspace has to be aligned to a word. */

@@ -8,14 +8,14 @@
 enum { MAPPER_PORTS = 4 };
 
 /* A pass may use so much of the workspace. The stack is the program's, and may be small. */
-enum { MAPPER_SPARE_BYTES = 5 * VEAL_MAX_REGISTERS };
+enum { MAPPER_SPARE_BYTES = 5 * VEAL_MAX_REGISTERS + VEAL_MAX_FLOAT_REGISTERS };
 
 /* When a value is there and needed, and where it is to be found. A store, the decision and the gate
  * have one too, which is ready when they are over. */
 typedef struct {
     int32_t ready;         /* 0 until its task is placed */
     int32_t due, last_use; /* as the tasks that are placed have it */
-    uint8_t unit, slot;    /* of its task. An access has its stream and index unit as its slot */
+    uint8_t unit, slot;    /* of its task; an access's slot is its stream, below its index unit */
     uint8_t source;        /* as an operand names it when it is ready */
     uint8_t registers;     /* it moves on by one of them in each interval that it lives */
 } Value;
@@ -40,7 +40,7 @@ typedef struct {
  * apart, since together they would not find room in the ARM's registers. */
 #define MAPPER_PASS __attribute__((noinline))
 MAPPER_PASS bool schedule_tasks(Mapper *mapper);
-MAPPER_PASS unsigned registers_assign(Mapper *mapper); /* how many it takes, or VEAL_NONE */
+MAPPER_PASS bool registers_assign(Mapper *mapper);
 MAPPER_PASS uint32_t *records_write(const Mapper *mapper, uint32_t *records);
 
 /* A group that does not run leaves its work to its members. */

@@ -71,22 +71,32 @@ static inline uint32_t *put_task(const Mapper *mapper, const VealTask *task, uin
         return put_group(mapper, task, head, stage, operands, next);
     if (task->unit == VEAL_UNIT_DECIDE)
         return put(next, VEAL_RECORD_DECIDE, head | stage, operands, 0);
+    if (task->unit >= VEAL_UNIT_FLOAT)
+        return put(next, VEAL_RECORD_FLOAT, head | stage, operands | destination_of(value) << 24,
+                   task->immediates[0]);
     uint32_t side = head_of(task->unit == VEAL_UNIT_STORE ? VEAL_STORE_GENERATORS : 0, 0);
     next = put_stream(&veal_ops(mapper->phase)[task->out[0]],
                       side | head_of(value->unit, value->slot % VEAL_MAX_SLOTS), next);
     if (task->detail >> (VEAL_HEAD_DETAIL + VEAL_DETAIL_INDEXED))
-        next = put(next, VEAL_RECORD_ACCESS,
-                   head_of(VEAL_INDEX_UNITS + value->slot / VEAL_MAX_SLOTS,
-                           mapper_cycle(mapper, time)) | task->detail | stage,
-                   operands, 0);
+        next = put(
+            next, VEAL_RECORD_ACCESS,
+            head_of(VEAL_INDEX_UNITS + value->slot / VEAL_MAX_SLOTS, mapper_cycle(mapper, time)) |
+                task->detail | stage,
+            operands, 0);
     return put(next, VEAL_RECORD_ACCESS,
                side | head | stage | (uint32_t)value->slot << (VEAL_HEAD_DETAIL + VEAL_DETAIL_SLOT),
                operands | mapper_stage(mapper, time + VEAL_DROP_STEP) << 24, 0);
 }
 
+static inline unsigned file_of(const Value *value)
+{
+    return value->source < VEAL_FROM_REGISTER ? VEAL_FILE_LOW : VEAL_FILE_INTEGER;
+}
+
 static inline unsigned first_register(const Value *value)
 {
-    return value->source - (unsigned)VEAL_FROM_REGISTER;
+    return value->source - (value->source < VEAL_FROM_REGISTER ? (unsigned)VEAL_FROM_FLOAT_REGISTER
+                                                               : VEAL_FROM_REGISTER);
 }
 
 /* A value shifts along in the step in which its unit writes the next one. */
@@ -98,11 +108,13 @@ static uint32_t *put_shifts(const Mapper *mapper, uint32_t *next)
         if (value->registers < 2)
             continue;
         unsigned cycle = mapper_cycle(mapper, (unsigned)(value->ready - mapper->start - 1));
+        uint32_t head =
+            (uint32_t)VEAL_RECORD_SHIFT << VEAL_HEAD_KIND | head_of(file_of(value), cycle);
         uint32_t *record = first;
-        while (record < next && (record[0] >> VEAL_HEAD_CYCLE & (VEAL_MAX_INTERVAL - 1)) != cycle)
+        while (record < next && record[0] != head)
             record += VEAL_RECORD_WORDS;
         if (record == next)
-            next = put(next, VEAL_RECORD_SHIFT, head_of(0, cycle), 0, 0);
+            next = put(next, VEAL_RECORD_SHIFT, head, 0, 0);
         for (unsigned link = 1; link < value->registers; link++) {
             unsigned index = first_register(value) + link;
             record[1 + index / 32] |= 1U << index % 32;
@@ -117,11 +129,16 @@ static uint32_t *put_transfers(const Mapper *mapper, unsigned kind, uint32_t *ne
     for (unsigned owner = 0; owner < mapper->owner_count; owner++) {
         unsigned index = mapper->owners[owner];
         const VealOp *op = &veal_ops(mapper->phase)[index];
+        const Value *value = &mapper->values[index];
         if (kind == VEAL_RECORD_OUTPUT ? op->is_result : op->argument || op->code == VEAL_CONSTANT)
-            next =
-                put(next, kind, head_of(first_register(&mapper->values[index]), 0) | op->argument,
-                    op->number, 0);
+            next = put(next, kind, head_of(first_register(value), file_of(value)) | op->argument,
+                       op->number, 0);
+        if (kind == VEAL_RECORD_REGISTER && op->high_argument)
+            next = put(next, kind,
+                       head_of(first_register(value), VEAL_FILE_HIGH) | op->high_argument, 0, 0);
     }
+    if (mapper->phase->exceptions)
+        next = put(next, kind, head_of(0, VEAL_FILE_EXCEPTIONS) | mapper->phase->exceptions, 0, 0);
     return next;
 }
 

@@ -12,6 +12,9 @@ enum { ORIGIN = 2048, UNBOUNDED = 2 * ORIGIN };
 typedef struct {
     uint32_t integer[VEAL_MAX_INTEGER_UNITS], cca[VEAL_MAX_CCAS], port[MAPPER_PORTS], decide;
     uint32_t index[VEAL_MAX_INDEX_UNITS];
+    struct {
+        uint32_t issues, results;
+    } floats[VEAL_MAX_FLOAT_UNITS];
     uint8_t streams[2][VEAL_MAX_GENERATORS]; /* taken on each generator of loads, and of stores */
 } Reservations;
 _Static_assert(sizeof(Reservations) <= MAPPER_SPARE_BYTES, "it lies in the spare workspace");
@@ -118,6 +121,31 @@ take_stream(const Mapper *mapper, bool stores, const VealTask *task, Span *span,
     return false;
 }
 
+/* A unit's pipelines differ in length, and share one port for their results. The first unit is
+ * tried last, since some operations can have no other. Returns the time, or 0. */
+static __attribute__((noinline)) int take_float(const Mapper *mapper, const VealTask *task,
+                                                Span span)
+{
+    Reservations *table = mapper->spare;
+    Value *value = &mapper->values[task->out[0]];
+    unsigned count = task->unit == VEAL_UNIT_FIRST_FLOAT ? 1 : mapper->geometry->float_units;
+    bool is_long = task->latency > 1;
+    for (; span.left >= 0; advance(mapper, &span)) {
+        uint32_t issue = 1U << span.cycle;
+        uint32_t result = (uint32_t)is_long << mapper_cycle(mapper, span.cycle + task->latency);
+        for (unsigned unit = count; unit-- > 0;) {
+            if (table->floats[unit].issues & issue || table->floats[unit].results & result)
+                continue;
+            table->floats[unit].issues |= issue;
+            table->floats[unit].results |= result;
+            value->unit = (uint8_t)unit;
+            value->source = (uint8_t)(VEAL_FROM_FLOAT_RESULT + 2 * unit + is_long);
+            return span.time;
+        }
+    }
+    return 0;
+}
+
 /* Moves the span on to a time at which the task finds a unit. */
 static inline bool reserve(const Mapper *mapper, const VealTask *task, Span *span)
 {
@@ -140,6 +168,9 @@ static inline bool reserve(const Mapper *mapper, const VealTask *task, Span *spa
         return take_stream(mapper, false, task, span, value);
     } else if (task->unit == VEAL_UNIT_STORE) {
         return take_stream(mapper, true, task, span, value);
+    } else if (task->unit != VEAL_UNIT_NONE) {
+        span->time = take_float(mapper, task, *span);
+        return span->time;
     }
     value->unit = (uint8_t)unit;
     return span->left >= 0;
@@ -179,6 +210,8 @@ static void clear_schedule(const Mapper *mapper)
         table->port[port] = table->index[port] = 0;
     for (unsigned generator = 0; generator < VEAL_MAX_GENERATORS; generator++)
         table->streams[0][generator] = table->streams[1][generator] = 0;
+    for (unsigned unit = mapper->phase->float_ops ? geometry->float_units : 0; unit-- > 0;)
+        table->floats[unit].issues = table->floats[unit].results = 0;
     table->decide = 0;
     Value *value = mapper->values;
     for (const Value *gate = value + mapper->phase->value_count; value <= gate; value++) {

@@ -11,8 +11,8 @@
 
 enum { VEAL_MAX_OPS = 127, VEAL_MAX_VALUES = 250, VEAL_NONE = 255 };
 
-/* After the opcodes of control.h. The last two are values, but not operations. */
-enum { VEAL_LOAD = 32, VEAL_STORE, VEAL_DECIDE, VEAL_CONSTANT, VEAL_INVARIANT };
+/* After the integer opcodes of control.h. The last two are values, but not operations. */
+enum { VEAL_FLOAT = 31, VEAL_LOAD, VEAL_STORE, VEAL_DECIDE, VEAL_CONSTANT, VEAL_INVARIANT };
 
 /* A store's operands. A load has only the first, and a decision's is its predicate. */
 enum { VEAL_INDEX, VEAL_DATA, VEAL_PREDICATE, VEAL_OPERANDS };
@@ -24,9 +24,12 @@ typedef struct {
     /* A word of the block, or 0. It holds an invariant, a stream's first address, or what an
      * operation counts as having given before the first iteration. */
     uint8_t argument;
-    uint8_t stride_argument;
+    union {
+        uint8_t stride_argument;
+        uint8_t high_argument; /* of a double: the same as `argument`, for its high word */
+    };
     uint8_t is_result; /* its value in the last whole iteration goes back to the argument */
-    uint32_t detail;   /* of an access or a decision, as in a record */
+    uint32_t detail;   /* of an access, a decision or VEAL_FLOAT, as in a record */
     uint32_t number;   /* a constant, or what to add to a stream's argument */
     uint32_t stride;
 } VealOp;
@@ -55,6 +58,8 @@ typedef enum {
     VEAL_UNIT_DECIDE,
     VEAL_UNIT_LOAD,
     VEAL_UNIT_STORE,
+    VEAL_UNIT_FLOAT,
+    VEAL_UNIT_FIRST_FLOAT,
     VEAL_UNIT_NONE,
 } VealUnit;
 
@@ -104,6 +109,9 @@ typedef struct {
     uint16_t agenda_bytes;
     uint8_t indexes;
     uint8_t must_finish; /* a load that memory refuses is a fault, and does not just end the run */
+    uint8_t float_ops, first_float_ops; /* the latter are those that only the first unit has */
+    uint8_t exceptions;                 /* the word of the block that gathers them, or 0 */
+    uint8_t unused;
 } VealPhase;
 
 typedef struct {
@@ -119,6 +127,17 @@ enum { VEAL_STRIP = 64 };
 
 /* A word of the block after those of control.h: the iterations that are done. */
 enum { VEAL_BLOCK_DONE = VEAL_BLOCK_COUNT + 1, VEAL_BLOCK_ARGUMENTS };
+
+static inline unsigned veal_float_operation(uint32_t detail)
+{
+    return detail >> VEAL_DETAIL_OPERATION & 15;
+}
+
+static inline bool veal_needs_first_float(uint32_t detail)
+{
+    return veal_float_operation(detail) >= VEAL_FLOAT_FUSED &&
+           veal_float_operation(detail) <= VEAL_FLOAT_ROOT;
+}
 
 static inline const VealOp *veal_ops(const VealPhase *phase)
 {

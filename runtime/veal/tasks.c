@@ -5,8 +5,7 @@ static unsigned latency_of(const Hinter *hinter, unsigned task)
 {
     if (task == hinter->gate)
         return 0;
-    return hinter_uses_group(hinter, task) ? VEAL_CCA_LATENCY
-                                           : latency_of_code(hinter->ops[task].code);
+    return hinter_uses_group(hinter, task) ? VEAL_CCA_LATENCY : latency_of_op(&hinter->ops[task]);
 }
 
 static void add_dependence(Hinter *hinter, unsigned from, unsigned to, unsigned latency,

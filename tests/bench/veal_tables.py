@@ -17,11 +17,19 @@ UNLIMITED = {
     "store_streams": 16,
     "store_generators": 4,
 }
-VARIANTS = {
-    "static": (),
-    "height": ("--hints", "height"),
-    "none": ("--hints", "none"),
-    "unlimited": tuple(f"--set=veal.{key}={value}" for key, value in UNLIMITED.items()),
+# Within the fabric's 80,000 LUTs and 156 multipliers, as `binhls synth` counts them.
+FITTING = {
+    "integer_units": 4,
+    "registers": 32,
+    "max_interval": 32,
+    "load_streams": 32,
+    "store_streams": 16,
+    "float_units": 1,
+}
+HINTS = {"static": (), "height": ("--hints", "height"), "none": ("--hints", "none")}
+VARIANTS = HINTS | {
+    name: tuple(f"--set=veal.{key}={value}" for key, value in geometry.items())
+    for name, geometry in (("unlimited", UNLIMITED), ("fitting", FITTING))
 }
 
 
@@ -59,7 +67,7 @@ def print_veal(title: str, programs: Sequence[Path], variants: Sequence[str]) ->
         costs = [mapping_cell([measure(each, kind)[1] for each in chosen]) for kind in hints]
         return [f"{mapped} of {mapped + refused}", f"{least} of {moved}", *costs]
 
-    hints = [each for each in variants if each != "unlimited"]
+    hints = [each for each in variants if each in HINTS]
     ratios = in_parallel(speedups, programs)
     rows = [
         [
@@ -82,8 +90,8 @@ def print_veal(title: str, programs: Sequence[Path], variants: Sequence[str]) ->
 
 def print_veal_kernels() -> None:
     programs = [build_kernel(name) for name in PAPER_KERNELS]
-    print_veal("Kernels on the loop accelerator", programs, list(VARIANTS))
+    print_veal("Kernels on the loop accelerator", programs, [*HINTS, "unlimited"])
 
 
 def print_veal_corpus(programs: Sequence[Path]) -> None:
-    print_veal("The corpus on the loop accelerator", programs, ["static"])
+    print_veal("The corpus on the loop accelerator", programs, ["static", "fitting"])

@@ -7,7 +7,7 @@ SWEEP=(--sweep 'code_cache=2,1' --sweep 'load_streams=1,2')
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     printf '%s\n' '[veal]' ccas=0 integer_units=1 registers=2 max_interval=4 load_streams=2 \
-        load_generators=1 store_streams=1 store_generators=1 >small.ini
+        load_generators=1 store_streams=1 store_generators=1 float_units=0 >small.ini
     # shellcheck disable=SC2016 # No shell may expand it.
     cp "$(kernel_program wvec.bare.a32.O2)" '=a "<b>&, $x.elf'
 }

@@ -13,13 +13,18 @@ ROOT = Path(__file__).resolve().parents[2]
 COPY = ROOT / "build/fuzz/faults"
 FUZZ = ROOT / "tests/fuzz/programs/fuzz.py"
 SEEDS = "0-1999"
-ENGINES = ("interpreter", "verilator")
+PROGRAMS = {
+    "interpreter": ("--engine", "interpreter"),
+    "verilator": ("--engine", "verilator"),
+    "veal": ("--target", "veal"),
+    "veal floats": ("--target", "veal", "--floats"),
+}
 
 
 @dataclass(frozen=True)
 class Fault:
     name: str
-    check: str  # generated programs on one of ENGINES, or a unit test
+    check: str  # one kind of generated PROGRAMS, or a unit test
     path: str
     right: str  # occurs once, however it is laid out
     wrong: str
@@ -117,6 +122,27 @@ FAULTS = (
         "int location = LOC_N; location >= LOC_R0",
         "int location = LOC_LR; location >= LOC_R0",
     ),
+    Fault(
+        "a store of the loop accelerator does not wait for the gate",
+        "veal",
+        "runtime/veal/hinter.h",
+        "op->code == VEAL_STORE || op->is_result",
+        "op->is_result",
+    ),
+    Fault(
+        "an operand of the loop accelerator misses a shift",
+        "veal",
+        "rtl/veal/veal_read.sv",
+        "shifts[index] ? below : index",
+        "shifts[index] && index[0] ? below : index",
+    ),
+    Fault(
+        "the loop accelerator raises exceptions against their predicate",
+        "veal floats",
+        "rtl/veal/veal_float.sv",
+        "|| c_i[0] != detail_i[veal_pkg::DETAIL_NEGATED]",
+        "|| 1'b1",
+    ),
 )
 
 
@@ -145,8 +171,8 @@ def copy_tree() -> None:
             shutil.copytree(ROOT / "build" / folder.name, COPY / "build" / folder.name)
 
 
-def catch_by_programs(engine: str) -> str:
-    options = ("--engine", engine, "--first-failure", "--jobs=1", f"--work={COPY}/build/programs")
+def catch_by_programs(kind: str) -> str:
+    options = (*PROGRAMS[kind], "--first-failure", "--jobs=1", f"--work={COPY}/build/programs")
     _, log = run(FUZZ, SEEDS, *options, "--binhls", build(COPY, "binhls"))
     failure = re.search(r"^FAIL .*?: (.*?)\n  files: .*/(\d+-\d+)$", log, re.MULTILINE | re.DOTALL)
     if not failure:
@@ -175,7 +201,7 @@ def catch(fault: Fault) -> str:
         raise Escape(f"{fault.path} has '{fault.right}' {count} times, so update the fault")
     path.write_text(faulty)
     try:
-        return (catch_by_programs if fault.check in ENGINES else catch_by_unit_test)(fault.check)
+        return (catch_by_programs if fault.check in PROGRAMS else catch_by_unit_test)(fault.check)
     finally:
         path.write_text(source)
 

@@ -20,7 +20,7 @@ module veal_kernel_proof (
   veal_kernel unit (
     .clk_i, .rst_i, .advance_i, .start_i(1'b0), .record_i(record), .drops_i(16'({drops_i[2], |drops_i[2:1], |drops_i})),
     .kernel_o(kernel), .finished_o(finished), .fault_o(fault),
-    .completed_o(completed)
+    .completes_o(), .completed_o(completed)
   );
 
   logic [2:0] expected_q, older;

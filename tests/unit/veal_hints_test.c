@@ -4,9 +4,9 @@
 #include "tests/unit/support/evaluation.h"
 
 static const VealGeometry geometries[] = {
-    {{1, 2, 16, 16, 16, 4, 8, 2, 1}},
-    {{0, 1, 8, 32, 4, 1, 2, 1, 1}},
-    {{4, 12, 64, 32, 32, 4, 16, 4, 1}},
+    {{1, 2, 16, 16, 16, 4, 8, 2, 1, 2, 16}},
+    {{0, 1, 8, 32, 4, 1, 2, 1, 1, 1, 4}},
+    {{4, 12, 64, 32, 32, 4, 16, 4, 1, 8, 32}},
 };
 
 static Use any_value(const Body *body, GRand *random)
@@ -21,12 +21,15 @@ static Use any_value(const Body *body, GRand *random)
 static void add_random_op(Body *body, GRand *random)
 {
     static const unsigned codes[] = {VEAL_CONSTANT, VEAL_LOAD,   VEAL_STORE,  VEAL_OP_ADD,
-                                     VEAL_OP_XOR,   VEAL_OP_SLT, VEAL_OP_SHL, VEAL_OP_MUL};
+                                     VEAL_OP_XOR,   VEAL_OP_SLT, VEAL_OP_SHL, VEAL_OP_MUL, VEAL_FLOAT};
     unsigned choice = g_rand_int_range(random, 0, G_N_ELEMENTS(codes));
     BodyOp op = body_blank(body->ops->len ? codes[choice] : VEAL_LOAD, 0);
     NodeId four = graph_constant(body->graph, 4);
     if (body_op_accesses(&op))
         op.value = (Progression){four, four, NO_NODE};
+    if (op.code == VEAL_FLOAT)
+        op.detail = g_rand_int_range(random, 0, VEAL_FLOAT_HIGH + 1) << VEAL_DETAIL_OPERATION |
+                    g_rand_int_range(random, 1, 6) << VEAL_DETAIL_LATENCY;
     if (op.code == VEAL_CONSTANT)
         op.number = g_rand_int_range(random, 0, 4);
     for (unsigned i = 0; i < 2 && (op.code < VEAL_LOAD || op.code == VEAL_STORE); i++)
@@ -34,6 +37,7 @@ static void add_random_op(Body *body, GRand *random)
     if (op.code < VEAL_LOAD && g_rand_int_range(random, 0, 8) == 0) {
         op.in[0] = (Use){body->ops->len, true};
         op.value.first = four;
+        op.high.first = op.code == VEAL_FLOAT ? four : NO_NODE;
     }
     if (op.code == VEAL_STORE && g_rand_boolean(random))
         APPEND(body->orders, BodyOrder, {body->ops->len, 0, g_rand_int_range(random, 1, 5)});

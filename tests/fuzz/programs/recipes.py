@@ -30,7 +30,8 @@ GEOMETRIES = {
     "--ordered": 1,
     "--hints none": 1,
     "--hints height": 1,
-    "--set veal.ccas=0 --set veal.load_streams=4 --set veal.store_streams=2": 2,
+    "--set veal.ccas=0 --set veal.load_streams=4 --set veal.store_streams=2 "
+    "--set veal.float_units=1 --set veal.float_registers=6": 2,
     "--set veal.ccas=2 --set veal.integer_units=4 --set veal.registers=32 "
     "--set veal.max_interval=32 --set veal.code_cache=2": 4,
 }
