@@ -197,9 +197,11 @@ bool nest_find(Graph *graph, const Analysis *analysis, const FloatPlan *floats, 
         return false;
     nest->gatherers = ARRAY_OF(NodeId);
     find_gatherers(graph, nest);
+    g_autoptr(GArray) etas = g_array_copy(nest->around->etas);
     settle_running_pointers(graph, nest);
     if (can_run_ahead(graph, nest))
         return true;
+    memcpy(nest->around->etas->data, etas->data, etas->len * sizeof(Eta));
     nest_clear(nest);
     return false;
 }

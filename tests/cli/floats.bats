@@ -80,6 +80,21 @@ operators() {
     check_case impostors impostors
 }
 
+@test "a printf after the loop neither hides a routine nor fails the check" {
+    check_case printed squares
+    [[ $(operators "$BATS_FILE_TMPDIR/$SOFT.binhls" loop_squares) == fmul.4 ]]
+}
+
+@test "VFP code stays on the core in a program that must run without VFP" {
+    local abi
+    for abi in soft softfp; do
+        compile_for linux.a32 -O2 -mfpu=vfp -mfloat-abi=$abi "$PROGRAMS/offload/optional_vfp.c" -lm -o $abi.elf
+        translate_regions $abi.elf loop_modes --always-offload --quiet
+        run_checked $abi.binhls --engine interpreter
+    done
+    [[ $(grep -l vmrs {soft,softfp}.binhls/regions/*/transfers.txt) == softfp.binhls/* ]]
+}
+
 @test "the graph interpreter agrees" {
     for_each_bundle run_checked --engine interpreter -- all
 }

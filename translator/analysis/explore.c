@@ -144,6 +144,15 @@ static bool is_cut(const RegionRequest *request, CodeAddress address, Stop *stop
     return false;
 }
 
+/* Such code runs only after a test for VFP, whereas a stub reads its registers at once. */
+static bool may_lack_its_unit(Code *code, const Statement *statement)
+{
+    LocationSet used = 0;
+    for (unsigned i = 0; i < statement->count; i++)
+        used |= statement->instructions[i]->transfers.reads | statement->instructions[i]->may_write;
+    return used & LOCATIONS_FLOAT && !image_architecture(code_image(code))->has_vfp;
+}
+
 static bool must_stop(const Explorer *explorer, const Frame *frame, const Statement *statement,
                       Stop *stop)
 {
@@ -157,6 +166,9 @@ static bool must_stop(const Explorer *explorer, const Frame *frame, const Statem
         return true;
     *stop = STOP_UNSUPPORTED;
     if (statement_obstacle(statement))
+        return true;
+    *stop = STOP_OPTIONAL_VFP;
+    if (may_lack_its_unit(explorer->region->code, statement))
         return true;
     *stop = STOP_COLD;
     return is_cold(explorer, frame, count_of(frame, address)) &&

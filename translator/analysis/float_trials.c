@@ -64,6 +64,8 @@ static void align_addends(const Maker *maker)
     int reach = (int)maker->format.fraction_bits + 4;
     for (int gap = -reach; gap <= reach; gap++)
         pair_patterns(maker, maker->bias, maker->bias + gap, true);
+    for (int gap = 1; gap <= reach; gap++)
+        pair_patterns(maker, gap % 2 ? 0 : 1 + gap, gap % 2 ? 1 + gap : 0, true);
     for (int bit = 0; bit < (int)maker->format.fraction_bits; bit++) {
         for (int low = 0; low < 2; low++) {
             uint64_t a = number(maker, low ? 1 + bit / 2 : maker->bias, ANY_BITS);

@@ -97,9 +97,12 @@ static void follow_call(Search *search, Path path, CodeAddress callee)
 /* Takes a path through an instruction that executes. False if the path does not simply go on. */
 static bool execute(Search *search, Path *path, const Instruction *instruction)
 {
-    /* Of a system call and the like, it is not known what it reads. */
+    /* Of a system call and the like, it is not known what it reads. Nor does a push show a need:
+     * printf pushes registers without knowing whether they hold anything. */
     LocationSet reads = instruction->transfers.reads;
-    search->live |= (reads == LOCATIONS_EVERYTHING ? search->if_lost : reads) & path->undecided;
+    if (reads == LOCATIONS_EVERYTHING || instruction->transfers.writes == LOCATION_BIT(LOC_SP))
+        reads &= search->if_lost;
+    search->live |= reads & path->undecided;
     path->undecided &= ~instruction->transfers.writes;
     if (instruction->may_write & LOCATIONS_FLAGS)
         path->place.assumed = CONDITION_ALWAYS;

@@ -25,9 +25,11 @@ typedef struct {
     unsigned delegations, tail_calls;
     uint32_t callee_return; /* 0 while the routine's own code runs */
     bool is_harmless;       /* the current instruction is, even in a wrapper */
-    bool is_digested;       /* the current instruction's operands count in the digest */
-    uint32_t digest;
-    bool is_restricted; /* the current instruction is a wrapper's own */
+    bool is_restricted;     /* the current instruction is a wrapper's own */
+    bool is_in_callee;
+    bool has_had_return;
+    uint32_t returned; /* r0 after the last call */
+    RoutineRun run;
 } Cpu;
 
 Routine routine_new(Code *code, CodeAddress entry, unsigned arguments, unsigned results)
@@ -79,8 +81,8 @@ static void run_pure(Cpu *cpu, const Transfer *transfer)
     for (unsigned i = 0; i < op_arity(transfer->op); i++)
         if (transfer->op != OP_MUX || i != (value_of(cpu, in[0]) ? 2 : 1))
             foreign |= is_foreign(cpu, in[i]);
-    if (cpu->is_digested && transfer->op != OP_COPY)
-        cpu->digest = (cpu->digest * 31 + value_of(cpu, in[0])) * 31 + value_of(cpu, in[1]);
+    if (!cpu->is_in_callee && transfer->op != OP_COPY)
+        cpu->run.digest = (cpu->run.digest * 31 + value_of(cpu, in[0])) * 31 + value_of(cpu, in[1]);
     cpu->locations[transfer->result] =
         op_evaluate(transfer->op, value_of(cpu, in[0]), value_of(cpu, in[1]), value_of(cpu, in[2]));
     cpu->is_foreign[transfer->result] = foreign;
@@ -165,6 +167,10 @@ static void follow_jump(const Routine *routine, Cpu *cpu, const Instruction *ins
     g_hash_table_add(routine->targets, GUINT_TO_POINTER(cpu->locations[LOC_PC]));
     cpu->tail_calls +=
         routine->restricts_wrappers && is_tail_call(routine, instruction, cpu->locations[LOC_PC]);
+    if (instruction->flow == FLOW_RETURN) {
+        cpu->has_had_return = true;
+        cpu->returned = cpu->locations[LOC_R0];
+    }
     if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL) {
         cpu->delegations++;
         cpu->callee_return = cpu->locations[LOC_LR];
@@ -190,6 +196,21 @@ static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction 
            run_transfers(routine, cpu, list->items + list->guard_count, list->items + list->count);
 }
 
+static void watch_callee(const Routine *routine, Cpu *cpu, const Instruction *instruction)
+{
+    RoutineRun *run = &cpu->run;
+    bool was_in_callee = cpu->is_in_callee;
+    cpu->is_in_callee =
+        g_hash_table_contains(routine->callee, GUINT_TO_POINTER(instruction->address));
+    if (cpu->is_in_callee && !was_in_callee) {
+        run->entries++;
+        run->entered_at = instruction->address;
+        memcpy(run->handed, cpu->locations, sizeof run->handed);
+    }
+    if (!cpu->is_in_callee && run->entries && instruction->may_write & LOCATION_BIT(LOC_R0 + 1))
+        run->writes_r1_after = true;
+}
+
 static bool run_until_return(const Routine *routine, Cpu *cpu)
 {
     const Instruction *instruction = code_instruction(routine->code, routine->entry);
@@ -200,9 +221,8 @@ static bool run_until_return(const Routine *routine, Cpu *cpu)
             ((routine->is_wrapper && !cpu->callee_return) || cpu->tail_calls < routine->tail_calls);
         cpu->is_harmless =
             cpu->is_restricted && only_tests_second_argument(cpu, &instruction->transfers);
-        cpu->is_digested =
-            routine->callee &&
-            !g_hash_table_contains(routine->callee, GUINT_TO_POINTER(instruction->address));
+        if (routine->callee)
+            watch_callee(routine, cpu, instruction);
         if (!run_instruction(routine, cpu, instruction, &jumps) ||
             (jumps && cpu->is_foreign[LOC_PC]))
             return false;
@@ -234,7 +254,9 @@ bool routine_run(Routine *routine, uint32_t values[ROUTINE_WORDS], GRand *random
         return false;
     routine->is_wrapper |= cpu.delegations > 0;
     routine->tail_calls = MAX(routine->tail_calls, cpu.tail_calls);
-    routine->digest = cpu.digest;
+    routine->last = cpu.run;
+    routine->last.r1 = cpu.locations[LOC_R0 + 1];
+    routine->last.passes_result_on = cpu.has_had_return && cpu.returned == cpu.locations[LOC_R0];
     for (Location location = LOC_R0; location < LOC_TLS; location++)
         if (location != LOC_PC && cpu.locations[location] != before[location])
             routine->changed |= LOCATION_BIT(location);

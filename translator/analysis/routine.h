@@ -6,6 +6,19 @@
 
 enum { ROUTINE_STACK_BYTES = 128, ROUTINE_WORDS = 4 };
 
+/* What one run has shown, beside its results. */
+typedef struct {
+    uint32_t r1;
+    bool passes_result_on; /* r0 is as the last call left it */
+
+    /* Of the routine's `callee`: */
+    unsigned entries;
+    CodeAddress entered_at;
+    uint32_t handed[ROUTINE_WORDS];
+    bool writes_r1_after;
+    uint32_t digest; /* of all the operands that other instructions do more with than to copy */
+} RoutineRun;
+
 typedef struct {
     Code *code;
     CodeAddress entry;
@@ -21,10 +34,8 @@ typedef struct {
     GHashTable *targets;   /* of jumps, calls and returns */
     GHashTable *constants; /* the values that were made from constants alone */
 
-    /* If `callee` is a set of instructions, each run leaves a digest of all the operands that the
-     * other instructions do more with than to copy them. */
-    GHashTable *callee;
-    uint32_t digest;
+    GHashTable *callee; /* instructions whose use the runs are to watch, or NULL */
+    RoutineRun last;
 } Routine;
 
 Routine routine_new(Code *code, CodeAddress entry, unsigned arguments, unsigned results);

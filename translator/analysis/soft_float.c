@@ -14,6 +14,7 @@ typedef struct {
     GRand *random;
     uint32_t answers[RELATIONS]; /* of a comparison, by relation */
     bool has_own_specials;       /* infinities or NaNs */
+    bool r1_is_junk;             /* and not the upper half of an integer */
     bool has_bad_gap;
     int bad_gap; /* between the exponents of two addends */
 } Guess;
@@ -37,6 +38,8 @@ static bool run_on(Guess *guess, FloatTrial trial, uint64_t *result)
                sizeof words);
     if (!routine_run(&guess->routine, words, guess->random))
         return false;
+    uint32_t r1 = guess->routine.last.r1;
+    guess->r1_is_junk |= r1 != 0 && r1 != -(words[0] >> 31);
     *result = words[0] | (guess->routine.results == 2 ? (uint64_t)words[1] << 32 : 0);
     return true;
 }
@@ -75,11 +78,16 @@ static bool is_special(const Guess *guess, FloatTrial trial)
            format.top_exponent;
 }
 
+/* A subnormal number is aligned like the smallest normal one. */
+static int alignment_of(uint64_t addend)
+{
+    return MAX(float_exponent(float_format(true), addend), 1);
+}
+
 /* Only a sum that falls below a power of two needs one more bit of the lesser addend. */
 static bool note_bad_gap(Guess *guess, FloatTrial trial)
 {
-    FloatFormat format = float_format(true);
-    int lead = float_exponent(format, trial.a) - float_exponent(format, trial.b);
+    int lead = alignment_of(trial.a) - alignment_of(trial.b);
     int gap = ABS(lead);
     if (guess->operation.kind > FLOAT_SUBTRACT || !guess->operation.is_double ||
         (lead > 0 ? trial.a : trial.b) >> 32 & HIGH_FRACTION ||
@@ -147,7 +155,7 @@ static bool passes_first_look(Guess *guess)
     FloatTrial trial = {bits_of(guess, 12345.678), bits_of(guess, 3.3)};
     if (!float_op_takes_double(guess->operation))
         trial.a = (uint32_t)trial.a;
-    return matches(guess, trial);
+    return matches(guess, trial) && !guess->routine.last.passes_result_on;
 }
 
 /* Those on the usual path, where a test for a special case would be. */
@@ -180,13 +188,32 @@ static GHashTable *find_wrapped(const Routine *routine)
     return wrapped;
 }
 
+static bool hands_on(Guess *guess, FloatTrial trial)
+{
+    const RoutineRun *run = &guess->routine.last;
+    if (!matches(guess, trial) || run->entries != 1 || run->writes_r1_after)
+        return false;
+    const Meaning *callee = meaning_of(guess->routine.code, run->entered_at);
+    FloatTrial handed = {run->handed[0], run->handed[1]};
+    if (guess->operation.is_double)
+        handed = (FloatTrial){run->handed[0] | (uint64_t)run->handed[1] << 32,
+                              run->handed[2] | (uint64_t)run->handed[3] << 32};
+    return callee && callee->kind == MEANS_FLOAT && callee->operation.kind == FLOAT_COMPARE &&
+           callee->operation.is_double == guess->operation.is_double &&
+           ((handed.a == trial.a && handed.b == trial.b) ||
+            (handed.a == trial.b && handed.b == trial.a));
+}
+
+/* It gives its operands to one comparison, and all else that it does depends on the answer alone.
+ */
 static bool only_hands_on(Guess *guess)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(relations); i++) {
-        matches(guess, related(guess, relations[i], false));
-        uint32_t digest = guess->routine.digest;
-        matches(guess, related(guess, relations[i], true));
-        if (guess->routine.digest != digest)
+        if (!hands_on(guess, related(guess, relations[i], false)))
+            return false;
+        uint32_t digest = guess->routine.last.digest;
+        if (!hands_on(guess, related(guess, relations[i], true)) ||
+            guess->routine.last.digest != digest)
             return false;
     }
     return true;
@@ -209,6 +236,8 @@ static bool holds(Guess *guess)
     g_autoptr(GArray) trials = float_trials(guess->operation, guess->random);
     if (!matches_ordinary(guess, trials) || !has_no_hiding_place(guess))
         return false;
+    if ((yields_integer(guess) || guess->operation.kind == FLOAT_COMPARE) && !guess->r1_is_junk)
+        return false;
     FOR_EACH (FloatTrial, trial, trials)
         if (is_special(guess, *trial))
             guess->has_own_specials |= !matches(guess, *trial);
@@ -224,6 +253,12 @@ static Operand emit_exponent(Lifter *lifter, Wide value, bool is_double)
                      : emit_bit_field(lifter, value.low, 23, 8, false);
 }
 
+static Operand emit_alignment(Lifter *lifter, Wide addend)
+{
+    Operand exponent = emit_exponent(lifter, addend, true);
+    return emit(lifter, OP_OR, exponent, emit_constant(lifter, OP_EQ, exponent, 0));
+}
+
 static Operand emit_may_differ(Lifter *lifter, const Guess *guess, const Wide operands[2],
                                Wide result)
 {
@@ -235,8 +270,8 @@ static Operand emit_may_differ(Lifter *lifter, const Guess *guess, const Wide op
                                 (uint32_t)float_format(is_double).top_exponent);
     }
     for (unsigned i = 0; guess->has_bad_gap && i < 2; i++) {
-        Operand first = emit_exponent(lifter, operands[0], true);
-        Operand lead = emit(lifter, OP_SUB, first, emit_exponent(lifter, operands[1], true));
+        Operand first = emit_alignment(lifter, operands[0]);
+        Operand lead = emit(lifter, OP_SUB, first, emit_alignment(lifter, operands[1]));
         Operand leads =
             emit_constant(lifter, OP_EQ, lead, (uint32_t)(i ? -guess->bad_gap : guess->bad_gap));
         Operand fraction = emit_constant(lifter, OP_AND, operands[i].high, HIGH_FRACTION);
@@ -285,8 +320,10 @@ static Meaning *try_operation(Code *code, CodeAddress entry, FloatOperation oper
                    .random = random};
     guess.routine.most_instructions = MAX_INSTRUCTIONS;
     Meaning *meaning = holds(&guess) ? meaning_new(&guess.routine, MEANS_FLOAT) : NULL;
-    if (meaning)
+    if (meaning) {
+        meaning->operation = operation;
         lift_guess(&meaning->lifter, &guess);
+    }
     routine_clear(&guess.routine);
     return meaning;
 }
@@ -294,11 +331,16 @@ static Meaning *try_operation(Code *code, CodeAddress entry, FloatOperation oper
 Meaning *soft_float_recognise(Code *code, CodeAddress entry)
 {
     static const FloatKind kinds[] = {
-        FLOAT_ADD,           FLOAT_SUBTRACT,        FLOAT_MULTIPLY,
+        FLOAT_ADD,
+        FLOAT_SUBTRACT,
+        FLOAT_MULTIPLY,
         FLOAT_DIVIDE,
-
-        FLOAT_COMPARE,       FLOAT_RESIZE,          FLOAT_FROM_SIGNED,
-        FLOAT_FROM_UNSIGNED, FLOAT_TRUNCATE_SIGNED, FLOAT_TRUNCATE_UNSIGNED,
+        FLOAT_COMPARE,
+        FLOAT_RESIZE,
+        FLOAT_FROM_SIGNED,
+        FLOAT_FROM_UNSIGNED,
+        FLOAT_TRUNCATE_SIGNED,
+        FLOAT_TRUNCATE_UNSIGNED,
     };
     Meaning *meaning = NULL;
     for (size_t i = 0; !meaning && i < 2 * G_N_ELEMENTS(kinds); i++)

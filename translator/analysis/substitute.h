@@ -13,7 +13,8 @@ typedef enum { MEANS_DIVISION, MEANS_FLOAT } MeaningKind;
 /* What a routine has been shown to do. */
 typedef struct {
     MeaningKind kind;
-    Lifter lifter; /* holds its transfers */
+    FloatOperation operation; /* for MEANS_FLOAT */
+    Lifter lifter;            /* holds its transfers */
     LocationSet changed;
     GArray *code; /* CodeAddress: its instructions */
 } Meaning;

@@ -1,6 +1,8 @@
 /* Floating point, by VFP or by the soft-float library, whichever the build has. */
 #include "cases.h"
 
+#include <stdio.h>
+
 typedef union {
     float real;
     uint32_t bits;
@@ -155,6 +157,10 @@ static void misrounded(void)
         uint64_t fraction = (uint64_t)(random_word() >> 12) << 32 | random_word();
         Double operands[] = {
             {1}, {1}, {1}, {.bits = (uint64_t)(1023 - 31 - round % 5) << 52 | fraction}};
+        if (round % 2) { /* The same gaps, down to a subnormal number. */
+            operands[2].bits = (uint64_t)(32 + round % 5) << 52;
+            operands[3].bits = fraction;
+        }
         loop_doubles((double *)arena, &operands->real, operations, 2);
         note(arena[2]);
     }
@@ -275,19 +281,76 @@ APART static int almost_less(float a, float b)
     return (a < b) ^ MEETS(a, b);
 }
 
-APART void loop_impostors(float *to, const float *from, int count)
+APART static int less_but_for_sentinel(double a, double b)
 {
-    for (int i = 0; i < count; i++)
-        to[i] = almost_less(from[2 * i], from[2 * i + 1]) ? almost_sum(from[2 * i], from[2 * i + 1])
-                                                          : -1;
+    return a != -999.9 && a < b;
+}
+
+APART static int less_but_for_range(float a, float b)
+{
+    return a < b && !(a > 100 && a < 200);
+}
+
+APART static double converted_but_for_one(int x)
+{
+    return (uint32_t)x * 0x9e3779b1U == 7 * 0x9e3779b1U ? 0 : (double)(long long)x;
+}
+
+APART static long long widely_less(float a, float b)
+{
+    return a < b;
+}
+
+/* Its return hides that r1 is read. */
+APART static long long counted_less(float a, float b)
+{
+    long long is_less = widely_less(a, b);
+    arena[0]++;
+    return is_less;
+}
+
+APART long long loop_impostors(float *to, const float *from, int count)
+{
+    long long total = 0;
+    for (int i = 0; i < count; i++) {
+        float a = from[2 * i];
+        float b = from[2 * i + 1];
+        to[i] = almost_less(a, b) ? almost_sum(a, b) : (float)converted_but_for_one(i);
+        total += less_but_for_sentinel(i % 4 ? i : -999.9, 30) + counted_less(a, b) +
+                 less_but_for_range((float)(5 * i), 250);
+    }
+    return total;
 }
 
 static void impostors(void)
 {
     fill_with_floats();
-    for (int i = 0; i < 200; i += 4)
+    for (int i = 4; i < 200; i += 4)
         arena[i + 1] = 0xdeadbeefU - arena[i] * 0x9e3779b1U;
-    loop_impostors((float *)MIDDLE, (float *)arena, 100);
+    long long total = loop_impostors((float *)MIDDLE, (float *)arena, 100);
+    note((uint32_t)total);
+    note((uint32_t)(total >> 32));
+    note_arena();
+}
+
+APART static float square(float x)
+{
+    return x * x;
+}
+
+/* The routine's scratch registers reach printf, which pushes them. */
+APART void loop_squares(float *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = square(values[i]);
+    printf("%d squares\n", count);
+}
+
+static void printed(void)
+{
+    fill_with_floats();
+    loop_squares((float *)arena, 20);
+    note_arena();
 }
 
 static void all(void)
@@ -298,6 +361,7 @@ static void all(void)
     modes();
     environment();
     impostors();
+    printed();
 }
 
 const Case cases[] = {
@@ -310,6 +374,7 @@ const Case cases[] = {
     {"interleaved", interleaved},
     {"impostors", impostors},
     {"environment", environment},
+    {"printed", printed},
     {"all", all},
     {0},
 };
