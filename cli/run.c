@@ -7,6 +7,7 @@
 #include "cli/run_board.h"
 #include "cli/terminal.h"
 #include "common/array.h"
+#include "flow/accounting.h"
 #include "flow/program.h"
 #include "sim/host/paths.h"
 
@@ -151,23 +152,41 @@ static uint64_t time_original(const Program *program, MachineOptions options,
 
 static void print_regions(const GArray *regions)
 {
-    g_autoptr(Table) table = table_new(
-        "region\tname\t>entries\t>offloads\t>hardware cycles\t>overhead cycles\t>reconfigurations");
+    g_autoptr(Table) table = table_new("region\tname\t>entries\t>offloads\t>hardware cycles\t"
+                                       ">overhead cycles\t>reconfigurations\t>bound\t>times that");
     FOR_EACH (RunRegion, counted, regions) {
         const ManifestRegion *region = counted->region;
-        table_add(table, "0x%x\t%s\t%s\t%s\t%s\t%s\t%s", address_of_bytes(region->entry),
+        uint64_t bound = accounting_bound(&counted->counters);
+        uint64_t spent = counted->counters.hardware_cycles + counted->overhead_cycles;
+        g_autofree char *distance =
+            bound ? g_strdup_printf("%s\t%.2f", GROUPED(bound), (double)spent / (double)bound)
+                  : g_strdup("-\t-");
+        table_add(table, "0x%x\t%s\t%s\t%s\t%s\t%s\t%s\t%s", address_of_bytes(region->entry),
                   region->name ? region->name : "", GROUPED(counted->entries),
                   GROUPED(counted->counters.offloads), GROUPED(counted->counters.hardware_cycles),
-                  GROUPED(counted->overhead_cycles), GROUPED(counted->counters.reconfigurations));
+                  GROUPED(counted->overhead_cycles), GROUPED(counted->counters.reconfigurations),
+                  distance);
     }
+    table_print(table, stderr);
+}
+
+static void print_account(const Program *program, const RunResult *result, uint64_t original_cycles)
+{
+    g_autoptr(GArray) items = accounting_items(result, program->bundle->manifest, original_cycles);
+    g_autoptr(Table) table = table_new(">cycles\t>share\twhere they went");
+    FOR_EACH (AccountItem, item, items)
+        table_add(table, "%s\t%.1f%%\t%s", GROUPED(item->cycles),
+                  100.0 * (double)item->cycles / (double)result->machine.cycles, item->text);
     table_print(table, stderr);
 }
 
 static void print_summary(const Program *program, const RunResult *result, uint64_t original_cycles)
 {
     const MachineResult *machine = &result->machine;
-    if (has_circuits(program))
+    if (has_circuits(program)) {
         print_regions(result->regions);
+        print_account(program, result, original_cycles);
+    }
     if (original_cycles)
         terminal_print(stderr, "%s cycles before, %s after: speedup %.2fx on platform %s\n",
                        GROUPED(original_cycles), GROUPED(machine->cycles),
@@ -234,7 +253,7 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
 
     if (!stats)
         return status;
-    g_autofree char *text = run_statistics(&result, status, original_cycles);
+    g_autofree char *text = run_statistics(program->bundle, &result, status, original_cycles);
     bool written = fputs(text, stats) != EOF;
     return fclose(stats) == 0 && written ? status : complain_of_file(flags->stats);
 }

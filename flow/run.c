@@ -4,6 +4,7 @@
 
 #include "common/array.h"
 #include "common/steps.h"
+#include "flow/accounting.h"
 #include "flow/check.h"
 #include "flow/heap_record.h"
 #include "flow/interpreted.h"
@@ -298,6 +299,7 @@ static json_t *region_statistics(const RunRegion *counted)
     set_count(object, "hardware_cycles", counted->counters.hardware_cycles);
     set_count(object, "stall_cycles", counted->counters.stall_cycles);
     set_count(object, "overhead_cycles", counted->overhead_cycles);
+    set_count(object, "bound_cycles", accounting_bound(&counted->counters));
     set_count(object, "reconfigurations", counted->counters.reconfigurations);
     if (counted->mappings) {
         set_count(object, "mappings", counted->mappings);
@@ -320,7 +322,19 @@ static json_t *scratchpad_statistics(const ScratchpadCounters *counters)
     return object;
 }
 
-char *run_statistics(const RunResult *result, int exit_status, uint64_t original_cycles)
+static json_t *account_statistics(const RunResult *result, const Manifest *manifest,
+                                  uint64_t original_cycles)
+{
+    json_t *software = json_object();
+    json_t *account = json_pack("{so}", "software", software);
+    g_autoptr(GArray) items = accounting_items(result, manifest, original_cycles);
+    FOR_EACH (AccountItem, item, items)
+        set_count(item->is_software ? software : account, item->key, item->cycles);
+    return account;
+}
+
+char *run_statistics(const Bundle *bundle, const RunResult *result, int exit_status,
+                     uint64_t original_cycles)
 {
     json_auto_t *root = json_pack("{si si}", "format", 1, "exit_status", exit_status);
     set_count(root, "cycles", result->machine.cycles);
@@ -338,6 +352,9 @@ char *run_statistics(const RunResult *result, int exit_status, uint64_t original
     FOR_EACH (RunRegion, region, result->regions)
         json_array_append_new(regions, region_statistics(region));
     json_object_set_new(root, "regions", regions);
+    if (result->regions->len)
+        json_object_set_new(root, "account",
+                            account_statistics(result, bundle->manifest, original_cycles));
     if (result->has_heap)
         json_object_set_new(root, "heap", heap_usage_json(&result->heap));
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));

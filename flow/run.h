@@ -53,4 +53,5 @@ bool run_execute(Run *run, RunResult *result, GError **error);
 Profile *run_take_profile(Run *run);
 
 /* The text of `run --stats`. original_cycles is 0 if it was not measured. */
-char *run_statistics(const RunResult *result, int exit_status, uint64_t original_cycles);
+char *run_statistics(const Bundle *bundle, const RunResult *result, int exit_status,
+                     uint64_t original_cycles);

@@ -155,12 +155,16 @@ void control_print(const Control *control, unsigned hyperblock, GString *out)
         const char *may_launch = print_sockets(control, h, out);
         Signal repeats =
             signals_value(control->signals, back->predicate, h, passage->pace.decision);
+        ScheduleProblem problem = timetable_problem(control->timetable, h);
+        IntervalBounds bounds = schedule_bounds(&problem, passage->pace);
         g_string_append_printf(
             out,
-            "  loop_control #(.DEPTH(%u), .INTERVAL(%u), .DECISION(%u)) h%u_control (\n"
+            "  loop_control #(\n"
+            "    .DEPTH(%u), .INTERVAL(%u), .DECISION(%u), .BY_PORTS(%u), .BY_RECURRENCES(%u)\n"
+            "  ) h%u_control (\n"
             "    .may_launch_i(%s), .repeat_i(%s),\n",
-            passage->depth, passage->pace.interval, passage->pace.decision, h, may_launch,
-            signals_slice(control->signals, repeats, 0, 1));
+            passage->depth, passage->pace.interval, passage->pace.decision, bounds.by_ports,
+            bounds.by_recurrences, h, may_launch, signals_slice(control->signals, repeats, 0, 1));
     } else {
         g_string_append_printf(out, "  sequence_control #(.DEPTH(%u)) h%u_control (\n",
                                passage->depth, h);

@@ -417,6 +417,28 @@ static unsigned float_bound(const Scheduler *scheduler)
     return bound;
 }
 
+static unsigned resource_bound(const Scheduler *scheduler)
+{
+    unsigned units = MAX(float_bound(scheduler), scheduler->divisions);
+    return MAX(port_bound(scheduler), units);
+}
+
+/* Leaves the schedule of the shortest interval that it finds, from `fits` on. */
+static void shorten(Scheduler *scheduler, unsigned fits)
+{
+    unsigned too_short = fits - 1;
+    for (unsigned stride = 1; !attempt(scheduler, fits); stride *= 2) {
+        too_short = fits;
+        fits += stride;
+    }
+    while (fits - too_short > 1) {
+        unsigned middle = (too_short + fits) / 2;
+        *(attempt(scheduler, middle) ? &fits : &too_short) = middle;
+    }
+    if (scheduler->pace.interval != fits)
+        attempt(scheduler, fits);
+}
+
 Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings)
 {
     g_auto(Scheduler) scheduler;
@@ -426,19 +448,22 @@ Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings)
         return scheduler.pace;
     }
 
-    unsigned fits = MAX(MAX(port_bound(&scheduler), float_bound(&scheduler)), scheduler.divisions);
-    unsigned too_short = fits - 1;
-    for (unsigned stride = 1; !attempt(&scheduler, fits); stride *= 2) {
-        too_short = fits;
-        fits += stride;
-    }
-    while (fits - too_short > 1) {
-        unsigned middle = (too_short + fits) / 2;
-        *(attempt(&scheduler, middle) ? &fits : &too_short) = middle;
-    }
-    if (scheduler.pace.interval != fits)
-        attempt(&scheduler, fits);
+    shorten(&scheduler, resource_bound(&scheduler));
     return scheduler.pace;
+}
+
+IntervalBounds schedule_bounds(const ScheduleProblem *problem, Pace pace)
+{
+    g_autofree Timing *timings = g_new0(Timing, problem->graph->node_count);
+    g_auto(Scheduler) scheduler;
+    scheduler_init(&scheduler, problem, timings);
+    IntervalBounds bounds = {resource_bound(&scheduler), pace.interval};
+    scheduler.keeps_order = false;
+    if (pace.interval > bounds.by_ports && attempt(&scheduler, pace.interval - 1)) {
+        shorten(&scheduler, bounds.by_ports);
+        bounds.by_recurrences = MIN(scheduler.pace.interval, pace.interval);
+    }
+    return bounds;
 }
 
 char *schedule_limit(const ScheduleProblem *problem, Pace pace)

@@ -45,6 +45,14 @@ typedef struct {
 /* Finds the shortest interval that it can, and fills in `timings`, by node, for this hyperblock. */
 Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings);
 
+/* What a loop's interval would be if only its ports and units counted, and with its recurrences.
+ * What is left is owed to memory order. */
+typedef struct {
+    unsigned by_ports, by_recurrences;
+} IntervalBounds;
+
+IntervalBounds schedule_bounds(const ScheduleProblem *problem, Pace pace);
+
 /* What keeps a loop's interval from being shorter: "6 memory accesses on 4 ports". */
 char *schedule_limit(const ScheduleProblem *problem, Pace pace);
 

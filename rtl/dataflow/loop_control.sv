@@ -9,7 +9,12 @@
 module loop_control #(
   parameter int DEPTH    = 4,
   parameter int INTERVAL = 2,
-  parameter int DECISION = 2
+  parameter int DECISION = 2,
+  // For `binhls run`'s account: the intervals that ports and units, and then recurrences, allow.
+  // verilator lint_off UNUSEDPARAM
+  parameter int BY_PORTS       = 1,
+  parameter int BY_RECURRENCES = 1
+  // verilator lint_on UNUSEDPARAM
 ) (
   input  logic             clk_i,
   input  logic             rst_i,
@@ -40,6 +45,16 @@ module loop_control #(
       phase_q <= '0;
     end
   end
+
+`ifdef BINHLS_RUN
+  always_ff @(posedge clk_i)
+    if (!rst_i && advance_i) begin
+      if (step_o[DECISION])
+        $c("bridge_charge(1, ", BY_PORTS - 1, ", ", BY_RECURRENCES - BY_PORTS, ", ",
+           INTERVAL - BY_RECURRENCES, ");");
+      if (phase_q[INTERVAL-1] && !may_launch_i) $c("bridge_charge(0, 0, 0, ", INTERVAL, ");");
+    end
+`endif
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i)

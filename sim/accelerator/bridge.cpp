@@ -9,6 +9,15 @@
 #include <stdexcept>
 
 static thread_local std::string last_message;
+static thread_local Pins *current_pins;
+
+void bridge_charge(unsigned iterations, unsigned ports, unsigned recurrences, unsigned memory_order)
+{
+    current_pins->charged[CHARGE_ITERATIONS] += iterations;
+    current_pins->charged[CHARGE_PORTS] += ports;
+    current_pins->charged[CHARGE_RECURRENCES] += recurrences;
+    current_pins->charged[CHARGE_MEMORY_ORDER] += memory_order;
+}
 
 int bridge_printf(const char *format, ...)
 {
@@ -103,6 +112,7 @@ static void set_clock(Model *model, bool level, uint64_t time)
 static const char *run_cycle(Model *model, uint64_t cycle, Pins *pins)
 {
     select_model(model);
+    current_pins = pins;
     try {
         drive(*model->top, *pins);
         set_clock(model, true, 10 * cycle + 5);

@@ -8,6 +8,9 @@
 
 enum { PORT_COUNT = 4 };
 
+/* What a loop spends its steps on, as rtl/dataflow/loop_control.sv reports it. */
+enum { CHARGE_ITERATIONS, CHARGE_PORTS, CHARGE_RECURRENCES, CHARGE_MEMORY_ORDER, CHARGE_KINDS };
+
 /* The top module's ports in one cycle. Bit n of a mask is memory port n. */
 typedef struct {
     struct {
@@ -22,6 +25,7 @@ typedef struct {
         uint8_t request, write, sizes;
         uint32_t address[PORT_COUNT], data[PORT_COUNT];
     } out;
+    uint64_t charged[CHARGE_KINDS]; /* steps, to which each cycle adds */
 } Pins;
 
 typedef struct Model Model;

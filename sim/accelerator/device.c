@@ -76,6 +76,16 @@ static void report_failure(const AcceleratorDevice *device)
         machine_fail(device->machine, "the accelerator failed: %s", why);
 }
 
+static void charge(RegionCounters *counters, const Engine *before, const Engine *after,
+                   uint64_t divider)
+{
+    uint64_t busy = after->busy_cycles - before->busy_cycles;
+    counters->hardware_cycles += busy * divider;
+    counters->stall_cycles += (busy - (after->steps - before->steps)) * divider;
+    for (unsigned kind = 0; kind < CHARGE_KINDS; kind++)
+        counters->loop_cycles[kind] += (after->charged[kind] - before->charged[kind]) * divider;
+}
+
 /* Returns the core's cycle in which the fabric's last one ends. */
 static uint64_t access_at(AcceleratorDevice *device, Machine *machine, uint64_t time, bool write,
                           uint32_t offset, uint32_t *value)
@@ -84,19 +94,15 @@ static uint64_t access_at(AcceleratorDevice *device, Machine *machine, uint64_t 
         connect_machine(device, machine);
     Engine *engine = device->engine;
     uint64_t divider = device->clock_divider;
-    uint64_t busy_before = engine->busy_cycles;
-    uint64_t steps_before = engine->steps;
+    const Engine before = *engine;
 
     if (engine->failure || !engine->run_until(engine, (time + divider - 1) / divider) ||
         !engine->access(engine, write, offset, value)) {
         report_failure(device);
         return time;
     }
-    if (device->current) {
-        uint64_t busy = engine->busy_cycles - busy_before;
-        device->current->counters.hardware_cycles += busy * divider;
-        device->current->counters.stall_cycles += (busy - (engine->steps - steps_before)) * divider;
-    }
+    if (device->current)
+        charge(&device->current->counters, &before, engine, divider);
     return engine->cycle * divider - 1;
 }
 

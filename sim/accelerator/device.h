@@ -11,9 +11,10 @@ typedef struct AcceleratorDevice AcceleratorDevice;
 /* All cycles are the core's. */
 typedef struct {
     uint64_t offloads;
-    uint64_t hardware_cycles;  /* from each doorbell until the last access is complete */
-    uint64_t stall_cycles;     /* those of them spent waiting for memory or the divider */
-    uint64_t reconfigurations; /* writes to the region's configuration cells */
+    uint64_t hardware_cycles;           /* from each doorbell until the last access is complete */
+    uint64_t stall_cycles;              /* those of them spent waiting for memory or the divider */
+    uint64_t loop_cycles[CHARGE_KINDS]; /* those of them in loops; only Verilator tells */
+    uint64_t reconfigurations;          /* writes to the region's configuration cells */
 } RegionCounters;
 
 typedef struct {

@@ -16,10 +16,11 @@ struct Engine {
     bool (*run_until)(Engine *engine, uint64_t cycle);
     void (*free)(Engine *engine);
 
-    Ports *ports;         /* set by the device before the first access */
-    uint64_t cycle;       /* the next one to be simulated */
-    uint64_t busy_cycles; /* from each doorbell until its last access is complete */
-    uint64_t steps;       /* those of them in which a region advanced */
+    Ports *ports;                   /* set by the device before the first access */
+    uint64_t cycle;                 /* the next one to be simulated */
+    uint64_t busy_cycles;           /* from each doorbell until its last access is complete */
+    uint64_t steps;                 /* those of them in which a region advanced */
+    uint64_t charged[CHARGE_KINDS]; /* those of the steps that loops have accounted for */
     char *failure;
 };
 

@@ -53,6 +53,7 @@ static bool run_cycle(VerilatorEngine *self)
     engine->cycle++;
     engine->busy_cycles += pins->out.busy;
     engine->steps += pins->out.step;
+    memcpy(engine->charged, pins->charged, sizeof engine->charged);
     return true;
 }
 

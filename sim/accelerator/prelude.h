@@ -5,6 +5,8 @@
 #define BINHLS_PRELUDE
 
 int bridge_printf(const char *format, ...);
+void bridge_charge(unsigned iterations, unsigned ports, unsigned recurrences,
+                   unsigned memory_order);
 
 #define VL_PRINTF bridge_printf
 #define VL_USER_FATAL

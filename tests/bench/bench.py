@@ -6,7 +6,7 @@ from pathlib import Path
 
 from corpus_tables import print_area, print_corpus
 from heap_tables import print_heap, print_heap_search
-from kernel_tables import print_host, print_pipelines, print_speedups
+from kernel_tables import print_floats, print_host, print_peers, print_pipelines, print_speedups
 from measure import ROOT
 from scaling_table import print_scaling
 from veal_tables import print_veal_corpus, print_veal_kernels
@@ -18,6 +18,8 @@ def main() -> None:
         "kernels": lambda: print_speedups("Kernels, on data that fits the cache", ""),
         "large": lambda: print_speedups("Kernels, on data ten times the cache", ".large"),
         "pipelines": print_pipelines,
+        "floats": print_floats,
+        "peers": print_peers,
         "corpus": lambda: print_corpus(programs),
         "area": lambda: print_area(programs),
         "veal": print_veal_kernels,

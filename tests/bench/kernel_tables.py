@@ -22,6 +22,7 @@ from measure import (
 
 MEMORY_PORTS = 4
 PAPER_KERNELS = ("wvec", "fir", "fir2dim", "n_complex_update", "mult32", "sobel", "idct")
+FLOAT_KERNELS = ("saxpy", "float_fir", "fft", "float_matrix_product")
 
 # Oh and Kim's optimised pipelines over their ordered ones. Their text gives three of the figures,
 # and the other four lie between the last two.
@@ -47,8 +48,9 @@ def read_bounds() -> dict[str, Bound]:
     return bounds
 
 
-def build_kernel(name: str, size: str = "") -> Path:
-    target = f"build/kernels/{name}.bare.a32.O2{size}.elf"
+def build_kernel(name: str, size: str = "", isa: str = "") -> Path:
+    isa = isa or ("vfp" if name in FLOAT_KERNELS else "a32")
+    target = f"build/kernels/{name}.bare.{isa}.O2{size}.elf"
     execute("make", "-C", ROOT, target)
     return ROOT / target
 
@@ -127,6 +129,61 @@ def print_pipelines() -> None:
     )
     rows = in_parallel(lambda item: pipeline_row(*item), read_bounds().items())
     print_table("Pipelines against their bounds", headings, rows)
+
+
+def float_row(name: str) -> list[str]:
+    outcomes = (
+        accelerate_kernel(name, ""),
+        accelerate(build_kernel(name, isa="a32"), "--region", name),
+    )
+    iterations = read_bounds()[name].calls * read_bounds()[name].iterations
+    row = [f"`{name}`"]
+    for outcome in outcomes:
+        row += [f"{outcome.runs['default'].hardware_cycles / iterations:.2f}"]
+        row += [f"{outcome.speedup(platform):.2f}" for platform in PLATFORMS]
+    return row
+
+
+def print_floats() -> None:
+    headings = [
+        f">{build}, {figure}"
+        for build in ("VFP", "Soft-float")
+        for figure in ("cycles per iteration", "speedup", "on `fast-core`")
+    ]
+    print_table(
+        "Floating-point kernels", ("Kernel", *headings), in_parallel(float_row, FLOAT_KERNELS)
+    )
+
+
+def peer_row(line: str) -> list[str]:
+    name, calls, theirs, tool = line.split("\t")
+    program = build_kernel(name)
+    bundle = translate(program, "default", "peers", "--region", name, "--profile")
+    result = run(program, bundle)
+    ours = result.hardware_cycles // int(calls)
+    speedup = run(program).cycles / result.cycles
+    return [
+        f"`{name}`",
+        f"{ours:,}",
+        f"{int(theirs):,}",
+        tool,
+        f"{ours / int(theirs):.2f}",
+        f"{speedup:.2f}",
+    ]
+
+
+def print_peers() -> None:
+    lines = (ROOT / "tests/kernels/peers.tsv").read_text().splitlines()
+    rows = in_parallel(peer_row, [line for line in lines if not line.startswith("#")])
+    headings = (
+        "Kernel",
+        ">Hardware cycles per call",
+        ">HLS from source",
+        "By",
+        ">Ratio",
+        ">Speedup",
+    )
+    print_table("Beside HLS from source", headings, rows)
 
 
 def host_row(name: str) -> list[str]:

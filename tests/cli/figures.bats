@@ -25,6 +25,8 @@ setup_file() {
              interval: (.[0] | total(.hardware_cycles - .stall_cycles) / $row[0] / $row[1]),
              call_cycles: (.[0] | total(.hardware_cycles) / $row[0]),
              warm_overhead: (warm(.overhead_cycles) / warm(.offloads)),
+             cycles: .[0].cycles,
+             account: .[0].account,
              speedup: (.[0] | .original_cycles / .cycles)}' stats.json early.json >"$name.json"
     done 4< <(grep -v '^#' "$ROOT/tests/kernels/bounds.tsv")
 }
@@ -64,4 +66,18 @@ figures_hold() {
 @test "saxpy takes a cycle an iteration, and interleaved sums beat the adder's recurrence" {
     figures_hold 'all(.interval <= 1.02)' saxpy
     figures_hold 'all(.interval <= 1.6)' float_fir float_matrix_product
+}
+
+@test "no kernel takes 2% more cycles than it is recorded to" {
+    local name cycles
+    while read -r -u 4 name cycles; do
+        figures_hold "all(.cycles <= 1.02 * $cycles)" "$name"
+    done 4< <(grep -v '^#' "$ROOT/tests/kernels/cycles.tsv")
+    [[ $(cut -f 1 "$ROOT"/tests/kernels/{bounds,cycles}.tsv | grep -v '^#' | sort | uniq -u) == '' ]]
+}
+
+@test "the account of a run adds up, and names what limits each kernel" {
+    figures_hold 'all(.cycles == ([.account | .. | numbers] | add))' "${PAPER_KERNELS[@]}"
+    figures_hold 'all(.account.iterations >= 200 * 1400 and .account.ports == null)' wvec
+    figures_hold 'all(.account.ports / .account.iterations | round == 4)' fir2dim
 }
