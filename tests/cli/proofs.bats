@@ -24,6 +24,8 @@ refuted() {
         # do what their control words say, and veal.bats compares that with the ARM.
         veal_kernel | veal_answer) grep -q "^    proved $name\$" "$BATS_TEST_FILENAME" ;;
         accelerator | veal*) ;;
+        # These are arithmetic with no handshake, which fpu.bats compares with the ARM's.
+        fpu_*) ;;
         *) grep -q "^    proved $name\$" "$BATS_TEST_FILENAME" ;;
         esac
     done
