@@ -117,9 +117,8 @@ void spm_record_add(Bundle *bundle, const SpmProgram *program, const SpmLinked *
     bundle_add(bundle, BUNDLE_PROGRAM, linked->elf);
     if (linked->handler)
         bundle_add(bundle, HANDLER_PATH, linked->handler);
-    if (linked->added.size)
-        APPEND(bundle->manifest->runtime_code, ManifestRange,
-               {linked->added.start, linked->added.start + linked->added.size});
+    APPEND(bundle->manifest->runtime_code, ManifestRange,
+           {linked->added.start, linked->added.start + linked->added.size});
     g_autoptr(Design) design = design_for(program->platform, linked->handler, program->keeps_cache);
     FOR_EACH (DesignFile, file, design->files) {
         g_autofree char *path = g_strconcat("spm/rtl", strrchr(file->path, '/'), NULL);

@@ -1,4 +1,4 @@
-@ The paging manager. translator/spm/emit.c defines the symbols in capitals, and expands the macros.
+@ The paging manager. translator/spm/emit.c expands the macros, and defines what else is in capitals.
 @
 @ Every way into paged code leads through a *gate* of the paged function table, returns included.
 @ While its unit is in the execution buffer a gate is open: it is a branch to its place there. A
@@ -15,9 +15,7 @@
 @ No register, no flag and nothing above sp changes.
 
     .equ PAGE_SHIFT, 6
-    .equ GATE_BYTES, 8
     .equ HEADER_BYTES, 8
-    .equ ENTRY_WORD_BITS, 12
 
     .macro spm_manager_mode
     .balign 4
@@ -47,17 +45,17 @@
 
 @ The page table has a word for each gate: where its unit lies, and how many words that has.
     .macro spm_page_entry start, end
-    .word   ((\start - spm_page_table) << ENTRY_WORD_BITS) + ((\end - \start) >> 2)
+    .word   ((\start - spm_page_table) << SPM_ENTRY_WORD_BITS) + ((\end - \start) >> 2)
     .endm
 
 @ From a gate's return address in lr: the unit's address in r0 and its word of the table in r1.
     .macro spm_find_unit
-    ldr     r1, =spm_gates + GATE_BYTES
+    ldr     r1, =spm_gates + SPM_GATE_BYTES
     sub     r1, lr, r1
     lsr     r1, r1, #1
     ldr     r0, =spm_page_table
     ldr     r1, [r0, r1]
-    add     r0, r0, r1, lsr #ENTRY_WORD_BITS
+    add     r0, r0, r1, lsr #SPM_ENTRY_WORD_BITS
     .endm
 
 @ The branch from the gate at r5 to the address in r0, as an instruction in r0. r4 is the closed gate,
@@ -109,13 +107,13 @@ spm_miss:
 2:  adr     r0, spm_saved
     stm     r0!, {r1-r7}
     mrs     r1, APSR
-    sub     r2, lr, #GATE_BYTES
+    sub     r2, lr, #SPM_GATE_BYTES
     stm     r0!, {r1, r2}
     spm_find_unit
     ldr     r7, spm_interrupted
     str     r0, [r7, #SPM_COPY_ADDRESS - SPM_INTERRUPTED]
-    lsls    r1, #32 - ENTRY_WORD_BITS
-    lsrs    r1, #30 - ENTRY_WORD_BITS
+    lsls    r1, #32 - SPM_ENTRY_WORD_BITS
+    lsrs    r1, #30 - SPM_ENTRY_WORD_BITS
     mov     lr, r1
 
     @ The unit gets the pages from r2 up to r3.
@@ -139,7 +137,7 @@ spm_miss:
     ldr     r1, =spm_buffer
     add     r1, r1, r3, lsl #PAGE_SHIFT
     ldm     r1!, {r4, r5}
-4:  str     r4, [r5], #GATE_BYTES
+4:  str     r4, [r5], #SPM_GATE_BYTES
     ldrh    r0, [r1, #2]!
     cmp     r0, #0
     bne     4b
@@ -161,7 +159,7 @@ spm_miss:
     ldrh    r0, [r2]
 6:  adds    r0, r3
     spm_encode_branch
-    str     r0, [r5], #GATE_BYTES
+    str     r0, [r5], #SPM_GATE_BYTES
     ldrh    r0, [r2, #2]!
     cmp     r0, #0
     bne     6b

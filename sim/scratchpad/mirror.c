@@ -228,7 +228,7 @@ void mirror_read(Mirror *mirror, uint32_t offset, uint32_t expected)
 static void note_stack(Mirror *mirror)
 {
     ScratchpadRange stack = mirror->scratchpad->ranges[SPM_RANGE_STACK];
-    size_t bytes = MIN(stack.end - stack.start, MAX_STACK_BYTES);
+    size_t bytes = MIN(MAX(stack.end, stack.start) - stack.start, MAX_STACK_BYTES);
     memcpy(mirror->seen_stack, flat(mirror, stack.start), bytes);
     memcpy(mirror->external_stack, mirror->seen_stack, bytes);
 }

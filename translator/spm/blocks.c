@@ -256,7 +256,7 @@ bool spm_block_is_short(const SpmProgram *program, const SpmBlock *block)
 {
     return block->end - block->start == 2 &&
            block != AT(program->blocks, SpmBlock, program->blocks->len - 1) &&
-           block[1].start == block->end;
+           block[1].start == block->end && block[1].count == block->falls;
 }
 
 bool spm_block_patch(const SpmProgram *program, const SpmBlock *block, uint32_t origin,

@@ -84,7 +84,7 @@ static int by_loop(const void *left, const void *right)
 
 /* The code of each loop of the dynamic call graph lies together, with its inner loops next to it.
  * What ran seldom lies apart, so that it does not thin out those pages. */
-static void cluster(const SpmProgram *program, SpmPlan *plan)
+static void cluster(const SpmProgram *program, SpmPlan *plan, uint32_t room)
 {
     enum { HOT_SHARE = 200000 };
     const GArray *units = plan->units->units;
@@ -103,9 +103,6 @@ static void cluster(const SpmProgram *program, SpmPlan *plan)
     }
     qsort(members, units->len, sizeof *members, by_heat);
 
-    /* Jumps between units can grow, which the last eighth of the table leaves room for. */
-    uint32_t room =
-        MIN(MAX_CODE_PAGES * SPM_PAGE_BYTES, 16 * program->platform->scratchpad.size) / 8 * 7;
     unsigned paged = 0;
     for (; paged < units->len && members[paged].heat * 4 >= PAGED_EXECUTIONS; paged++) {
         uint32_t bytes = AT(units, SpmUnit, members[paged].unit)->bytes;
@@ -122,8 +119,18 @@ static void cluster(const SpmProgram *program, SpmPlan *plan)
 
 /* ---- Uncached code ---- */
 
-/* Code is left uncached where so little of it ran that its lines cost more than its words. The
- * controller has only a few such ranges, and code that never ran stays cached, for other inputs. */
+static bool has_loop(const SpmProgram *program, uint32_t granule)
+{
+    for (uint32_t at = granule; at < granule + SPM_GRANULE_BYTES; at += 2) {
+        const CodeFunction *function = code_function_at(program->code, at);
+        if (function && function->loops->len > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Code is left uncached where so little of it ran that its lines cost more than its words, unless
+ * another input might find a loop there. The controller has only a few such ranges. */
 static void find_uncached(const SpmProgram *program, SpmPlan *plan)
 {
     double word = program->platform->memory.first_word_cycles;
@@ -136,7 +143,7 @@ static void find_uncached(const SpmProgram *program, SpmPlan *plan)
                AT(program->blocks, SpmBlock, next)->start < granule + SPM_GRANULE_BYTES;
              next++)
             fetches += (double)AT(program->blocks, SpmBlock, next)->fetches;
-        if (is_alone && fetches * word < line &&
+        if (is_alone && fetches * word < line && !has_loop(program, granule) &&
             plan->uncached->len < SPM_RANGE_COUNT - SPM_RANGE_UNCACHED)
             APPEND(plan->uncached, PlatformRange, {granule, SPM_GRANULE_BYTES});
     }
@@ -192,18 +199,26 @@ bool spm_place_mmu(const SpmProgram *program, const SpmWishes *wishes, SpmCandid
     unsigned widths[] = {MIN(frames, MAX_STACK_PAGES), MIN(frames / 4, MAX_STACK_PAGES / 2), 0};
     bool pages_stack = !wishes->code_only && program->costs.word > 0;
     uint32_t last_bytes = UINT32_MAX;
-    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
+    uint32_t room = MIN(MAX_CODE_PAGES * SPM_PAGE_BYTES, 16 * program->platform->scratchpad.size);
+    for (size_t i = 0; i < G_N_ELEMENTS(widths);) {
         g_autoptr(SpmPlan) plan = spm_plan_new(SPM_MODE_MMU, units);
         choose_stack(program, plan, pages_stack ? widths[i] : 0);
-        if (plan->stack_bytes == last_bytes)
+        if (plan->stack_bytes == last_bytes) {
+            i++;
             continue;
-        last_bytes = plan->stack_bytes;
-        cluster(program, plan);
+        }
+        cluster(program, plan, room);
         find_uncached(program, plan);
-        SpmLinked *linked = spm_link(program, g_steal_pointer(&plan), error);
+        g_autoptr(SpmLinked) linked = spm_link(program, g_steal_pointer(&plan), error);
         if (!linked)
             return false;
-        g_ptr_array_add(candidates->linked, linked);
+        /* Jumps out of the paged code are longer than they were measured. */
+        if (linked->used_bytes > MAX_CODE_PAGES * SPM_PAGE_BYTES) {
+            room -= room / 8;
+            continue;
+        }
+        last_bytes = linked->plan->stack_bytes;
+        g_ptr_array_add(candidates->linked, g_steal_pointer(&linked));
     }
     return true;
 }

@@ -253,6 +253,8 @@ static void emit_definitions(const Emitter *emitter)
         DEFINITION(SPM_COPY_IN),
         DEFINITION(SPM_RANGES),
         DEFINITION(SPM_REGISTER_BYTES),
+        DEFINITION(SPM_GATE_BYTES),
+        DEFINITION(SPM_ENTRY_WORD_BITS),
         {"SPM_BASE", emitter->program->platform->scratchpad.base},
         {"BUFFER_PAGES", plan->buffer_bytes / SPM_BUFFER_PAGE_BYTES},
         {"HAS_STACK", plan->roots->len > 0},
@@ -355,6 +357,8 @@ GArray *spm_emit(const SpmProgram *program, const SpmPlan *plan, Assembly *assem
     note_moves(&emitter);
     if (plan->mode == SPM_MODE_MMU) {
         emit_groups(&emitter, SPM_PAGED);
+        if (plan->order->len == 0) /* A segment cannot be empty. */
+            assembly_sized(assembly, 4, ".word 0");
         assembly_sized(assembly, SPM_PAGE_BYTES, "spm_used:\n    .balign %d, 0", SPM_PAGE_BYTES);
     } else {
         emit_definitions(&emitter);

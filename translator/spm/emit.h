@@ -8,7 +8,8 @@
 
 #include "translator/spm/plan.h"
 
-enum { SPM_GATE_BYTES = 8 };
+/* A word of the page table has the size of its unit, in words, in its lowest bits. */
+enum { SPM_GATE_BYTES = 8, SPM_ENTRY_WORD_BITS = 12 };
 
 /* Emits the text, and returns the new array of the Patches that lead into it. The label
  * `spm_used` ends the window, `spm_start` is the start-up if a pointer leads there, and

@@ -151,6 +151,18 @@ static uint32_t address_of(GHashTable *symbols, const char *name)
     return GPOINTER_TO_UINT(g_hash_table_lookup(symbols, name));
 }
 
+static uint32_t largest_paged(const Image *built, GHashTable *symbols)
+{
+    uint32_t gates =
+        (address_of(symbols, "spm_buffer") - address_of(symbols, "spm_gates")) / SPM_GATE_BYTES;
+    uint32_t largest = 0;
+    for (uint32_t i = 0, entry;
+         i < gates && image_read_word(built, address_of(symbols, "spm_page_table") + 4 * i, &entry);
+         i++)
+        largest = MAX(largest, 4 * (entry % (1 << SPM_ENTRY_WORD_BITS)));
+    return largest;
+}
+
 static void edit_file(const SpmProgram *program, const Image *built, const GArray *patches,
                       const Addition *addition, SpmLinked *linked)
 {
@@ -164,12 +176,11 @@ static void edit_file(const SpmProgram *program, const Image *built, const GArra
     }
     if (address_of(symbols, "spm_start"))
         startup_redirect(image, address_of(symbols, "spm_start") | 1, file->data);
-    if (addition->code_bytes)
-        segments_add(image, addition, file);
+    segments_add(image, addition, file);
     linked->elf = g_byte_array_free_to_bytes(file);
     linked->added = (PlatformRange){addition->code_address, addition->code_bytes};
-    linked->used_bytes =
-        addition->code_bytes ? address_of(symbols, "spm_used") - addition->code_address : 0;
+    linked->used_bytes = address_of(symbols, "spm_used") - addition->code_address;
+    linked->largest_paged = largest_paged(built, symbols);
     FOR_EACH (CodeAddress, address, program->watched) {
         uint32_t copy =
             address_of(symbols, target_named(false, "alias_%x", address_of_bytes(*address)).label);
@@ -197,8 +208,8 @@ SpmLinked *spm_link(const SpmProgram *program, SpmPlan *plan, GError **error)
             return NULL;
         const ImageSection *text = image_section_named(built, ".text");
         addition.code_address = place->start;
-        addition.code = text ? text->data : NULL;
-        addition.code_bytes = text ? text->size : 0;
+        addition.code = text->data;
+        addition.code_bytes = text->size;
         if (addition.code_bytes > place->size)
             continue;
         edit_file(program, built, patches, &addition, linked);

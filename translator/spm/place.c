@@ -28,6 +28,9 @@ enum {
     MISS_WORDS = 4
 };
 
+/* By which a paged unit may outgrow its measure, if it gets a root's gate. */
+enum { GROWTH_BYTES = 4 };
+
 /* Pinned code is best cut finely. Paged code is not, since each cut takes a gate. */
 enum { STATIC_SPREAD = 3, PAGED_SPREAD = 8 };
 
@@ -125,7 +128,9 @@ static bool placer_init(Placer *placer, SpmCandidates *candidates, SpmUnits *uni
                                    is_thumb ? THUMB_MANAGER_BYTES : MANAGER_BYTES};
     FOR_EACH (SpmUnit, unit, units->units)
         APPEND(placer->problem.items, SpmItem,
-               {{0, unit->bytes, SPM_GATE_BYTES * unit->gates}, unit->paged_bytes, {0}});
+               {{0, unit->bytes, SPM_GATE_BYTES * unit->gates},
+                unit->paged_bytes + GROWTH_BYTES,
+                {0}});
     FOR_EACH (SpmStackChoice, choice, placer->stacks)
         APPEND(placer->problem.rooms, SpmRoom, {choice->bytes, llround(choice->saving)});
     return true;
@@ -177,6 +182,8 @@ static bool add_fitting(Placer *placer, uint32_t buffer_bytes, SpmCandidates *ca
         g_autoptr(SpmLinked) linked = spm_link(placer->program, plan_of(placer, solution), error);
         if (!linked)
             return false;
+        if (linked->largest_paged > buffer_bytes)
+            break;
         int64_t spare = size - linked->used_bytes;
         bool has_grown = !best || linked->used_bytes > best->used_bytes;
         if (spare >= 0 && has_grown) {

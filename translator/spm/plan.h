@@ -31,10 +31,11 @@ typedef struct {
 typedef struct {
     SpmPlan *plan;
     GBytes *elf;
-    GBytes *handler;     /* the mmu mode's, as an ELF file; else NULL */
-    PlatformRange added; /* begins with the window, or with the paged code of the mmu mode */
-    uint32_t used_bytes; /* of those two */
-    GArray *aliases;     /* SpmAlias: the watched instructions that have a copy */
+    GBytes *handler;        /* the mmu mode's, as an ELF file; else NULL */
+    PlatformRange added;    /* begins with the window, or with the paged code of the mmu mode */
+    uint32_t used_bytes;    /* of those two */
+    uint32_t largest_paged; /* the bytes that the execution buffer needs at least */
+    GArray *aliases;        /* SpmAlias: the watched instructions that have a copy */
 } SpmLinked;
 
 /* Takes the plan. A window that is larger than the scratchpad is the caller's to find. */

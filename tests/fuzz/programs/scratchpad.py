@@ -38,7 +38,7 @@ def compare(batch: Batch) -> Counter[str]:
     binhls, emulator = batch.settings.binhls, batch.target.emulator
     expected = batch.execute("original", *emulator, batch.program)
     random = Random(f"scratchpad {batch.number}")
-    run = [binhls, "run", batch.bundle, "--no-compare", "--quiet", "--max-cycles", "5G"]
+    run = [str(binhls), "run", str(batch.bundle), "--no-compare", "-q", "--max-cycles", "5G"]
     moved: Counter[str] = Counter()
     for mode in MODES:
         options = [*options_for(mode, random), "--platform", "no-dcache", "--", "train"]
