@@ -9,6 +9,7 @@ from heap_tables import print_heap, print_heap_search
 from kernel_tables import print_floats, print_host, print_peers, print_pipelines, print_speedups
 from measure import ROOT
 from scaling_table import print_scaling
+from spm_tables import print_spm, print_spm_context, print_spm_host
 from veal_tables import print_veal_corpus, print_veal_kernels
 
 
@@ -26,6 +27,9 @@ def main() -> None:
         "veal-corpus": lambda: print_veal_corpus(programs),
         "heap": lambda: print_heap(options.only),
         "heap-search": print_heap_search,
+        "spm": lambda: print_spm(programs),
+        "spm-context": lambda: print_spm_context(programs),
+        "spm-host": print_spm_host,
         "host": print_host,
         "scaling": print_scaling,
     }

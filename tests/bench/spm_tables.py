@@ -68,8 +68,12 @@ def placement(bundle: Path) -> dict[str, Any]:
 
 
 def print_ratios(title: str, headings: Sequence[str], rows: dict[str, list[float]]) -> None:
-    cells = [[name, *(f"{ratio:.3f}" for ratio in ratios)] for name, ratios in rows.items()]
-    means = [mean_cell(column, 3) for column in zip(*rows.values(), strict=True)]
+    digits = [1 if heading.endswith(", KB") else 3 for heading in headings]
+    cells = [
+        [name, *(f"{ratio:.{places}f}" for ratio, places in zip(ratios, digits, strict=True))]
+        for name, ratios in rows.items()
+    ]
+    means = list(map(mean_cell, zip(*rows.values(), strict=True), digits))
     print_table(title, ["Program", *headings], [*cells, ["**Geometric mean**", *means]])
 
 

@@ -26,6 +26,8 @@ refuted() {
         accelerator | veal*) ;;
         # These are arithmetic with no handshake, which fpu.bats compares with the ARM's.
         fpu_*) ;;
+        # Under `run --check`, spm.bats holds these to the simulator's model in every access.
+        spm | spm_banks | spm_ranges) ;;
         *) grep -q "^    proved $name\$" "$BATS_TEST_FILENAME" ;;
         esac
     done
@@ -139,4 +141,13 @@ refuted() {
     refuted axi_registers 's/reads_status && !settled_i/1 == 0/'
     proved axi_lines
     refuted axi_lines 's/m_axi_awvalid <= !second_half_q/m_axi_awvalid <= 1/'
+}
+
+@test "the scratchpad's micro-TLB, minicache and copier give the right frame, word and offset" {
+    proved spm_tlb
+    refuted spm_tlb 's/frame_q == forget_frame_i/frame_q != forget_frame_i/'
+    proved spm_minicache
+    refuted spm_minicache 's/ && tag_q == address_q\[31:BITS\]//'
+    proved spm_copier
+    refuted spm_copier 's/outward_o && moved_i/moved_i/'
 }
