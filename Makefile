@@ -112,7 +112,7 @@ test:
 		$(UNIT_TESTS:%=build/sanitize/%)
 
 # These suites have more builds and seeds under LONG_TESTS.
-LONG_SUITES := kernels libraries memory_order circuits speculation rewriting veal floats
+LONG_SUITES := kernels libraries memory_order circuits speculation rewriting veal floats spm
 test-long:
 	@scripts/setup
 	@$(MAKE) $(IN_PARALLEL) all corpus

@@ -2,6 +2,7 @@
 SEEDS ?= 0-4999
 VEAL_SEEDS ?= 0-999
 FLOAT_SEEDS ?= 0-999
+SCRATCHPAD_SEEDS ?= 0-499
 NETLIST_SEEDS ?= 0-9
 FUZZ_PROGRAMS := tests/fuzz/programs/fuzz.py --resume
 
@@ -21,3 +22,4 @@ fuzz-programs: all
 	$(FUZZ_PROGRAMS) $(FLOAT_SEEDS) --floats --min-offloaded 90
 	$(FUZZ_PROGRAMS) $(FLOAT_SEEDS) --floats --target veal
 	$(FUZZ_PROGRAMS) $(NETLIST_SEEDS) --engine netlist --min-offloaded 50
+	tests/fuzz/programs/scratchpad.py $(SCRATCHPAD_SEEDS)
