@@ -37,13 +37,21 @@ newlib() {
     arm-none-eabi-gcc --specs=rdimon.specs "$@"
 }
 
-# symbol_options ELF NAME...: the --symbol options that stand for its symbols.
+# symbol_options ELF [NAME=]SYMBOL...: the --symbol options that stand for its symbols.
 symbol_options() {
     local name address
     for name in "${@:2}"; do
-        address=$(arm-none-eabi-nm "$1" | awk -v name="$name" '$3 == name { print $1 }')
-        echo "--symbol=$name=${address:-none}"
+        address=$(arm-none-eabi-nm "$1" | awk -v name="${name#*=}" '$3 == name { print $1 }')
+        echo "--symbol=${name%=*}=${address:-none}"
     done
+}
+
+# refused_for ELF 'FUNCTION...' ARGUMENT...: `heap` names just these functions of ELF as left over.
+refused_for() {
+    local addresses
+    addresses=$(arm-none-eabi-nm -n "$1" | awk -v names=" $2 " 'index(names, " " $3 " ") {
+        sub(/^0+/, "", $1); printf "%s0x%s", comma, $1; comma = ", " }')
+    refused "*would still use its old allocator*function* at $addresses; *" binhls heap "${@:3}"
 }
 
 @test "glibc's allocator is replaced in A32 and Thumb-2 programs" {
@@ -150,12 +158,34 @@ END
     refused '*is stripped*--symbol NAME=ADDRESS*malloc, free, calloc*' binhls heap stripped.elf
     mapfile -t symbols < <(symbol_options whole.elf malloc free calloc realloc memalign sbrk)
     refused '*for each of sbrk,*' binhls heap stripped.elf "${symbols[@]:0:5}"
-    refused '*frees 0x*entry point that is not known' binhls heap stripped.elf "${symbols[@]}"
+    refused_for whole.elf 'posix_memalign valloc pvalloc malloc_usable_size malloc_trim mallopt' \
+        stripped.elf "${symbols[@]}"
     mapfile -t -O 6 symbols < <(symbol_options whole.elf posix_memalign valloc pvalloc \
-        malloc_usable_size)
+        malloc_usable_size harmless={malloc_trim,mallopt})
+    refused '*frees 0x*entry point that is not known' binhls heap stripped.elf "${symbols[@]}" \
+        --symbol valloc=none "$(symbol_options whole.elf harmless=valloc)"
     binhls heap -q stripped.elf "${symbols[@]}" --allocator "$LAYERED"
     behaves_alike stripped 7
     stats_hold '.heap.calls > 1500'
+}
+
+@test "an entry point that is left out is found, though the traced run never calls it" {
+    compile_for linux.a32 -O2 "$SOURCES/seldom.c" -o whole.elf
+    arm-none-eabi-strip whole.elf -o stripped.elf
+    mapfile -t symbols < <(symbol_options whole.elf malloc free calloc sbrk)
+    refused_for whole.elf 'realloc memalign malloc_usable_size mallinfo2' stripped.elf \
+        "${symbols[@]}" --symbol={realloc,memalign}=none
+    for target in -mcpu=cortex-m3 '-mcpu=arm7tdmi -mthumb' '-mcpu=cortex-m0 --specs=nano.specs'; do
+        read -ra flags <<<"$target"
+        newlib "${flags[@]}" -O2 "$SOURCES/seldom.c" -o whole.elf
+        arm-none-eabi-strip whole.elf -o stripped.elf
+        mapfile -t symbols < <(symbol_options whole.elf __malloc_{,un}lock \
+            _{malloc,free,calloc,realloc,sbrk}_r)
+        refused_for whole.elf '_memalign_r _malloc_usable_size_r' stripped.elf "${symbols[@]}" \
+            --symbol _memalign_r=none
+    done
+    refused '*still use its old allocator*(_memalign_r)*' binhls heap whole.elf \
+        --symbol _memalign_r=none
 }
 
 @test "stripped, newlib and newlib-nano each keep their meaning of realloc to 0" {
@@ -163,7 +193,8 @@ END
         newlib ${specs:+"$specs"} -mcpu=cortex-m3 -O2 "$SOURCES/torture.c" -o whole.elf
         arm-none-eabi-strip whole.elf -o stripped.elf
         mapfile -t symbols < <(symbol_options whole.elf __malloc_{,un}lock \
-            _{malloc,free,calloc,realloc,memalign,valloc,pvalloc,malloc_usable_size,sbrk}_r)
+            _{malloc,free,calloc,realloc,memalign,valloc,pvalloc,malloc_usable_size,sbrk}_r \
+            harmless=_{mallinfo,malloc_stats}_r)
         binhls heap -q stripped.elf "${symbols[@]}" --allocator tlsf
         behaves_alike stripped 7 100
     done
@@ -178,6 +209,17 @@ END
     behaves_alike own
     stats_hold '.heap.calls == 1000 and .heap.peak_bytes < 50000'
     emulate own.binhls/program.elf
+}
+
+@test "a caller finds its values in the registers that the old free() left alone" {
+    for target in -mcpu=arm7tdmi\ -m{arm,thumb} -mcpu=cortex-a7\ -mthumb; do
+        read -ra flags <<<"$target"
+        arm-linux-gnueabi-gcc "${flags[@]}" -O2 -fomit-frame-pointer -ffreestanding -nostdlib -static \
+            "$SOURCES/own_allocator.c" -o own.elf
+        mapfile -t symbols < <(symbol_options own.elf malloc free calloc realloc memalign sbrk)
+        binhls heap -q own.elf "${symbols[@]}" --allocator tlsf
+        emulate own.binhls/program.elf
+    done
 }
 
 @test "threads and fork get a lock, or without symbols a refusal" {
@@ -196,8 +238,10 @@ END
     refused '*dynamically linked*-static' binhls heap dynamic.elf
     echo '#include <malloc.h>
         int main(void) { return mallinfo2().uordblks > 0; }' >curious.c
-    compile_for linux.a32 curious.c -o curious.elf
-    refused '*calls mallinfo2 at 0x*' binhls heap curious.elf
+    for calls in -m{no-,}long-calls; do
+        compile_for linux.a32 -fno-pie "$calls" curious.c -o curious.elf
+        refused '*calls mallinfo2 in the function at 0x*' binhls heap curious.elf
+    done
     echo '#include <stdio.h>
         #include <stdlib.h>
         int main(void) { return printf("%p", malloc(1)) < 0; }' >address.c

@@ -5,6 +5,8 @@
 #include "translator/heap/library.h"
 
 #include "common/array.h"
+#include "translator/heap/footprint.h"
+#include "translator/heap/leftovers.h"
 
 #include <string.h>
 
@@ -31,6 +33,9 @@ static const char *const fork_hooks[] = {"__malloc_fork_lock_parent", "__malloc_
                                          "__malloc_fork_unlock_child", NULL};
 static const char *const services[] = {"sbrk",          "_sbrk_r",         "__errno_location",
                                        "__malloc_lock", "__malloc_unlock", NULL};
+static const char *const bystanders[] = {
+    "malloc_trim", "_malloc_trim_r", "mallopt", "_mallopt_r", "__malloc_arena_thread_freeres",
+    NULL};
 static const char *const reports[] = {"mallinfo",    "mallinfo2",   "malloc_stats",
                                       "malloc_info", "_mallinfo_r", "_malloc_stats_r",
                                       "_mstats_r",   "mstats",      NULL};
@@ -38,6 +43,7 @@ static const char *const reports[] = {"mallinfo",    "mallinfo2",   "malloc_stat
 typedef struct {
     const Image *image;
     GHashTable *stated; /* name -> CodeAddress, 0 for none; or NULL */
+    GArray *harmless;   /* CodeAddress: stated to need no replacing */
 } Symbols;
 
 static bool is_stated(const Symbols *symbols, const char *name)
@@ -76,14 +82,14 @@ static void find_entries(const Symbols *symbols, GArray *entries, GArray *replac
         if (address)
             APPEND(entries, HeapEntry, {address, entry_names[i].call, in_newlib});
         if (address && replaced)
-            APPEND(replaced, ReplacementSymbol, {name, address});
+            APPEND(replaced, ReplacementSymbol, {name, address, 0});
     }
 }
 
 GArray *library_entries(const Image *image)
 {
     GArray *entries = ARRAY_OF(HeapEntry);
-    find_entries(&(Symbols){image, NULL}, entries, NULL);
+    find_entries(&(Symbols){.image = image}, entries, NULL);
     return entries;
 }
 
@@ -94,7 +100,8 @@ static bool is_known_name(const char *name)
     for (unsigned i = 0; i < G_N_ELEMENTS(entry_names); i++)
         if (g_str_equal(name, entry_names[i].plain) || g_strcmp0(name, entry_names[i].newlib) == 0)
             return true;
-    return g_strv_contains(services, name) || g_strv_contains(fork_hooks, name);
+    return g_strv_contains(services, name) || g_strv_contains(fork_hooks, name) ||
+           g_str_equal(name, "harmless");
 }
 
 /* nm and objdump leave out the Thumb bit. */
@@ -109,7 +116,7 @@ static CodeAddress find_code(Code *code, uint32_t address)
     return 0;
 }
 
-static bool read_statement(Code *code, const char *text, GHashTable *stated, GError **error)
+static bool read_statement(Code *code, const char *text, const Symbols *symbols, GError **error)
 {
     g_auto(GStrv) sides = g_strsplit(text, "=", 2);
     if (g_strv_length(sides) != 2 || !is_known_name(g_strstrip(sides[0])))
@@ -127,7 +134,10 @@ static bool read_statement(Code *code, const char *text, GHashTable *stated, GEr
         return fail(error,
                     "--symbol %s: %s has no code there; give the function's first address, or none",
                     text, image_name(code_image(code)));
-    g_hash_table_insert(stated, g_strdup(sides[0]), GUINT_TO_POINTER(address));
+    if (g_str_equal(sides[0], "harmless"))
+        APPEND(symbols->harmless, CodeAddress, address);
+    else
+        g_hash_table_insert(symbols->stated, g_strdup(sides[0]), GUINT_TO_POINTER(address));
     return true;
 }
 
@@ -205,35 +215,68 @@ static bool require_statements(const Symbols *symbols, GError **error)
 
 /* ---- What stands in the way ---- */
 
-static bool is_report(const Symbols *symbols, CodeAddress address)
+static const char *report_at(const Symbols *symbols, CodeAddress address)
 {
     for (const char *const *name = reports; *name; name++)
         if (address && function_named(symbols, *name) == address)
-            return true;
-    return false;
+            return *name;
+    return NULL;
 }
 
+/* A long call shows only as an address that is taken. */
 static bool refuse_reports(Code *code, const Symbols *symbols, GError **error)
 {
-    g_autoptr(GHashTable) targets = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) starts = ARRAY_OF(CodeAddress);
     for (const char *const *name = reports; *name; name++)
-        g_hash_table_insert(targets, GUINT_TO_POINTER(function_named(symbols, *name)),
-                            (char *)*name);
+        if (function_named(symbols, *name))
+            APPEND(starts, CodeAddress, function_named(symbols, *name));
+    addresses_sort(starts);
     const GPtrArray *functions = code_functions(code);
-    for (unsigned i = 0; i < functions->len; i++) {
-        const CodeFunction *function = functions->pdata[i];
-        FOR_EACH (CodeAddress, address, function->instructions) {
-            CodeAddress target = code_instruction(code, *address)->target;
-            const char *name =
-                target ? g_hash_table_lookup(targets, GUINT_TO_POINTER(target)) : NULL;
-            if (name && !is_report(symbols, function->entry))
-                return fail(
-                    error,
-                    "%s calls %s at 0x%x, which would describe the old allocator's empty heap",
-                    image_name(symbols->image), name, address_of_bytes(*address));
+    for (unsigned i = 0; starts->len > 0 && i < functions->len; i++) {
+        CodeAddress caller = ((const CodeFunction *)functions->pdata[i])->entry;
+        g_autoptr(Footprint) footprint =
+            footprint_of(&(FootprintSetting){.code = code, .starts = starts}, caller);
+        GArray *targets = g_array_append_vals(footprint->mentions, footprint->callees->data,
+                                              footprint->callees->len);
+        FOR_EACH (CodeAddress, target, targets) {
+            unsigned index;
+            if (code_find(starts, *target, &index) && !report_at(symbols, caller))
+                return fail(error,
+                            "%s calls %s in the function at 0x%x, which would describe the old "
+                            "allocator's empty heap",
+                            image_name(symbols->image), report_at(symbols, *target),
+                            address_of_bytes(caller));
         }
     }
     return true;
+}
+
+/* The traced run need not call an entry point that the user has left out, but another run may. */
+static bool refuse_leftovers(Code *code, const Symbols *symbols, const HeapLibrary *library,
+                             GError **error)
+{
+    g_autoptr(GArray) accounted = g_array_copy(symbols->harmless);
+    FOR_EACH (ReplacementSymbol, symbol, library->replaced)
+        APPEND(accounted, CodeAddress, symbol->address);
+    const char *const *lists[] = {services, fork_hooks, bystanders, reports};
+    for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const char *const *name = lists[i]; *name; name++)
+            APPEND(accounted, CodeAddress, function_named(symbols, *name));
+    addresses_sort(accounted);
+    g_autoptr(GArray) leftovers = leftovers_find(code, library->entries, accounted);
+    g_autoptr(GString) list = g_string_new("");
+    FOR_EACH (CodeAddress, function, leftovers) {
+        g_autofree char *name = image_describe(symbols->image, address_of_bytes(*function));
+        g_string_append_printf(list, "%s0x%x", list->len ? ", " : "", address_of_bytes(*function));
+        if (name)
+            g_string_append_printf(list, " (%s)", name);
+    }
+    return leftovers->len == 0 ||
+           fail(error,
+                "%s would still use its old allocator's variables or headers, in the function%s at "
+                "%s; name an entry point with --symbol NAME=ADDRESS, and one that needs no "
+                "replacing, such as malloc_trim or mallopt, with --symbol harmless=ADDRESS",
+                image_name(symbols->image), leftovers->len > 1 ? "s" : "", list->str);
 }
 
 static bool holds_text(const Image *image, const char *text)
@@ -255,7 +298,7 @@ static bool plan_linux_lock(const Symbols *symbols, HeapLibrary *library, GError
     for (const char *const *hook = fork_hooks; *hook; hook++) {
         CodeAddress address = function_named(symbols, *hook);
         if (address)
-            APPEND(library->replaced, ReplacementSymbol, {*hook, address});
+            APPEND(library->replaced, ReplacementSymbol, {*hook, address, 0});
         else if (!is_stated(symbols, *hook))
             return fail(
                 error,
@@ -273,7 +316,7 @@ static bool import(const Symbols *symbols, const char *name, HeapLibrary *librar
 {
     CodeAddress address = function_named(symbols, name);
     if (address)
-        APPEND(library->imported, ReplacementSymbol, {name, address});
+        APPEND(library->imported, ReplacementSymbol, {name, address, 0});
     return address;
 }
 
@@ -300,6 +343,21 @@ static bool find_services(Code *code, const Symbols *symbols, HeapLibrary *libra
            fail(error, "%s has __malloc_lock, but no __malloc_unlock", image_name(symbols->image));
 }
 
+/* A compiler that sees both a function and its caller keeps values in the registers that the
+ * function happens not to write. That cannot be so with a C library. */
+static void find_kept_registers(Code *code, const HeapLibrary *library)
+{
+    for (unsigned i = 0; i < library->entries->len; i++) {
+        const HeapEntry *entry = AT(library->entries, HeapEntry, i);
+        const CodeFunction *function = code_function_at(code, entry->address);
+        LocationSet kept = entry->call == HEAP_FREE ? 0xf : 0xe;
+        for (unsigned n = 0; function && n < function->instructions->len; n++)
+            kept &= ~code_instruction(code, *AT(function->instructions, CodeAddress, n))
+                         ->transfers.writes;
+        AT(library->replaced, ReplacementSymbol, i)->kept = kept;
+    }
+}
+
 HeapLibrary *library_find(Code *code, char *const *statements, GError **error)
 {
     const Image *image = code_image(code);
@@ -310,10 +368,11 @@ HeapLibrary *library_find(Code *code, char *const *statements, GError **error)
         return NULL;
     }
     g_autoptr(GHashTable) stated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) harmless = ARRAY_OF(CodeAddress);
+    Symbols symbols = {image, stated, harmless};
     for (char *const *text = statements; text && *text; text++)
-        if (!read_statement(code, *text, stated, error))
+        if (!read_statement(code, *text, &symbols, error))
             return NULL;
-    Symbols symbols = {image, stated};
     if ((!is_recognised(&symbols) && !require_statements(&symbols, error)) ||
         !refuse_reports(code, &symbols, error))
         return NULL;
@@ -325,7 +384,13 @@ HeapLibrary *library_find(Code *code, char *const *statements, GError **error)
                              .is_newlib = is_newlib(&symbols),
                              .realloc_frees = !is_newlib(&symbols) || !has_empty_bins(image)};
     find_entries(&symbols, library->entries, library->replaced);
-    return find_services(code, &symbols, library, error) ? g_steal_pointer(&library) : NULL;
+    if (!is_recognised(&symbols))
+        find_kept_registers(code, library);
+    bool relies_on_user = g_hash_table_size(stated) > 0;
+    if (!find_services(code, &symbols, library, error) ||
+        (relies_on_user && !refuse_leftovers(code, &symbols, library, error)))
+        return NULL;
+    return g_steal_pointer(&library);
 }
 
 void library_free(HeapLibrary *library)

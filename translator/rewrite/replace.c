@@ -24,41 +24,66 @@ char *replacement_source(const Replacement *replacement, const Image *image, uin
                            replacement->source);
 }
 
-static const char *name_at(const Replacement *replacement, CodeAddress address)
+static const ReplacementSymbol *symbol_at(const Replacement *replacement, CodeAddress address)
 {
     FOR_EACH (ReplacementSymbol, symbol, replacement->replaced)
         if (symbol->address == address)
-            return symbol->name;
+            return symbol;
     return NULL;
 }
 
 bool replacement_replaces(const Replacement *replacement, CodeAddress address)
 {
-    return replacement && name_at(replacement, address);
+    return replacement && symbol_at(replacement, address);
 }
 
 static Target new_function(const Replacement *replacement, const Image *image, const Patch *patch)
 {
-    return target_named(is_thumb(replacement, image), "%s", name_at(replacement, patch->address));
+    return target_named(is_thumb(replacement, image), "%s",
+                        symbol_at(replacement, patch->address)->name);
 }
 
 static bool jumps_straight(const Replacement *replacement, const Image *image, const Patch *patch)
 {
     return address_is_thumb(patch->address) == is_thumb(replacement, image) &&
-           patch->form.kind != JUMP_PUSH_LINK;
+           patch->form.kind != JUMP_PUSH_LINK && !symbol_at(replacement, patch->address)->kept;
 }
 
 Target replacement_aim(const Replacement *replacement, const Image *image, Patch *patch)
 {
-    patch->form.scratch = SPARE_LOW;
+    if (!(symbol_at(replacement, patch->address)->kept & LOCATION_BIT(SPARE_LOW)))
+        patch->form.scratch = SPARE_LOW;
     return jumps_straight(replacement, image, patch) ? new_function(replacement, image, patch)
                                                      : patch_landing(patch);
 }
 
-void replacement_emit_entry(const Replacement *replacement, const Patch *patch, Assembly *assembly)
+/* r4 keeps the stack aligned. */
+static void emit_saving_call(Target function, LocationSet kept, Assembly *assembly)
+{
+    bool thumb = address_is_thumb(function.address);
+    if (assembly->thumb != thumb)
+        assembly_switch_mode(assembly);
+    assembly_emit(assembly, "push {r0-r4, lr}");
+    assembly_sized(assembly, 4, "bl %s", function.label);
+    if (!(kept & LOCATION_BIT(LOC_R0)))
+        assembly_emit(assembly, "str r0, [sp]");
+    bool needs_bx = !thumb && image_architecture(assembly->image)->has_thumb;
+    assembly_emit(assembly, "pop {r0-r4, %s}", needs_bx ? "lr" : "pc");
+    if (needs_bx)
+        assembly_emit(assembly, "bx lr");
+}
+
+void replacement_emit_entry(const Replacement *replacement, const Patch *patch, Code *code,
+                            Assembly *assembly)
 {
     if (jumps_straight(replacement, assembly->image, patch))
         return;
+    LocationSet kept = symbol_at(replacement, patch->address)->kept;
+    if (kept) {
+        patch_emit_landing(patch, code, assembly);
+        emit_saving_call(new_function(replacement, assembly->image, patch), kept, assembly);
+        return;
+    }
     assembly_mode(assembly, address_is_thumb(patch->address));
     assembly_place(assembly, patch_landing(patch));
     if (patch->form.kind == JUMP_PUSH_LINK) {

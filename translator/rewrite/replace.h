@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     CodeAddress address;
+    LocationSet kept; /* of a replaced function: those of r0 to r3 that it has to leave alone */
 } ReplacementSymbol;
 
 /* The source finds its zero-filled data at `runtime_state`, whose link-time address it is given as
@@ -25,7 +26,8 @@ char *replacement_source(const Replacement *replacement, const Image *image, uin
 Target replacement_aim(const Replacement *replacement, const Image *image, Patch *patch);
 
 /* Emits what leads from that landing to the new function, if they differ. */
-void replacement_emit_entry(const Replacement *replacement, const Patch *patch, Assembly *assembly);
+void replacement_emit_entry(const Replacement *replacement, const Patch *patch, Code *code,
+                            Assembly *assembly);
 
 void replacement_emit_imports(const Replacement *replacement, Assembly *assembly);
 

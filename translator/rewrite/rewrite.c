@@ -192,7 +192,7 @@ static void emit_copies(const Rewriter *rewriter, const Relocator *relocator, As
             continue;
         }
         if (replacement_replaces(replacement, patch->address)) {
-            replacement_emit_entry(replacement, patch, assembly);
+            replacement_emit_entry(replacement, patch, rewriter->code, assembly);
             continue;
         }
         patch_emit_landing(patch, rewriter->code, assembly);

@@ -1,4 +1,5 @@
-/* A Linux program without a C library, whose allocator never reuses a block. */
+/* A Linux program without a C library, whose allocator never reuses a block. The compiler sees
+ * which registers free() leaves alone, and keeps values in them. */
 #include <stddef.h>
 
 enum { EXIT = 1, BRK = 45, BLOCKS = 500 };
@@ -23,9 +24,15 @@ __attribute__((noipa)) void *malloc(size_t size)
     return sbrk((size + 7) & -8);
 }
 
-__attribute__((noipa)) void free(void *block)
+__attribute__((noinline, noclone)) void free(void *block)
 {
     freed += block != NULL;
+}
+
+__attribute__((noipa)) static int free_and_add(void *block, int number)
+{
+    free(block);
+    return number + 1;
 }
 
 void _start(void)
@@ -34,8 +41,7 @@ void _start(void)
     for (int i = 0; i < BLOCKS; i++) {
         volatile int *block = malloc(sizeof *block + i);
         *block = i;
-        sum += *block;
-        free((void *)block);
+        sum += free_and_add((void *)block, *block);
     }
-    system_call(EXIT, sum != BLOCKS * (BLOCKS - 1) / 2);
+    system_call(EXIT, sum != BLOCKS * (BLOCKS + 1) / 2);
 }
