@@ -4,7 +4,7 @@
 enum { FIRST_COLUMN = 2, LAST_COLUMN = 124, FIRST_ROW = 2, LAST_ROW = 93 };
 enum { MEMORY_ROW = 10, ROW_PITCH = 12, LUTS_IN_TILE = 8, LUTS_IN_RAM = 6 };
 
-/* Smaller designs route as they are, and larger ones would not fit between the spacers. */
+/* Smaller designs seldom need them, and larger ones would not fit between the spacers. */
 enum { LEAST_LUTS = 14000, MOST_LUTS = 38000 };
 
 bool spacers_are_wanted(const Board *board, Area area)

@@ -1,5 +1,5 @@
 /* nextpnr fills three quarters of each tile of an ECP5, whatever it is told and however empty the
- * chip is, and a large design then runs out of wires. Spacers are LUTs without connections that
+ * chip is, and a large design is then short of wires. Spacers are LUTs without connections that
  * take up rows of tiles, so that the design spreads and has those rows' wires as well. */
 #pragma once
 
