@@ -211,6 +211,26 @@ END
     emulate own.binhls/program.elf
 }
 
+@test "what is left out of a program's own allocator is found by its use of a block's header" {
+    cat >sized.c <<'END'
+#include <string.h>
+#include <unistd.h>
+#define APART __attribute__((noipa))
+APART void *take(size_t size) { size_t *head = sbrk(size + 8); *head = size; return head + 2; }
+APART void give(size_t *block) { block[-1] = 0; }
+APART size_t size_of(size_t *block) { return block[-2]; }
+APART void *copy(size_t *block) { return memcpy(take(block[-2]), block, block[-2]); }
+int main(void) { give(take(8)); return !size_of(copy(take(8))); }
+END
+    for level in -O0 -O2; do
+        compile_for linux.thumb2 "$level" sized.c -o whole.elf
+        arm-none-eabi-strip whole.elf -o stripped.elf
+        mapfile -t symbols < <(symbol_options whole.elf malloc=take free=give sbrk)
+        refused_for whole.elf 'size_of copy' stripped.elf "${symbols[@]}" \
+            --symbol={calloc,realloc,memalign}=none
+    done
+}
+
 @test "a caller finds its values in the registers that the old free() left alone" {
     for target in -mcpu=arm7tdmi\ -m{arm,thumb} -mcpu=cortex-a7\ -mthumb; do
         read -ra flags <<<"$target"

@@ -5,6 +5,8 @@
 #include "common/array.h"
 #include "translator/arm/lifter.h"
 
+enum { WIDEST_HEADER = 32 };
+
 typedef enum { BASE_UNKNOWN, BASE_NONE, BASE_STACK, BASE_BLOCK } Base;
 
 typedef struct {
@@ -56,8 +58,8 @@ static Value load(Walk *walk, Value address, unsigned bytes)
         APPEND(footprint->loaded, uint32_t, address.offset);
     if (address.base == BASE_BLOCK && (int32_t)address.offset >= 0)
         footprint->only_inspects = false;
-    else if (address.base == BASE_BLOCK && bytes == 4)
-        footprint->header = MIN(footprint->header - 1, -address.offset - 1) + 1;
+    else if (address.base == BASE_BLOCK && bytes == 4 && -address.offset <= WIDEST_HEADER)
+        footprint->header |= 1U << -address.offset / 4;
     const Value *spilled = address.base == BASE_STACK
                                ? g_hash_table_lookup(walk->slots, GUINT_TO_POINTER(address.offset))
                                : NULL;

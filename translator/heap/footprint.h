@@ -8,7 +8,7 @@ typedef struct {
     GArray *mentions; /* CodeAddress: those calls, and the code whose address it takes */
     GArray *loaded;   /* uint32_t: static variables */
     GArray *stored;   /* likewise */
-    uint32_t header;  /* the least distance below a block at which it loads a word, or 0 */
+    uint32_t header;  /* a bit for each of the words below a block that it loads */
     bool calls_malloc;
     bool only_inspects; /* it calls nothing, stores only to the stack, and reads no block's contents
                          */

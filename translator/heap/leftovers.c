@@ -8,7 +8,7 @@
 #include "common/heap_trace.h"
 #include "translator/heap/footprint.h"
 
-enum { USUAL_HEADER = 4, LONGEST_WRAPPER = 8 };
+enum { LONGEST_WRAPPER = 8 };
 
 typedef struct {
     Code *code;
@@ -105,7 +105,8 @@ static void study_allocator(Search *search, const GArray *entries)
         if (entry->call == HEAP_FREE && find_function(search, entry->address, &function))
             search->header = ((Footprint *)search->footprints->pdata[function])->header;
     }
-    search->header = search->header ? search->header : USUAL_HEADER;
+    /* If free() reads no header, the size may be in any word of it. */
+    search->header = search->header ? search->header : UINT32_MAX;
     unsigned entry_count = parts.order->len;
     for (unsigned i = 0; i < parts.order->len; i++) {
         unsigned function = *AT(parts.order, unsigned, i);
@@ -124,7 +125,7 @@ static bool is_leftover(const Search *search, const Footprint *footprint)
     FOR_EACH (uint32_t, address, footprint->loaded)
         if (holds(search->variables, *address))
             return true;
-    return footprint->header == search->header &&
+    return (footprint->header & search->header) &&
            (footprint->only_inspects || footprint->calls_malloc);
 }
 
