@@ -16,7 +16,8 @@ static bool open_program(Chain *chain, const Options *options, GError **error)
 {
     chain->options = (Options){.folders = g_strdupv(options->folders),
                                .sysroot = g_strdup(options->sysroot),
-                               .quiet = options->quiet};
+                               .quiet = options->quiet,
+                               .json = options->json};
     chain->program = program_open(options->program, options->platform, options->settings, error);
     chain->folder =
         options->output ? g_strdup(options->output) : bundle_default_folder(options->program);
@@ -57,6 +58,11 @@ void chain_plan_flag(Chain *chain, const char *option, bool is_on)
 {
     if (is_on)
         g_strv_builder_add(chain->plan, option);
+}
+
+void chain_result(Chain *chain, json_t *object)
+{
+    json_object_set_new(chain->results, step_name(chain->step), object);
 }
 
 int chain_finish(Chain *chain, Bundle *bundle)
@@ -111,6 +117,17 @@ static int run_steps(Chain *chain, int argc, char **argv)
     return status;
 }
 
+static void print_outcome(const Chain *chain, const char *report)
+{
+    if (chain->options.json) {
+        json_t *root = json_pack("{so}", "folder", terminal_json_text(chain->folder));
+        json_object_update(root, chain->results);
+        terminal_print_json(stdout, root);
+    } else if (!chain->options.quiet) {
+        terminal_print(stdout, "%swrote %s\n", report, chain->folder);
+    }
+}
+
 int chain_command(ChainStep step, int argc, char **argv)
 {
     g_autofree char *report = NULL;
@@ -118,6 +135,7 @@ int chain_command(ChainStep step, int argc, char **argv)
     size_t sizes[2];
     Chain chain = {.report = open_memstream(&report, &sizes[0]),
                    .warnings = open_memstream(&warnings, &sizes[1]),
+                   .results = json_object(),
                    .step = step,
                    .first = step,
                    .recording = recording_new(STDIN_FILENO),
@@ -125,10 +143,11 @@ int chain_command(ChainStep step, int argc, char **argv)
     int status = run_steps(&chain, argc, argv);
     fclose(chain.report);
     fclose(chain.warnings);
-    if (status == 0)
+    if (status == 0) {
         terminal_print(stderr, "%s", warnings);
-    if (status == 0 && !chain.options.quiet)
-        terminal_print(stdout, "%swrote %s\n", report, chain.folder);
+        print_outcome(&chain, report);
+    }
+    json_decref(chain.results);
     g_clear_pointer(&chain.bundle, bundle_free);
     g_clear_pointer(&chain.program, program_free);
     g_strv_builder_unref(chain.plan);

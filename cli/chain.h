@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "flow/program.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     ChainStep step, first;
     Options options; /* of the command that the user gave */
     char *folder;
+    json_t *results; /* by step, for --json */
     Recording *recording;
     GStrvBuilder *plan;
     Bundle *bundle; /* as the latest step left it */
@@ -38,6 +40,9 @@ bool chain_begin(Chain *chain, const Options *options, GError **error);
  * added for the step; the platform and what the program may reach are never part of a plan. */
 void chain_plan(Chain *chain, const char *option, const char *value);
 void chain_plan_flag(Chain *chain, const char *option, bool is_on);
+
+/* What the step has to say under --json. Takes the object. */
+void chain_result(Chain *chain, json_t *object);
 
 int chain_finish(Chain *chain, Bundle *bundle); /* takes the bundle */
 int chain_fail(const Chain *chain, GError *error);

@@ -12,3 +12,15 @@ int command_synth(int argc, char **argv);
 int command_program(int argc, char **argv);
 int command_explore(int argc, char **argv);
 int command_export(int argc, char **argv);
+int command_doctor(int argc, char **argv);
+
+typedef struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+    const char *example; /* what follows the name */
+} Command;
+
+extern const Command commands[]; /* ends with a row of NULLs */
+
+const Command *command_named(const char *name); /* or NULL */

@@ -38,7 +38,7 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     };
     Syntax syntax = {"PROGRAM...",
                      "Measures speedup and area for many sizes of the loop accelerator.",
-                     OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_MANY, entries};
+                     OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_MANY | OPTIONS_JSON, entries};
     return options_parse(options, &syntax, argc, argv);
 }
 
@@ -68,6 +68,7 @@ static bool print_point(const Sweep *sweep, const char *key, GError **error)
             continue;
         json_auto_t *result = sweep_measure(sweep, point, error);
         g_autofree char *line = result ? results_format(result) : NULL;
+        terminal_progress_clear();
         return line && fputs(line, stdout) >= 0;
     }
     return fail(error,
@@ -89,6 +90,7 @@ static bool print_commands(const GArray *points, char *const *words, GError **er
         if (!is_ours || !g_str_equal(*word, "--commands"))
             g_string_append_printf(rest, " %s", quoted);
     }
+    terminal_progress_clear();
     FOR_EACH (SweepPoint, point, points)
         printf("binhls explore --point %s%s\n", point->key, rest->str);
     return true;
@@ -122,6 +124,20 @@ static void print_summary(const Sweep *sweep, const json_t *results, const char 
     terminal_print(stdout, "wrote %s\n", folder);
 }
 
+static void print_json(const Sweep *sweep, const json_t *results, const char *folder)
+{
+    json_t *variants = json_array();
+    for (unsigned i = 0; i < sweep->variants->len; i++) {
+        const SweepVariant *variant = sweep->variants->pdata[i];
+        json_array_append_new(variants,
+                              json_pack("{ss si sI sf}", "resource", variant->resource, "value",
+                                        variant->value, "luts", sweep_report_luts(variant, results),
+                                        "speedup", sweep_report_speedup(variant, results)));
+    }
+    terminal_print_json(
+        stdout, json_pack("{so so}", "folder", terminal_json_text(folder), "variants", variants));
+}
+
 static bool explore(const Options *options, const Flags *flags, char *const *words, GError **error)
 {
     const char *folder = flags->output ? flags->output : "sweep";
@@ -139,7 +155,9 @@ static bool explore(const Options *options, const Flags *flags, char *const *wor
     bool is_done = measure_all(sweep, points, folder, results, error) &&
                    sweep_report_write(sweep, results, folder, error);
     terminal_progress_clear();
-    if (is_done)
+    if (is_done && options->json)
+        print_json(sweep, results, folder);
+    else if (is_done && !options->quiet)
         print_summary(sweep, results, folder);
     return is_done;
 }
@@ -152,7 +170,8 @@ int command_explore(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!parse(&options, &flags, argc, argv))
         return EXIT_USAGE;
-    if (flags.commands && flags.point)
-        return options_misuse(words[0], "give --commands or --point, not both");
+    if (flags.commands && (flags.point || options.json))
+        return options_misuse(words[0], "give --commands or %s, not both",
+                              flags.point ? "--point" : "--json");
     return explore(&options, &flags, words, &error) ? 0 : terminal_error(EXIT_REFUSED, error);
 }

@@ -16,6 +16,20 @@ static void print_recorded(const Manifest *manifest, const Offloads *offloads)
     table_print(table, stdout);
 }
 
+static void print_json(const Manifest *manifest, const Offloads *offloads, const char *folder)
+{
+    json_t *regions = json_array();
+    for (unsigned i = 0; i < manifest->regions->len; i++) {
+        const ManifestRegion *region = AT(manifest->regions, ManifestRegion, i);
+        json_array_append_new(regions,
+                              json_pack("{so ss? si}", "address",
+                                        json_sprintf("0x%x", address_of_bytes(region->entry)),
+                                        "name", region->name, "offloads", offloads->runs[i]));
+    }
+    terminal_print_json(
+        stdout, json_pack("{so so}", "folder", terminal_json_text(folder), "regions", regions));
+}
+
 int command_export(int argc, char **argv)
 {
     g_auto(Options) options = {0};
@@ -25,7 +39,7 @@ int command_export(int argc, char **argv)
         G_OPTION_ENTRY_NULL,
     };
     Syntax syntax = {"BUNDLE", "Writes a bundle's accelerator as AXI IP, with a test bench.",
-                     OPTIONS_RUN, entries};
+                     OPTIONS_RUN | OPTIONS_JSON, entries};
     if (!options_parse(&options, &syntax, argc, argv))
         return EXIT_USAGE;
     if (!folder || !*folder)
@@ -44,7 +58,11 @@ int command_export(int argc, char **argv)
     terminal_progress_clear();
     if (!exported)
         return terminal_error(EXIT_REFUSED, error);
-    print_recorded(program->bundle->manifest, &offloads);
-    terminal_print(stdout, "wrote %s; its README.md says how to connect it\n", folder);
+    if (options.json) {
+        print_json(program->bundle->manifest, &offloads, folder);
+    } else if (!options.quiet) {
+        print_recorded(program->bundle->manifest, &offloads);
+        terminal_print(stdout, "wrote %s; its README.md says how to connect it\n", folder);
+    }
     return 0;
 }

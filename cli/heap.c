@@ -3,6 +3,7 @@
 #include "cli/chain.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "flow/heap_record.h"
 
 #include <math.h>
 
@@ -33,13 +34,14 @@ static const struct {
 } flag_table[FLAG_COUNT] = {
     {"--seed", "N", "Start the search from another seed than 1"},
     {"--population", "N", "Individuals in each generation; by default 60"},
-    {"--generations", "N", "By default 100"},
-    {"--crossover", "P", "The probability for each child; by default 0.8"},
-    {"--mutation", "P", "The probability for each codon; by default 0.02"},
-    {"--weights", "A,M,E", "Of accesses, memory and energy; by default 2,1,1"},
+    {"--generations", "N", "Generations to evolve; by default 100"},
+    {"--crossover", "P", "The probability of a crossover for each child; by default 0.8"},
+    {"--mutation", "P", "The probability of a mutation for each codon; by default 0.02"},
+    {"--weights", "A,M,E", "The weights of accesses, memory and energy; by default 2,1,1"},
     {"--max-accesses", "N", "A limit on the allocator's accesses in this run"},
-    {"--max-memory", "BYTES", "On its peak; by default that of the program's own allocator"},
-    {"--max-energy", "NJ", "On its energy, in nanojoules"},
+    {"--max-memory", "BYTES",
+     "A limit on its peak; by default that of the program's own allocator"},
+    {"--max-energy", "NJ", "A limit on its energy, in nanojoules"},
     {"--grammar", "FILE", "Search the allocators of this BNF grammar"},
     {"--allocator", "LAYERS", "Do not search, but build this one, such as kingsley or tlsf"},
     {"--memory", "BYTES", "What the heap may take on any input; by default what the platform has"},
@@ -138,11 +140,6 @@ static bool read_weights(const char *text, double weights[COST_KINDS], GError **
                 text);
 }
 
-static void show_progress(const char *text)
-{
-    terminal_progress("%s", text);
-}
-
 static bool apply_flags(const Flags *flags, HeapOptions *options, GError **error)
 {
     char *const *values = flags->values;
@@ -153,7 +150,7 @@ static bool apply_flags(const Flags *flags, HeapOptions *options, GError **error
     *options = (HeapOptions){.symbols = flags->symbols,
                              .allocator = values[FLAG_ALLOCATOR],
                              .grammar_file = values[FLAG_GRAMMAR],
-                             .evolution = {1, 60, 100, 0.8, 0.02, show_progress}};
+                             .evolution = {1, 60, 100, 0.8, 0.02, terminal_activity}};
     Evolution *evolution = &options->evolution;
     double *limits = options->objective.limits;
     Size max_memory = 0;
@@ -224,6 +221,16 @@ static void print_report(const HeapOutcome *outcome, FILE *report)
         terminal_print(report, "the program keeps its own allocator: %s\n", outcome->rejection);
 }
 
+static json_t *report_json(const HeapOutcome *outcome)
+{
+    json_t *root = bundle_get_json(outcome->bundle, HEAP_RECORD_PATH);
+    json_object_set_new(root, "original_cycles",
+                        json_integer((json_int_t)outcome->original.cycles));
+    if (outcome->description)
+        json_object_set_new(root, "cycles", json_integer((json_int_t)outcome->built.cycles));
+    return root;
+}
+
 int step_heap(Chain *chain, int argc, char **argv)
 {
     g_auto(Options) options = {0};
@@ -243,6 +250,7 @@ int step_heap(Chain *chain, int argc, char **argv)
     for (unsigned i = 0; i < outcome.warnings->len; i++)
         terminal_print(chain->warnings, "%s\n", (const char *)outcome.warnings->pdata[i]);
     print_report(&outcome, chain->report);
+    chain_result(chain, report_json(&outcome));
     /* The bundle has the grammar itself. */
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         chain_plan(chain, flag_table[flag].option,

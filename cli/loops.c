@@ -7,8 +7,6 @@
 #include "cli/terminal.h"
 #include "common/array.h"
 
-#include <jansson.h>
-
 /* The tables leave out what is too cold to matter. The JSON holds everything. */
 #define LEAST_PERCENT 0.1
 
@@ -32,7 +30,7 @@ static double mean_trips(const Spending *spent)
     return (double)spent->iterations / (double)MAX(spent->entries, 1);
 }
 
-static void print_loops(const LoopReport *report)
+static void print_loops(const LoopReport *report, bool is_quiet)
 {
     g_autoptr(Table) table = table_new("address\tfunction\tsource\t>depth\t>instructions\tverdict");
     unsigned translatable = 0;
@@ -43,6 +41,8 @@ static void print_loops(const LoopReport *report)
         translatable += !row->refusal;
     }
     table_print(table, stdout);
+    if (is_quiet)
+        return;
     fflush(stdout);
     terminal_print(stderr, "%s of %s %s translatable; --profile ranks them by cycles\n",
                    GROUPED(translatable), COUNTED(report->loops->len, "loop"),
@@ -83,11 +83,13 @@ static void print_hot_functions(const LoopReport *report)
     table_print(table, stdout);
 }
 
-static void print_profile(const LoopReport *report)
+static void print_profile(const LoopReport *report, bool is_quiet)
 {
     unsigned shown = print_hot_loops(report);
     putchar('\n');
     print_hot_functions(report);
+    if (is_quiet)
+        return;
     fflush(stdout);
     terminal_print(stderr, "%s; %s of %s took at least %.1f%%, and --json lists all\n",
                    COUNTED(report->cycles, "cycle"), GROUPED(shown),
@@ -128,7 +130,7 @@ static json_t *function_json(const FunctionRow *row)
 static void print_json(const LoopReport *report)
 {
     json_t *loops = json_array();
-    json_t *root = json_pack("{si so}", "format", 1, "loops", loops);
+    json_t *root = json_pack("{so}", "loops", loops);
     FOR_EACH (LoopRow, row, report->loops)
         json_array_append_new(loops, loop_json(report, row));
     if (report->is_profiled) {
@@ -139,9 +141,7 @@ static void print_json(const LoopReport *report)
                                                (json_int_t)report->cycles, "exit_status",
                                                report->exit_status));
     }
-    json_dumpf(root, stdout, JSON_INDENT(2));
-    putchar('\n');
-    json_decref(root);
+    terminal_print_json(stdout, root);
 }
 
 /* The program's output is not shown, so a run that went wrong would otherwise pass for a cold one.
@@ -157,8 +157,7 @@ static void warn_about_run(const LoopReport *report)
         terminal_print(stderr, "%s\n", report->library_warning);
 }
 
-static bool list_loops(const Options *options, bool profile, const char *call, bool json,
-                       GError **error)
+static bool list_loops(const Options *options, bool profile, const char *call, GError **error)
 {
     g_autoptr(Program) program =
         program_open(options->program, options->platform, options->settings, error);
@@ -173,12 +172,12 @@ static bool list_loops(const Options *options, bool profile, const char *call, b
     if (!report)
         return false;
     warn_about_run(report);
-    if (json)
+    if (options->json)
         print_json(report);
     else if (profile)
-        print_profile(report);
+        print_profile(report, options->quiet);
     else
-        print_loops(report);
+        print_loops(report, options->quiet);
     /* binhls is about to end, and freeing a large program's code would take a tenth of its time. */
     report->code = NULL;
     return true;
@@ -187,18 +186,16 @@ static bool list_loops(const Options *options, bool profile, const char *call, b
 int command_loops(int argc, char **argv)
 {
     gboolean profile = false;
-    gboolean json = false;
     g_autofree char *call = NULL;
     const GOptionEntry entries[] = {
         {"profile", 0, 0, G_OPTION_ARG_NONE, &profile,
          "Run the program, and rank its loops and functions by cycles", NULL},
         {"call", 0, 0, G_OPTION_ARG_FILENAME, &call,
          "Profile only this function, with ARGS as its integer arguments", "SYMBOL"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
         G_OPTION_ENTRY_NULL,
     };
     const Syntax syntax = {"PROGRAM", "Lists every loop, and says which can be translated.",
-                           OPTIONS_PLATFORM | OPTIONS_RUN, entries};
+                           OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_JSON, entries};
     g_auto(Options) options = {0};
     if (!options_parse(&options, &syntax, argc, argv))
         return EXIT_USAGE;
@@ -206,7 +203,7 @@ int command_loops(int argc, char **argv)
         return options_misuse(argv[0], "ARGS, --call and --max-cycles need --profile");
 
     g_autoptr(GError) error = NULL;
-    if (!list_loops(&options, profile, call, json, &error))
+    if (!list_loops(&options, profile, call, &error))
         return terminal_error(EXIT_REFUSED, error);
     return interrupt_is_pending ? 128 + SIGINT : 0;
 }

@@ -1,8 +1,11 @@
 #include "cli/options.h"
 
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
+#include "common/array.h"
+#include "common/spelling.h"
 
 #include <inttypes.h>
 
@@ -12,7 +15,7 @@ int options_misuse(const char *command, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *complaint = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    terminal_print(stderr, "binhls: %s; see `binhls %s --help`\n", complaint, command);
+    terminal_complain("%s; see `binhls %s --help`", complaint, command);
     return EXIT_USAGE;
 }
 
@@ -59,12 +62,19 @@ static bool read_count(const char *option, const char *text, uint64_t *count, GE
                 option, GROUPED(INT64_MAX), text);
 }
 
-/* Values are taken as file names, which GLib passes on as they are in any locale. */
-static GOptionContext *new_context(Options *options, const Syntax *syntax, char **max_cycles)
+static void add_entries(GArray *all, const GOptionEntry *entries)
+{
+    for (; entries && entries->long_name; entries++)
+        g_array_append_vals(all, entries, 1);
+}
+
+/* Returns GOptionEntries, with a zeroed one after the last. Values are taken as file names, which
+ * GLib passes on as they are in any locale. */
+static GArray *list_entries(Options *options, const Syntax *syntax, char **max_cycles,
+                            gboolean *help)
 {
     const GOptionEntry platform_entries[] = {
-        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &options->platform,
-         "The machine: a built-in platform or a platform file", "NAME|FILE"},
+        {"platform", 0, 0, G_OPTION_ARG_FILENAME, &options->platform, "The machine", "NAME|FILE"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings,
          "Change one value of the platform", "SECTION.KEY=VALUE"},
         G_OPTION_ENTRY_NULL,
@@ -81,22 +91,42 @@ static GOptionContext *new_context(Options *options, const Syntax *syntax, char 
     const GOptionEntry output_entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "The folder to write",
          "BUNDLE"},
-        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Print no report", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    g_autofree char *operands =
-        g_strconcat(syntax->operand, syntax->groups & OPTIONS_RUN ? " [-- ARGS]" : "", NULL);
-    GOptionContext *context = g_option_context_new(operands);
-    g_option_context_set_summary(context, syntax->summary);
-    if (syntax->entries)
-        g_option_context_add_main_entries(context, syntax->entries, NULL);
-    if (syntax->groups & OPTIONS_OUTPUT)
-        g_option_context_add_main_entries(context, output_entries, NULL);
-    if (syntax->groups & OPTIONS_PLATFORM)
-        g_option_context_add_main_entries(context, platform_entries, NULL);
-    if (syntax->groups & OPTIONS_RUN)
-        g_option_context_add_main_entries(context, run_entries, NULL);
-    return context;
+    const GOptionEntry json_entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print JSON in place of the report",
+         NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const GOptionEntry common_entries[] = {
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Print no progress and no summary",
+         NULL},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, help, "Print this help", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    GArray *all = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    add_entries(all, syntax->entries);
+    add_entries(all, syntax->groups & OPTIONS_OUTPUT ? output_entries : NULL);
+    add_entries(all, syntax->groups & OPTIONS_PLATFORM ? platform_entries : NULL);
+    add_entries(all, syntax->groups & OPTIONS_RUN ? run_entries : NULL);
+    add_entries(all, syntax->groups & OPTIONS_JSON ? json_entries : NULL);
+    add_entries(all, common_entries);
+    return all;
+}
+
+/* GLib names the word that it does not know only in its message, where it comes last. */
+static bool refuse_option(const GArray *entries, const GError *misuse, GError **error)
+{
+    const char *word = strstr(misuse->message, " -");
+    if (misuse->code != G_OPTION_ERROR_UNKNOWN_OPTION || !word)
+        return fail(error, "%s", misuse->message);
+    g_autofree char *option = g_strndup(word + 1, strcspn(word + 1, "="));
+    Guess guess = guess_begin(option + strspn(option, "-"));
+    FOR_EACH (GOptionEntry, entry, entries)
+        guess_offer(&guess, entry->long_name, strlen(entry->long_name));
+    if (guess.nearest && strlen(option) > strlen("-x"))
+        return fail(error, "there is no option `%s` (did you mean `--%s`?)", option, guess.nearest);
+    return fail(error, "there is no option `%s`", option);
 }
 
 static bool parse(Options *options, const Syntax *syntax, int argc, char **argv, GError **error)
@@ -107,14 +137,24 @@ static bool parse(Options *options, const Syntax *syntax, int argc, char **argv,
     options->arguments = g_strdupv(argv + MIN(ours + 1, argc));
 
     g_autofree char *max_cycles = NULL;
-    g_autoptr(GOptionContext) context = new_context(options, syntax, &max_cycles);
-    if (!g_option_context_parse(context, &ours, &argv, error))
-        return false;
-    if (ours < 2)
+    gboolean help = FALSE;
+    g_autoptr(GArray) entries = list_entries(options, syntax, &max_cycles, &help);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_add_main_entries(context, AT(entries, GOptionEntry, 0), NULL);
+    g_autoptr(GError) misuse = NULL;
+    if (!g_option_context_parse(context, &ours, &argv, &misuse))
+        return refuse_option(entries, misuse, error);
+    if (help) {
+        help_print_command(command_named(argv[0]), syntax, AT(entries, GOptionEntry, 0));
+        exit(terminal_flush() ? 0 : EXIT_REFUSED);
+    }
+    int operands = syntax->operand ? 1 : 0;
+    if (ours - 1 < operands)
         return fail(error, "%s is missing", syntax->operand);
     bool runs = syntax->groups & OPTIONS_RUN;
-    if (ours > 2 && !(syntax->groups & OPTIONS_MANY))
-        return fail(error, "`%s` is one operand too many%s", argv[2],
+    if (ours - 1 > operands && !(syntax->groups & OPTIONS_MANY))
+        return fail(error, "`%s` is one operand too many%s", argv[1 + operands],
                     runs ? " (the program's own arguments go after --)" : "");
     if (!runs && options->arguments[0])
         return fail(error, "this command runs no program, so it takes nothing after --");
@@ -127,13 +167,16 @@ static bool parse(Options *options, const Syntax *syntax, int argc, char **argv,
 
 bool options_parse(Options *options, const Syntax *syntax, int argc, char **argv)
 {
-    g_autofree char *name = g_strconcat("binhls ", argv[0], NULL);
-    g_set_prgname(name);
     g_autoptr(GError) error = NULL;
-    if (parse(options, syntax, argc, argv, &error))
-        return true;
-    options_misuse(argv[0], "%s", error->message);
-    return false;
+    if (!parse(options, syntax, argc, argv, &error)) {
+        options_misuse(argv[0], "%s", error->message);
+        return false;
+    }
+    if (options->quiet)
+        terminal_progress_disable();
+    /* Until the command has something better to say. */
+    terminal_progress("binhls %s: working", argv[0]);
+    return true;
 }
 
 void options_clear(Options *options)
@@ -162,5 +205,6 @@ MachineOptions options_for_machine(const Options *options, const char *name)
         .max_cycles = options->max_cycles,
         .interrupt = &interrupt_is_pending,
         .progress = show_cycles,
+        .before_output = terminal_make_way,
     };
 }

@@ -8,12 +8,13 @@ typedef enum {
     OPTIONS_PLATFORM = 1 << 0, /* --platform and --set */
     OPTIONS_RUN = 1 << 1,      /* --dir, --sysroot, --max-cycles and -- ARGS */
     OPTIONS_MANY = 1 << 2,     /* more than one operand */
-    OPTIONS_OUTPUT = 1 << 3,   /* -o and --quiet */
-    OPTIONS_STEP = OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_OUTPUT,
+    OPTIONS_OUTPUT = 1 << 3,   /* -o BUNDLE */
+    OPTIONS_JSON = 1 << 4,     /* --json */
+    OPTIONS_STEP = OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_OUTPUT | OPTIONS_JSON,
 } OptionGroups;
 
 typedef struct {
-    const char *operand; /* "PROGRAM" or "BUNDLE" */
+    const char *operand; /* "PROGRAM", "BUNDLE", or NULL for none */
     const char *summary;
     OptionGroups groups;
     const GOptionEntry *entries; /* the command's own, or NULL */
@@ -29,11 +30,11 @@ typedef struct {
     uint64_t max_cycles; /* 0 if not given */
     char **arguments;    /* the program's own; never NULL */
     char *output;
-    gboolean quiet;
+    gboolean quiet, json; /* --json prints its object under --quiet too */
 } Options;
 
-/* Answers --help itself, and exits. On wrong usage it prints why and returns false.
- * `options` starts out zero: `g_auto(Options) options = {0};`. */
+/* Every command has --quiet and --help. This answers --help itself, and exits. On wrong usage it
+ * prints why and returns false. `options` starts out zero: `g_auto(Options) options = {0};`. */
 bool options_parse(Options *options, const Syntax *syntax, int argc, char **argv);
 
 void options_clear(Options *options);

@@ -73,7 +73,7 @@ int command_program(int argc, char **argv)
     if (!loader ||
         !(edges ? loader_load_edges(loader, edges, &error) : loader_load_base(loader, &error)))
         return terminal_error(EXIT_REFUSED, error);
-    if (!dry_run)
+    if (!dry_run && !options.quiet)
         print_outcome(board, edges);
     return 0;
 }

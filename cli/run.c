@@ -21,7 +21,7 @@ enum { EXIT_SIMULATION_FAILED = 125 };
 enum { MOST_SPEEDUP = 1000 };
 
 typedef struct {
-    gboolean check, netlist, no_compare, quiet;
+    gboolean check, netlist, no_compare;
     char *call, *flash, *stats, *wave, *stall_seed, *state_seed, *edges_off, *engine;
     BoardFlags board;
 } Flags;
@@ -56,10 +56,9 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Run the circuits on this board, which `program` has loaded", "NAME"},
         {"port", 0, 0, G_OPTION_ARG_FILENAME, &flags->board.port, "The board's serial port", "TTY"},
         {"reconfigure", 0, 0, G_OPTION_ARG_FILENAME, &flags->board.reconfigure,
-         "Switch the board's token edges by register (the default) or by bitstream", "HOW"},
+         "How to switch the board's token edges; by default by register", "register|bitstream"},
         {"no-compare", 0, 0, G_OPTION_ARG_NONE, &flags->no_compare,
          "Do not time the original program after a bundle", NULL},
-        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print no summary", NULL},
         {"netlist", 0, 0, G_OPTION_ARG_NONE, &flags->netlist,
          "Simulate the netlists from `synth` in place of the Verilog", NULL},
         {"stall-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->stall_seed,
@@ -67,14 +66,16 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"state-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags->state_seed,
          "For testing: start the circuits in a random state", "N"},
         {"engine", 0, 0, G_OPTION_ARG_FILENAME, &flags->engine,
-         "For testing: verilator, or interpreter for the dataflow graphs", "NAME"},
+         "For testing: run the Verilog, or interpret the dataflow graphs", "verilator|interpreter"},
         {"edges-off", 0, 0, G_OPTION_ARG_FILENAME, &flags->edges_off,
          "For testing: hold these token edges off, which gives wrong results", "MASK"},
         G_OPTION_ENTRY_NULL,
     };
-    Syntax syntax = {"PROGRAM",
-                     "Runs an ELF file, or a bundle with its circuits, in the simulator.",
-                     OPTIONS_PLATFORM | OPTIONS_RUN, entries};
+    Syntax syntax = {
+        "PROGRAM",
+        "Runs an ELF file, or a bundle with its circuits, in the simulator. Standard output is the "
+        "program's alone, and the summary or the JSON goes to standard error.",
+        OPTIONS_PLATFORM | OPTIONS_RUN | OPTIONS_JSON, entries};
     return options_parse(options, &syntax, argc, argv);
 }
 
@@ -91,7 +92,6 @@ static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
     if (options->interpreted && (flags->wave || flags->netlist || edges_off))
         return fail(error, "--wave, --netlist and --edges-off need Verilator as the engine");
     options->check = flags->check;
-    options->meters_heap = flags->stats;
     options->verilator = (VerilatorOptions){.wave = flags->wave, .state_seed = state_seed};
     options->stall_seed = stall_seed;
     options->edges_off = edges_off;
@@ -210,14 +210,24 @@ static void print_verdict(const RunResult *result)
         terminal_print(stderr, "nothing to check: no region was entered\n");
 }
 
+static void print_remarks(const RunResult *result, const Flags *flags)
+{
+    if (flags->board.name)
+        terminal_print(stderr, "hardware cycles are the board's, without waits for the link\n");
+    if (g_strcmp0(flags->engine, "interpreter") == 0)
+        terminal_print(stderr, "the interpreter's hardware cycles are no circuit's\n");
+    if (flags->check)
+        print_verdict(result);
+}
+
 static int complain_of_file(const char *path)
 {
-    terminal_print(stderr, "binhls: cannot write %s: %s\n", path, g_strerror(errno));
+    terminal_complain("cannot write %s: %s", path, g_strerror(errno));
     return EXIT_REFUSED;
 }
 
 static int execute(Run *run, const Program *program, const MachineOptions *options,
-                   const Flags *flags)
+                   const Options *line, const Flags *flags)
 {
     /* Opened first, so that a wrong path does not cost a whole run. */
     FILE *stats = flags->stats ? fopen(flags->stats, "we") : NULL;
@@ -233,27 +243,27 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
     if (run_execute(run, &result, &error)) {
         status = result.machine.exit_status;
         if (result.machine.reason)
-            terminal_print(stderr, "binhls: %s\n", result.machine.reason);
+            terminal_complain("%s", result.machine.reason);
         else if (options->recording)
             original_cycles = time_original(program, *options, &result.machine);
         if (result.machine.denial)
-            terminal_print(stderr, "binhls: %s\n", result.machine.denial);
-        if (!flags->quiet)
+            terminal_complain("%s", result.machine.denial);
+        if (!line->quiet && !line->json) {
             print_summary(program, &result, original_cycles);
-        if (!flags->quiet && flags->board.name)
-            terminal_print(stderr, "hardware cycles are the board's, without waits for the link\n");
-        if (!flags->quiet && g_strcmp0(flags->engine, "interpreter") == 0)
-            terminal_print(stderr, "the interpreter's hardware cycles are no circuit's\n");
-        if (!flags->quiet && flags->check)
-            print_verdict(&result);
+            print_remarks(&result, flags);
+        }
     } else {
         status = terminal_error(EXIT_SIMULATION_FAILED, error);
     }
     terminal_progress_clear();
 
-    if (!stats)
+    if (!stats && !line->json)
         return status;
     g_autofree char *text = run_statistics(program->bundle, &result, status, original_cycles);
+    if (line->json)
+        terminal_print(stderr, "%s", text);
+    if (!stats)
+        return status;
     bool written = fputs(text, stats) != EOF;
     return fclose(stats) == 0 && written ? status : complain_of_file(flags->stats);
 }
@@ -293,6 +303,7 @@ int command_run(int argc, char **argv)
             ? recording_new(STDIN_FILENO)
             : NULL;
     run_options.machine = options_for_machine(&options, program->name);
+    run_options.meters_heap = flags.stats || options.json;
     run_options.synthesized = flags.netlist ? program->path : NULL;
     run_options.machine.recording = recording;
     run_options.machine.call = flags.call;
@@ -304,5 +315,5 @@ int command_run(int argc, char **argv)
     terminal_progress_clear();
     if (!run)
         return terminal_error(EXIT_REFUSED, error);
-    return execute(run, program, &run_options.machine, &flags);
+    return execute(run, program, &run_options.machine, &options, &flags);
 }

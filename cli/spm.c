@@ -29,8 +29,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     const GOptionEntry entries[] = {
         {"size", 0, 0, G_OPTION_ARG_FILENAME, &flags->size, "The scratchpad's size, such as 8K",
          "BYTES"},
-        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &flags->mode, "static, paged (the default) or mmu",
-         "NAME"},
+        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &flags->mode, "How code gets there; by default paged",
+         "static|paged|mmu"},
         {"code-only", 0, 0, G_OPTION_ARG_NONE, &flags->code_only,
          "Leave the stack in external memory", NULL},
         {"keep-cache", 0, 0, G_OPTION_ARG_NONE, &flags->keep_cache,
@@ -78,11 +78,6 @@ static bool read_trainings(char *const *lines, GPtrArray *runs, GError **error)
     return true;
 }
 
-static void show_progress(const char *text)
-{
-    terminal_progress("%s", text);
-}
-
 static bool apply_flags(const Flags *flags, SpmOptions *request, GError **error)
 {
     const char *mode = flags->mode ? flags->mode : spm_mode_name(SPM_MODE_PAGED);
@@ -95,7 +90,7 @@ static bool apply_flags(const Flags *flags, SpmOptions *request, GError **error)
         return fail(error, "--page-all needs --buffer");
     request->wishes = (SpmWishes){.code_only = flags->code_only, .pages_all = flags->page_all};
     request->keeps_cache = flags->keep_cache;
-    request->progress = show_progress;
+    request->progress = terminal_activity;
     return read_size("--buffer", flags->buffer, &request->wishes.buffer_bytes, error) &&
            options_place("--place", flags->place, &request->place, error);
 }
@@ -173,6 +168,17 @@ static void add_measurement(Table *table, const char *name, uint32_t bytes, doub
               own->energy_nj / base->energy_nj, own->memory_energy_nj / base->memory_energy_nj);
 }
 
+/* With the cache that stands beside it, if any. */
+static double scratchpad_area(const SpmOutcome *outcome, const Platform *platform)
+{
+    double area = energy_area(platform->scratchpad.size, 0);
+    if (outcome->program.keeps_cache)
+        return area + energy_area(platform->icache.size, platform->icache.ways);
+    if (outcome->chosen->plan->mode == SPM_MODE_MMU)
+        return area + energy_area(platform->scratchpad.minicache, 1);
+    return area;
+}
+
 static void print_comparison(const SpmOutcome *outcome, const Platform *platform, FILE *report)
 {
     if (!outcome->scratchpad.cycles) {
@@ -184,10 +190,6 @@ static void print_comparison(const SpmOutcome *outcome, const Platform *platform
     const SpmMeasurement *direct = &outcome->direct_mapped;
     SpmMode mode = outcome->chosen->plan->mode;
     bool keeps_cache = outcome->program.keeps_cache;
-    double area = energy_area(platform->scratchpad.size, 0) +
-                  (keeps_cache ? energy_area(platform->icache.size, platform->icache.ways)
-                   : mode == SPM_MODE_MMU ? energy_area(platform->scratchpad.minicache, 1)
-                                          : 0);
     g_autofree char *name = g_strdup_printf("scratchpad, %s%s", spm_mode_name(mode),
                                             keeps_cache ? ", with the cache" : "");
     g_autoptr(Table) table =
@@ -196,12 +198,39 @@ static void print_comparison(const SpmOutcome *outcome, const Platform *platform
                     base, base);
     add_measurement(table, "direct-mapped cache", direct->cache.size,
                     energy_area(direct->cache.size, 1), direct, base);
-    add_measurement(table, name, platform->scratchpad.size, area, &outcome->scratchpad, base);
+    add_measurement(table, name, platform->scratchpad.size, scratchpad_area(outcome, platform),
+                    &outcome->scratchpad, base);
     table_print(table, report);
     terminal_print(
         report,
         "on platform %s; area and energy are estimates, and the four-way cache takes %s nJ\n",
         platform->name, GROUPED((uint64_t)base->energy_nj));
+}
+
+static json_t *measurement_json(uint32_t bytes, double area, const SpmMeasurement *measured)
+{
+    return json_pack("{si sf sI sf sf}", "bytes", bytes, "area_mm2", area, "cycles",
+                     (json_int_t)measured->cycles, "energy_nj", measured->energy_nj,
+                     "memory_energy_nj", measured->memory_energy_nj);
+}
+
+static json_t *cache_json(const SpmMeasurement *measured, unsigned ways)
+{
+    return measurement_json(measured->cache.size, energy_area(measured->cache.size, ways),
+                            measured);
+}
+
+static json_t *report_json(const SpmOutcome *outcome, const Platform *platform)
+{
+    json_t *root = bundle_get_json(outcome->bundle, SPM_PLACEMENT_PATH);
+    if (outcome->scratchpad.cycles)
+        json_object_update_new(
+            root,
+            json_pack("{so so so}", "four_way", cache_json(&outcome->four_way, 4), "direct_mapped",
+                      cache_json(&outcome->direct_mapped, 1), "scratchpad",
+                      measurement_json(platform->scratchpad.size,
+                                       scratchpad_area(outcome, platform), &outcome->scratchpad)));
+    return root;
 }
 
 static void note_plan(Chain *chain, const Flags *flags)
@@ -237,7 +266,7 @@ int step_spm(Chain *chain, int argc, char **argv)
     if (!size && !platform->scratchpad.size)
         return options_misuse(argv[0], "--size is missing");
 
-    request.compares = !chain->options.quiet;
+    request.compares = !chain->options.quiet || chain->options.json;
     g_auto(SpmOutcome) outcome = {0};
     bool done = (!size || set_size(platform, size, &error)) &&
                 spm_program(chain->program, &request, &outcome, &error);
@@ -250,6 +279,7 @@ int step_spm(Chain *chain, int argc, char **argv)
         print_places(&outcome, chain->report);
         print_stays(&outcome, chain->report);
         print_comparison(&outcome, platform, chain->report);
+        chain_result(chain, report_json(&outcome, platform));
     }
     note_plan(chain, &flags);
     return chain_finish(chain, g_steal_pointer(&outcome.bundle));

@@ -36,15 +36,14 @@ static void print_area(const Program *program, const GArray *netlists)
     terminal_print(stdout, "wrote %s\n", folder);
 }
 
-static void show_progress(const char *activity)
+static bool build_netlists(const Program *program, const Options *options, GError **error)
 {
-    terminal_progress("%s", activity);
-}
-
-static bool build_netlists(const Program *program, GError **error)
-{
-    g_autoptr(GArray) netlists = synth_bundle(program->bundle, program->path, show_progress, error);
-    if (netlists)
+    g_autoptr(GArray) netlists =
+        synth_bundle(program->bundle, program->path, terminal_activity, error);
+    if (netlists && options->json)
+        terminal_print_json(stdout,
+                            bundle_get_json(program->bundle, NETLISTS_FOLDER "summary.json"));
+    else if (netlists && !options->quiet)
         print_area(program, netlists);
     return netlists != NULL;
 }
@@ -89,15 +88,8 @@ static void print_bitstreams(const Board *board, const json_t *summary)
     terminal_print(stdout, "\n");
 }
 
-static bool build_bitstreams(const Program *program, const char *board_name, unsigned seed,
-                             GError **error)
+static void print_routing(const Program *program, const Board *board, const json_t *summary)
 {
-    g_autoptr(Board) board = board_load(board_name, error);
-    json_auto_t *summary =
-        board ? synth_for_board(program->bundle, program->path, board, seed, show_progress, error)
-              : NULL;
-    if (!summary)
-        return false;
     print_critical_path(summary);
     terminal_print(stdout, "%s, %s, %s and %s\n", COUNTED(number_at(summary, "luts"), "LUT"),
                    COUNTED(number_at(summary, "flip_flops"), "flip-flop"),
@@ -110,7 +102,20 @@ static bool build_bitstreams(const Program *program, const char *board_name, uns
     g_autofree char *below = bitstreams_path(board, "/");
     g_autofree char *folder = g_build_filename(program->path, below, NULL);
     terminal_print(stdout, "wrote %s\n", folder);
-    return true;
+}
+
+static bool build_bitstreams(const Program *program, const Options *options, const char *board_name,
+                             unsigned seed, GError **error)
+{
+    g_autoptr(Board) board = board_load(board_name, error);
+    json_auto_t *summary = board ? synth_for_board(program->bundle, program->path, board, seed,
+                                                   terminal_activity, error)
+                                 : NULL;
+    if (summary && options->json)
+        terminal_print_json(stdout, json_incref(summary));
+    else if (summary && !options->quiet)
+        print_routing(program, board, summary);
+    return summary != NULL;
 }
 
 int command_synth(int argc, char **argv)
@@ -128,7 +133,7 @@ int command_synth(int argc, char **argv)
     Syntax syntax = {"BUNDLE",
                      "Builds a bundle's netlists for ECP5 cells and reports the area, or builds "
                      "its bitstreams for a board.",
-                     OPTIONS_PLATFORM, entries};
+                     OPTIONS_PLATFORM | OPTIONS_JSON, entries};
     if (!options_parse(&options, &syntax, argc, argv))
         return EXIT_USAGE;
     g_autoptr(GError) error = NULL;
@@ -140,8 +145,9 @@ int command_synth(int argc, char **argv)
 
     g_autoptr(Program) program =
         program_open(options.program, options.platform, options.settings, &error);
-    bool is_built = program && program_require_bundle(program, &error) &&
-                    (board_name ? build_bitstreams(program, board_name, (unsigned)seed, &error)
-                                : build_netlists(program, &error));
+    bool is_built =
+        program && program_require_bundle(program, &error) &&
+        (board_name ? build_bitstreams(program, &options, board_name, (unsigned)seed, &error)
+                    : build_netlists(program, &options, &error));
     return is_built ? 0 : terminal_error(EXIT_REFUSED, error);
 }

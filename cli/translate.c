@@ -40,9 +40,9 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"auto", 0, 0, G_OPTION_ARG_NONE, &flags->automatic,
          "Profile the program, and choose the regions that pay", NULL},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &flags->target,
-         "circuit, or veal for the loop accelerator", "NAME"},
+         "Circuits, the default, or the loop accelerator", "circuit|veal"},
         {"hints", 0, 0, G_OPTION_ARG_FILENAME, &flags->hints,
-         "For veal: static, or none or height to leave more to the ARM", "KIND"},
+         "For veal: how much is worked out beforehand; by default static", "static|height|none"},
         {"board", 0, 0, G_OPTION_ARG_FILENAME, &flags->board,
          "With --auto: choose what fits this board", "NAME"},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &flags->profile,
@@ -81,11 +81,6 @@ static bool read_hints(const char *text, TranslateOptions *options, GError **err
     return fail(error, "there are no hints '%s'; take static, height or none", text);
 }
 
-static void show_progress(const char *text)
-{
-    terminal_progress("%s", text);
-}
-
 static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **error)
 {
     if ((flags->regions || flags->regions_file) == flags->automatic)
@@ -107,7 +102,7 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
                                   .ordered = flags->ordered,
                                   .shared_fpu = flags->shared_fpu,
                                   .always_offload = flags->always_offload,
-                                  .progress = show_progress};
+                                  .progress = terminal_activity};
     return read_hints(flags->hints, options, error) &&
            options_place("--place", flags->place, &options->placement.code, error) &&
            options_place("--place-data", flags->place_data, &options->placement.data, error);
@@ -166,6 +161,19 @@ static void print_report(const Translation *translation, FILE *report)
                        manifest->platform_name);
 }
 
+static json_t *report_json(const Translation *translation)
+{
+    g_autofree char *text = manifest_print(translation->bundle->manifest);
+    json_auto_t *manifest = json_loads(text, 0, NULL);
+    json_t *root = json_pack("{sO sO}", "regions", json_object_get(manifest, "regions"), "left_out",
+                             json_object_get(manifest, "left_out"));
+    if (translation->cycles)
+        json_object_update_new(root, json_pack("{sI sI}", "original_cycles",
+                                               (json_int_t)translation->original_cycles, "cycles",
+                                               (json_int_t)translation->cycles));
+    return root;
+}
+
 static bool find_room(const char *board_name, AreaEstimate *room, GError **error)
 {
     g_autoptr(Board) board = board_load(board_name, error);
@@ -221,6 +229,7 @@ int step_translate(Chain *chain, int argc, char **argv)
     for (unsigned i = 0; i < translation.warnings->len; i++)
         terminal_print(chain->warnings, "%s\n", (const char *)translation.warnings->pdata[i]);
     print_report(&translation, chain->report);
+    chain_result(chain, report_json(&translation));
     note_plan(chain, &flags, &translation);
     return chain_finish(chain, g_steal_pointer(&translation.bundle));
 }

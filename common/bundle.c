@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -59,6 +60,12 @@ void bundle_take_region_text(Bundle *bundle, CodeAddress entry, const char *name
 GBytes *bundle_get(const Bundle *bundle, const char *path)
 {
     return g_tree_lookup(bundle->files, path);
+}
+
+json_t *bundle_get_json(const Bundle *bundle, const char *path)
+{
+    GBytes *file = bundle_get(bundle, path);
+    return file ? json_loadb(g_bytes_get_data(file, NULL), g_bytes_get_size(file), 0, NULL) : NULL;
 }
 
 GPtrArray *bundle_list(const Bundle *bundle, const char *suffix)

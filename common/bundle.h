@@ -31,6 +31,8 @@ void bundle_add_text(Bundle *bundle, const char *path, const char *text);
 void bundle_take_region_text(Bundle *bundle, CodeAddress entry, const char *name, char *text);
 
 GBytes *bundle_get(const Bundle *bundle, const char *path); /* borrowed, or NULL */
+struct json_t *bundle_get_json(const Bundle *bundle,
+                               const char *path); /* NULL if absent or no JSON */
 
 /* The sorted paths that end in suffix. The strings are the bundle's. */
 GPtrArray *bundle_list(const Bundle *bundle, const char *suffix);

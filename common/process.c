@@ -76,11 +76,19 @@ static const char *package_of(const char *tool)
     return tool;
 }
 
+char *process_find(const char *tool, GError **error)
+{
+    char *path = g_find_program_in_path(tool);
+    if (!path)
+        fail(error, "%s is not on PATH; install it with `sudo apt-get install %s`", tool,
+             package_of(tool));
+    return path;
+}
+
 bool process_require(const char *tool, GError **error)
 {
-    g_autofree char *path = g_find_program_in_path(tool);
-    return path || fail(error, "%s is not on PATH; install it with `sudo apt-get install %s`", tool,
-                        package_of(tool));
+    g_autofree char *path = process_find(tool, error);
+    return path != NULL;
 }
 
 static const char *last_lines(const char *text)

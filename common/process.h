@@ -18,6 +18,9 @@ bool process_watch(const char *folder, const char *const *argv, GString *printed
  */
 bool process_require(const char *tool, GError **error);
 
+/* The same, but it returns the tool's path or NULL. */
+char *process_find(const char *tool, GError **error);
+
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct {

@@ -5,8 +5,6 @@
 
 #include <jansson.h>
 
-#define RECORD "heap.json"
-
 json_t *heap_usage_json(const HeapUsage *usage)
 {
     return json_pack("{sI sI sI sI sf}", "peak_bytes", (json_int_t)usage->peak_bytes, "cycles",
@@ -50,7 +48,7 @@ void heap_record_add(Bundle *bundle, const HeapOutcome *outcome, const GArray *e
                   (json_int_t)tables.start, (json_int_t)tables.size);
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     g_autofree char *file = g_strconcat(text, "\n", NULL);
-    bundle_add_text(bundle, RECORD, file);
+    bundle_add_text(bundle, HEAP_RECORD_PATH, file);
 }
 
 static uint32_t word_at(const json_t *array, size_t index)
@@ -60,10 +58,7 @@ static uint32_t word_at(const json_t *array, size_t index)
 
 HeapMeter *heap_record_meter(Machine *machine, const Image *image, const Bundle *bundle)
 {
-    GBytes *record = bundle ? bundle_get(bundle, RECORD) : NULL;
-    json_auto_t *root =
-        record ? json_loadb(g_bytes_get_data(record, NULL), g_bytes_get_size(record), 0, NULL)
-               : NULL;
+    json_auto_t *root = bundle ? bundle_get_json(bundle, HEAP_RECORD_PATH) : NULL;
     g_autoptr(GArray) entries = root ? ARRAY_OF(HeapEntry) : library_entries(image);
     size_t index;
     json_t *entry;

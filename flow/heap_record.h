@@ -4,6 +4,8 @@
 #include "flow/heap.h"
 #include "sim/heap_meter.h"
 
+#define HEAP_RECORD_PATH "heap.json"
+
 /* `entries` and `tables` are as heap_meter_new() takes them. */
 void heap_record_add(Bundle *bundle, const HeapOutcome *outcome, const GArray *entries,
                      PlatformRange tables);

@@ -4,7 +4,6 @@
 
 #include <jansson.h>
 
-#define PLACEMENT_PATH "spm/placement.json"
 #define HANDLER_PATH "spm/handler.elf"
 #define HARNESS_ASSET "sim/scratchpad/harness.sv"
 #define PROBE_ASSET "netlists/chips/spm_probe.sv"
@@ -113,7 +112,7 @@ static char *describe(const SpmProgram *program, const SpmLinked *linked)
 void spm_record_add(Bundle *bundle, const SpmProgram *program, const SpmLinked *linked)
 {
     g_autofree char *text = describe(program, linked);
-    bundle_add_text(bundle, PLACEMENT_PATH, text);
+    bundle_add_text(bundle, SPM_PLACEMENT_PATH, text);
     bundle_add(bundle, BUNDLE_PROGRAM, linked->elf);
     if (linked->handler)
         bundle_add(bundle, HANDLER_PATH, linked->handler);
@@ -130,7 +129,7 @@ void spm_record_add(Bundle *bundle, const SpmProgram *program, const SpmLinked *
 
 bool spm_record_exists(const Bundle *bundle)
 {
-    return bundle && bundle_get(bundle, PLACEMENT_PATH);
+    return bundle && bundle_get(bundle, SPM_PLACEMENT_PATH);
 }
 
 static bool read_placement(GBytes *text, SpmRecord *record)
@@ -155,8 +154,8 @@ SpmRecord *spm_record_read(const Bundle *bundle, const Platform *platform, bool 
 {
     g_autoptr(SpmRecord) record = g_new0(SpmRecord, 1);
     record->aliases = ARRAY_OF(SpmAlias);
-    if (!read_placement(bundle_get(bundle, PLACEMENT_PATH), record)) {
-        fail(error, "the bundle's " PLACEMENT_PATH " is damaged; run `binhls spm` again");
+    if (!read_placement(bundle_get(bundle, SPM_PLACEMENT_PATH), record)) {
+        fail(error, "the bundle's " SPM_PLACEMENT_PATH " is damaged; run `binhls spm` again");
         return NULL;
     }
     GBytes *handler = bundle_get(bundle, HANDLER_PATH);

@@ -10,6 +10,8 @@
 #include "sim/machine.h"
 #include "translator/spm/plan.h"
 
+#define SPM_PLACEMENT_PATH "spm/placement.json"
+
 const char *spm_mode_name(SpmMode mode);
 
 void spm_record_add(Bundle *bundle, const SpmProgram *program, const SpmLinked *linked);

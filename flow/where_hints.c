@@ -1,8 +1,9 @@
 #include "flow/where_hints.h"
 
 #include "common/array.h"
+#include "translator/elf/suggest.h"
 
-enum { NEAREST_LOOPS = 3, MAX_COMPARED = 128 };
+enum { NEAREST_LOOPS = 3 };
 
 typedef struct {
     uint32_t address, distance;
@@ -44,47 +45,14 @@ char *where_hint_nearest_loops(const Code *code, uint32_t address)
     return g_string_free(hint, FALSE);
 }
 
-/* Levenshtein's distance, ignoring case and the suffix of a clone such as fir.constprop.0. */
-static unsigned edit_distance(const char *typed, const char *symbol)
-{
-    size_t typed_length = strnlen(typed, MAX_COMPARED);
-    size_t symbol_length = strnlen(symbol, MAX_COMPARED);
-    if (!strchr(typed, '.'))
-        symbol_length = MIN(symbol_length, strcspn(symbol, "."));
-    unsigned row[MAX_COMPARED + 1];
-    for (unsigned j = 0; j <= symbol_length; j++)
-        row[j] = j;
-    for (unsigned i = 0; i < typed_length; i++) {
-        unsigned diagonal = row[0]++;
-        for (unsigned j = 0; j < symbol_length; j++) {
-            unsigned replaced =
-                diagonal + (g_ascii_tolower(typed[i]) != g_ascii_tolower(symbol[j]));
-            diagonal = row[j + 1];
-            row[j + 1] = MIN(replaced, MIN(row[j], row[j + 1]) + 1);
-        }
-    }
-    return row[symbol_length];
-}
-
 char *where_hint_symbol(const Image *image, const char *name)
 {
-    const GArray *symbols = image_symbols(image);
-    if (symbols->len == 0)
+    if (image_symbols(image)->len == 0)
         return g_strdup("it is stripped, so give an address that `binhls loops` lists");
-    const ImageSymbol *nearest = NULL;
-    unsigned least = 3 + strnlen(name, MAX_COMPARED) / 6;
-    FOR_EACH (ImageSymbol, symbol, symbols) {
-        unsigned distance =
-            symbol->kind == SYMBOL_OBJECT ? least : edit_distance(name, symbol->name);
-        if (distance < least) {
-            least = distance;
-            nearest = symbol;
-        }
-    }
+    g_autofree char *nearest = suggest_function(image, name);
     if (!nearest)
         return g_strdup("`binhls loops` lists the loops and their functions");
-    g_autofree char *printable = image_printable(nearest->name);
-    return g_strdup_printf("did you mean `%s`?", printable);
+    return g_strdup_printf("did you mean `%s`?", nearest);
 }
 
 /* glibc's variants are named like __memcpy_vfp, and GCC's like fir.neon. __memcpy_chk is a caller.

@@ -29,6 +29,9 @@ void step_watch(ToolStep *step, ProcessWatcher *watcher, void *data);
 /* Fails as step_run would if the tool is missing. */
 bool step_require(const char *tool, GError **error);
 
+/* The same, but it returns the tool's path or NULL. */
+char *step_find_tool(const char *tool, GError **error);
+
 /* A tool that is not on PATH may come from the YoWASP wheel. If it fails, the error says where its
  * log is kept. */
 bool step_run(ToolStep *step, const char *const *argv, GError **error);

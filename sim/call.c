@@ -1,5 +1,7 @@
 #include "sim/call.h"
 
+#include "translator/elf/suggest.h"
+
 enum { MAX_ARGUMENTS = 4 };
 
 /* No memory can be here on any profile, so returning to it stops the core. */
@@ -30,14 +32,23 @@ static bool parse_integer(const char *text, uint32_t *value)
     return true;
 }
 
+static bool refuse_name(const Image *image, const char *name, GError **error)
+{
+    g_autofree char *nearest = suggest_function(image, name);
+    if (nearest)
+        return fail(error, "--call: the program has no symbol %s; did you mean `%s`?", name,
+                    nearest);
+    return fail(error, "--call: the program has no symbol %s; give a function or its address",
+                name);
+}
+
 static bool parse_call(Call *call, const Machine *machine, GError **error)
 {
     const char *name = machine->options.call;
     if (parse_integer(name, &call->function))
         call->function = (call->function + machine->bias) | (machine->architecture.profile == 'M');
     else if (!find_symbol(machine, name, &call->function))
-        return fail(error, "--call: the program has no symbol %s; give a function or its address",
-                    name);
+        return refuse_name(machine->image, name, error);
 
     char *const *arguments = machine->options.arguments;
     for (unsigned i = 0; arguments && arguments[i]; i++) {

@@ -60,6 +60,8 @@ typedef struct {
     const volatile sig_atomic_t *interrupt; /* the run stops soon after this becomes nonzero */
     void (*progress)(void *data, uint64_t cycles); /* called every few million cycles */
     void *progress_data;
+    /* Called before the program's output goes to the host's descriptor. */
+    void (*before_output)(int descriptor, const char *bytes, size_t size);
 } MachineOptions;
 
 typedef enum {

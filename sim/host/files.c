@@ -190,6 +190,8 @@ static gssize write_stream(Files *files, int host, Capture *capture, const void 
                            size_t size)
 {
     if (!files->options->rehearsal) {
+        if (files->options->before_output)
+            files->options->before_output(host, buffer, size);
         gssize count = host_result(write(host, buffer, size));
         files->reader_left |= count == -EPIPE;
         return count;

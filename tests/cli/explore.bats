@@ -25,7 +25,9 @@ explore() {
 
     explore "${SWEEP[@]}" >printed
     grep -E '^load_streams +1 +[0-9,]+ +1\.00$' printed
-    [[ -z $(explore "${SWEEP[@]}" --commands) ]]
+    [[ -z $(explore "${SWEEP[@]}" --commands) && -z $(explore "${SWEEP[@]}" --quiet) ]]
+    explore "${SWEEP[@]}" --json |
+        jq -e '.variants | length == 4 and all(.luts > 1000) and any(.speedup > 1.5)'
     python3 - <<'PYTHON'
 import csv
 from xml.etree import ElementTree

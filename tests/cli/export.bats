@@ -47,7 +47,7 @@ setup() {
         arm-none-eabi-gcc -fsyntax-only -include 'the IP/software/accelerator.h' -x c -
     grep -F '| 0x08000000 | 0x08ffffff | read |' 'the IP/README.md'
     mkdir again
-    binhls export loops.binhls -o again/
+    binhls export loops.binhls -o again/ --json | jq -e '[.regions[].offloads] | add == 5'
     diff -r 'the IP' again
 }
 

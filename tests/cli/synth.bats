@@ -27,7 +27,8 @@ setup() {
     cp -r 'a bündle' copy
     run -0 binhls synth 'a bündle'
     [[ $output == *'fits platform default'* ]]
-    XDG_CACHE_HOME=$PWD/empty-cache binhls synth copy
+    XDG_CACHE_HOME=$PWD/empty-cache binhls synth copy --json >printed.json
+    diff <(jq . printed.json) <(jq . copy/netlists/summary.json)
     diff -r 'a bündle' copy
 
     # Gates are slow, so both runs end at a cycle limit.
