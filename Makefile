@@ -25,6 +25,7 @@ LIBRARY_FOLDERS := common runtime translator hls netlists sim flow
 LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
 ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips flow/export,*) \
+	$(call files,flow/report,*) \
 	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h) \
 	sim/scratchpad/harness.sv
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv

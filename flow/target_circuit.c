@@ -1,5 +1,6 @@
 #include "flow/target.h"
 
+#include "flow/schedule_record.h"
 #include "hls/circuit/accelerator.h"
 #include "hls/circuit/circuit.h"
 #include "translator/ir/dot.h"
@@ -51,6 +52,8 @@ static void describe(Bundle *bundle, const Hardware *hardware, ManifestRegion *r
     bundle_take_region_text(bundle, region->entry, "dataflow.txt", graph_print(circuit->graph));
     bundle_take_region_text(bundle, region->entry, "dataflow.dot",
                             graph_dot(circuit->graph, circuit->ordering->cluster_of_site));
+    bundle_take_region_text(bundle, region->entry, "schedule.json",
+                            schedule_record_of_circuit(circuit));
     describe_loops(circuit->timetable, region->loops);
     FOR_EACH (ClusterNote, cluster, circuit->ordering->clusters)
         APPEND(region->clusters, ManifestCluster,

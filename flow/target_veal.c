@@ -1,5 +1,6 @@
 #include "flow/target.h"
 
+#include "flow/schedule_record.h"
 #include "hls/veal/geometry.h"
 #include "hls/veal/loop.h"
 #include "hls/veal/table.h"
@@ -42,6 +43,7 @@ static void describe(Bundle *bundle, const Hardware *hardware, ManifestRegion *r
     const TabledLoop *loop = (const TabledLoop *)hardware;
     bundle_take_region_text(bundle, region->entry, "table.txt", table_list(loop->table));
     bundle_take_region_text(bundle, region->entry, "launch.c", g_strdup(loop->launch));
+    bundle_take_region_text(bundle, region->entry, "schedule.json", schedule_record_of_table(loop));
     region->float_operations = loop->float_operations;
     for (unsigned phase = 0; phase < loop->mappings->len; phase++) {
         const VealMapping *mapping = AT(loop->mappings, VealMapping, phase);

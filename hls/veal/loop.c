@@ -4,6 +4,7 @@
 #include "hls/veal/geometry.h"
 #include "hls/veal/operations.h"
 #include "hls/veal/orders.h"
+#include "hls/veal/reservations.h"
 #include "hls/veal/roll.h"
 #include "hls/veal/source.h"
 #include "runtime/accelerator.h"
@@ -81,6 +82,7 @@ static bool encode(TabledLoop *loop, const Shaped *shaped, const HardwareOptions
                        .rolling = (uint16_t)shaped->rolling};
     loop->table = g_byte_array_append(g_byte_array_new(), (const uint8_t *)&header, sizeof header);
     loop->mappings = ARRAY_OF(VealMapping);
+    loop->reservations = ARRAY_OF(Reservation);
     loop->code_words = VEAL_RECORD_WORDS;
     for (unsigned p = 0; p < shaped->phases->len; p++) {
         unsigned start = loop->table->len;
@@ -94,6 +96,7 @@ static bool encode(TabledLoop *loop, const Shaped *shaped, const HardwareOptions
         loop->workspace_words = MAX(loop->workspace_words, veal_workspace_bytes(phase) / 4 + 1);
         APPEND(loop->mappings, VealMapping,
                table_try(shaped->phases->pdata[p], options->hints, &geometry));
+        reservations_add(loop->reservations, p, phase, shaped->phases->pdata[p], &geometry);
     }
     ((VealLoop *)loop->table->data)->code_words = loop->code_words;
     return true;
@@ -281,6 +284,7 @@ void tabled_loop_clear(TabledLoop *loop)
     g_clear_pointer(&loop->graph, graph_free);
     g_clear_pointer(&loop->table, g_byte_array_unref);
     g_clear_pointer(&loop->mappings, g_array_unref);
+    g_clear_pointer(&loop->reservations, g_array_unref);
     g_free(loop->launch);
 }
 

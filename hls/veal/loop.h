@@ -8,9 +8,10 @@
 typedef struct {
     Hardware hardware;
     Graph *graph;
-    GByteArray *table; /* VealLoop and its phases */
-    char *launch;      /* as in Offload */
-    GArray *mappings;  /* VealMapping: of each phase, on the platform's geometry */
+    GByteArray *table;    /* VealLoop and its phases */
+    char *launch;         /* as in Offload */
+    GArray *mappings;     /* VealMapping: of each phase, on the platform's geometry */
+    GArray *reservations; /* Reservation: of all phases, likewise */
     unsigned float_operations;
     /* What it needs of the runtime's data, in words. */
     unsigned code_words, workspace_words, scratch_words;

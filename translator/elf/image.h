@@ -150,6 +150,9 @@ bool image_vector_table(const Image *image, uint32_t *address);
 /* "fir.c:12", or NULL without line information. Holds only printable characters. */
 char *image_source_line(const Image *image, uint32_t address);
 
+/* The same as the whole path, which is untrusted, and the number. */
+const char *image_source_path(const Image *image, uint32_t address, unsigned *line_number);
+
 /* A new sorted array of the addresses (uint32_t, no Thumb bit) at which code of a line begins.
  * file is the last components of the source's path. */
 GArray *image_line_addresses(const Image *image, const char *file, unsigned line);

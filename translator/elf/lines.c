@@ -6,7 +6,7 @@ static bool next_unit(const Image *image, Dwarf_CU **unit, Dwarf_Die *die)
     return image->dwarf && dwarf_get_units(image->dwarf, *unit, unit, NULL, NULL, die, NULL) == 0;
 }
 
-char *image_source_line(const Image *image, uint32_t address)
+const char *image_source_path(const Image *image, uint32_t address, unsigned *line_number)
 {
     address = address_of_bytes(address);
     Dwarf_Die die;
@@ -15,12 +15,22 @@ char *image_source_line(const Image *image, uint32_t address)
         const char *path = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
         int number;
         if (path && dwarf_lineno(line, &number) == 0 && number > 0) {
-            g_autofree char *file = g_path_get_basename(path);
-            g_autofree char *text = g_strdup_printf("%s:%d", file, number);
-            return image_printable(text);
+            *line_number = (unsigned)number;
+            return path;
         }
     }
     return NULL;
+}
+
+char *image_source_line(const Image *image, uint32_t address)
+{
+    unsigned line;
+    const char *path = image_source_path(image, address, &line);
+    if (!path)
+        return NULL;
+    g_autofree char *file = g_path_get_basename(path);
+    g_autofree char *text = g_strdup_printf("%s:%u", file, line);
+    return image_printable(text);
 }
 
 static bool path_ends_in(const char *path, const char *file)

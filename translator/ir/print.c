@@ -67,16 +67,21 @@ static bool is_printed_in(const Node *node, unsigned hyperblock)
     return op_has(node->op, OPF_INPUT) ? hyperblock == 0 : node->hyperblock == hyperblock;
 }
 
-char *graph_print(const Graph *graph)
+unsigned *graph_names(const Graph *graph)
 {
-    g_autofree unsigned *names = g_new0(unsigned, graph->node_count);
-    Printer printer = {graph, names, g_string_new(NULL)};
+    unsigned *names = g_new0(unsigned, graph->node_count);
     unsigned named = 0;
     for (unsigned h = 0; h < graph->hyperblocks->len; h++)
         FOR_EACH_NODE (id, graph)
             if (is_printed_in(graph_node(graph, id), h))
                 names[id] = ++named;
+    return names;
+}
 
+char *graph_print(const Graph *graph)
+{
+    g_autofree unsigned *names = graph_names(graph);
+    Printer printer = {graph, names, g_string_new(NULL)};
     for (unsigned h = 0; h < graph->hyperblocks->len; h++) {
         const Hyperblock *hyperblock = graph_hyperblock(graph, h);
         g_string_append_printf(printer.out, "hyperblock %u at 0x%x\n", h,

@@ -16,6 +16,9 @@
 /* Needs a simplified and placed graph. */
 char *graph_print(const Graph *graph);
 
+/* A new array, by node, of the numbers that the text gives them, or 0 for those it leaves out. */
+unsigned *graph_names(const Graph *graph);
+
 /* Nodes stay in the hyperblock in which they are written. Nothing is known of the bits of mus. */
 Graph *graph_parse(const char *text, GError **error);
 
