@@ -85,10 +85,10 @@ operators() {
     [[ $(operators "$BATS_FILE_TMPDIR/$SOFT.binhls" loop_squares) == fmul.4 ]]
 }
 
-@test "VFP code stays on the core in a program that must run without VFP" {
+@test "VFP code stays on the core in firmware that must run without VFP" {
     local abi
     for abi in soft softfp; do
-        compile_for linux.a32 -O2 -mfpu=vfp -mfloat-abi=$abi "$PROGRAMS/offload/optional_vfp.c" -lm -o $abi.elf
+        compile_for bare.a32 -O2 -mfpu=vfp -mfloat-abi=$abi "$PROGRAMS/offload/optional_vfp.c" -o $abi.elf
         translate_regions $abi.elf loop_modes --always-offload --quiet
         run_checked $abi.binhls --engine interpreter
     done

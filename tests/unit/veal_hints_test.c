@@ -20,8 +20,9 @@ static Use any_value(const Body *body, GRand *random)
 
 static void add_random_op(Body *body, GRand *random)
 {
-    static const unsigned codes[] = {VEAL_CONSTANT, VEAL_LOAD,   VEAL_STORE,  VEAL_OP_ADD,
-                                     VEAL_OP_XOR,   VEAL_OP_SLT, VEAL_OP_SHL, VEAL_OP_MUL, VEAL_FLOAT};
+    static const unsigned codes[] = {VEAL_CONSTANT, VEAL_LOAD,   VEAL_STORE,
+                                     VEAL_OP_ADD,   VEAL_OP_XOR, VEAL_OP_SLT,
+                                     VEAL_OP_SHL,   VEAL_OP_MUL, VEAL_FLOAT};
     unsigned choice = g_rand_int_range(random, 0, G_N_ELEMENTS(codes));
     BodyOp op = body_blank(body->ops->len ? codes[choice] : VEAL_LOAD, 0);
     NodeId four = graph_constant(body->graph, 4);

@@ -144,13 +144,15 @@ static bool is_cut(const RegionRequest *request, CodeAddress address, Stop *stop
     return false;
 }
 
-/* Such code runs only after a test for VFP, whereas a stub reads its registers at once. */
+/* Such code runs only after a test for VFP, whereas a stub reads the registers at once. On Linux it
+ * first looks for the accelerator, which only a machine with VFP has. */
 static bool may_lack_its_unit(Code *code, const Statement *statement)
 {
     LocationSet used = 0;
     for (unsigned i = 0; i < statement->count; i++)
         used |= statement->instructions[i]->transfers.reads | statement->instructions[i]->may_write;
-    return used & LOCATIONS_FLOAT && !image_architecture(code_image(code))->has_vfp;
+    const Image *image = code_image(code);
+    return used & LOCATIONS_FLOAT && !image_architecture(image)->has_vfp && !image_is_linux(image);
 }
 
 static bool must_stop(const Explorer *explorer, const Frame *frame, const Statement *statement,
