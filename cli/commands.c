@@ -14,6 +14,8 @@ const Command commands[] = {
      "app.elf --size 8K --platform no-dcache -- input.txt"},
     {"run", command_run, "Run a program or a bundle in the simulator",
      "app.binhls --check -- input.txt"},
+    {"report", command_report, "Write one HTML file with the profile, the speedup and each region",
+     "app.binhls --source src -- input.txt"},
     {"synth", command_synth, "Build a bundle's netlists, or its bitstreams for a board",
      "app.binhls --board ulx3s-45f"},
     {"program", command_program, "Load a bundle's bitstreams into a board",

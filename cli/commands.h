@@ -8,6 +8,7 @@ int command_heap(int argc, char **argv);
 int command_translate(int argc, char **argv);
 int command_spm(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_report(int argc, char **argv);
 int command_synth(int argc, char **argv);
 int command_program(int argc, char **argv);
 int command_explore(int argc, char **argv);

@@ -8,7 +8,7 @@
 typedef struct {
     char *output, *call;
     char **sources;
-    gboolean no_run, quiet;
+    gboolean no_run;
 } Flags;
 
 static void flags_clear(Flags *flags)
@@ -30,7 +30,6 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Show only what the bundle holds, without a profile or a speedup", NULL},
         {"call", 0, 0, G_OPTION_ARG_FILENAME, &flags->call,
          "Measure only this function, with ARGS as its integer arguments", "SYMBOL"},
-        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Print only warnings and errors", NULL},
         G_OPTION_ENTRY_NULL,
     };
     Syntax syntax = {"PROGRAM",
@@ -81,7 +80,7 @@ int command_report(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!write_report(&options, &flags, &error))
         return interrupt_is_pending ? 128 + SIGINT : terminal_error(EXIT_REFUSED, error);
-    if (!flags.quiet)
+    if (!options.quiet)
         terminal_print(stdout, "wrote %s\n", flags.output);
     return 0;
 }

@@ -3,7 +3,9 @@
 #include "flow/report_data.h"
 
 #include "common/array.h"
+#include "flow/heap_record.h"
 #include "flow/sources.h"
+#include "flow/spm_record.h"
 
 /* NULL if there are no bytes. */
 static char *text_of(GBytes *bytes)
@@ -101,11 +103,11 @@ void report_add_bundle(json_t *root, const Program *program, char *const *source
         json_array_append_new(regions, region_json(program, region, sources));
     g_autofree char *summary_path = g_build_filename(program->path, "netlists/summary.json", NULL);
     g_autoptr(GBytes) summary = image_read_file(summary_path, NULL);
-    json_object_update_new(root,
-                           json_pack("{so so so so so so}", "manifest",
-                                     take_json(manifest_print(bundle->manifest)), "regions",
-                                     regions, "operators", operators_json(), "scratchpad",
-                                     take_json(text_of(bundle_get(bundle, "spm/placement.json"))),
-                                     "heap", take_json(text_of(bundle_get(bundle, "heap.json"))),
-                                     "synthesis", take_json(text_of(summary))));
+    json_object_update_new(
+        root,
+        json_pack("{so so so so so so}", "manifest", take_json(manifest_print(bundle->manifest)),
+                  "regions", regions, "operators", operators_json(), "scratchpad",
+                  take_json(text_of(bundle_get(bundle, SPM_PLACEMENT_PATH))), "heap",
+                  take_json(text_of(bundle_get(bundle, HEAP_RECORD_PATH))), "synthesis",
+                  take_json(text_of(summary))));
 }
