@@ -4,10 +4,10 @@
 # make test-long  routes large designs, and runs a bitstream in Verilator
 # make fuzz     runs the long random tests of docs/guarantees.md
 # make bench    measures the figures of docs/results.md
-# make install  copies binhls to $(PREFIX)/bin
+# make install  copies binhls and its manual to $(PREFIX)
+# make deb      builds a Debian package, and make dist a source archive
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PREFIX ?= /usr/local
 
 # GLib comes first: libunicorn exports its own copies of some GLib functions, and a program that
 # mixes the two sets crashes.
@@ -36,13 +36,13 @@ PACKAGES_FROM_HEADERS := $(REGISTER_PACKAGE) $(LINK_PACKAGE) $(VEAL_PACKAGE) $(S
 UNIT_TESTS := $(basename $(call files,tests/unit,*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call files,tests/unit/support,*.c))
 
-.PHONY: all libraries install corpus demo unit-tests test test-long bench clean
+.PHONY: all libraries corpus demo unit-tests test test-long bench clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 all: $(BUILD)/binhls
 
 include scripts/lint.mk tests/kernels/rules.mk tests/fuzz/rules.mk tests/fuzz/readers/rules.mk \
-	tests/fpu/rules.mk
+	tests/fpu/rules.mk packaging/rules.mk
 
 libraries:
 	@pkg-config --exists $(PACKAGES) || \
@@ -87,9 +87,6 @@ $(BUILD)/tests/board/%: $(BUILD)/tests/board/%.o $(BUILD)/assets.o $(BUILD)/libb
 $(BUILD)/demo/kernel.elf: examples/demo/kernel.c examples/demo/build.sh
 	@mkdir -p $(@D)
 	examples/demo/build.sh $@
-
-install: $(BUILD)/binhls
-	install -D $< '$(DESTDIR)$(PREFIX)/bin/binhls'
 
 corpus:
 	tests/corpus/build.sh build/corpus

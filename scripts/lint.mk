@@ -10,8 +10,8 @@ VERILOG_PACKAGES := $(PACKAGES_FROM_HEADERS:%=$(BUILD)/%) $(call files,rtl,*_pkg
 # These are whole only with a bundle, so tests/cli/board.bats and export.bats lint them.
 VERILOG_TOPS := %/board.sv %/cached_accelerator.sv %/axi_accelerator.sv %/axi_registers.sv
 VERILOG_MODULES := $(filter-out %_pkg.sv $(VERILOG_TOPS),$(call files,rtl,*.sv))
-SHELL_SCRIPTS := $(call files,tests,*.bats) $(call files,tests,*.bash) \
-	$(shell grep -rlI '^.!/usr/bin/env bash' .ci scripts tests examples)
+SHELL_SCRIPTS := $(call files,tests,*.bats) $(call files,packaging tests,*.bash) \
+	$(shell grep -rlI '^.!/usr/bin/env bash' .ci packaging scripts tests examples)
 PYTHON := $(call files,scripts tests,*.py)
 VENV := build/venv/bin
 
