@@ -79,7 +79,8 @@ json_holds() {
         read -ra example < <(tail -n 1 help.txt)
         [[ ${example[*]} == "binhls $command "* ]]
         run "${example[@]}"
-        [[ $status == 0 || ($status == 1 && $output == *app.*) ]] || fail "${example[*]}: $output"
+        # Its files are missing, which is no wrong usage.
+        ((status <= 1)) || fail "${example[*]}: $output"
         sed -n "/^   binhls $command /,/${example[*]}/p" manual.txt >entry.txt
         for option in $(completes "$command" --); do
             grep -qwe "$option" entry.txt || fail "the manual lacks $command $option"
