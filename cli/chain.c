@@ -120,7 +120,7 @@ static int run_steps(Chain *chain, int argc, char **argv)
 static void print_outcome(const Chain *chain, const char *report)
 {
     if (chain->options.json) {
-        json_t *root = json_pack("{so}", "folder", terminal_json_text(chain->folder));
+        json_t *root = json_pack("{so}", "folder", json_text(chain->folder));
         json_object_update(root, chain->results);
         terminal_print_json(stdout, root);
     } else if (!chain->options.quiet) {

@@ -63,9 +63,9 @@ static Finding examine(const Tool *tool)
 static json_t *finding_json(const Tool *tool, const Finding *finding)
 {
     return json_pack("{ss ss sb so ss? so}", "name", tool->name, "needed_for", tool->purpose,
-                     "required", tool->is_required, "path", terminal_json_text(finding->path),
-                     "version", finding->version, "problem",
-                     terminal_json_text(finding->problem ? finding->problem->message : NULL));
+                     "required", tool->is_required, "path", json_text(finding->path), "version",
+                     finding->version, "problem",
+                     json_text(finding->problem ? finding->problem->message : NULL));
 }
 
 int command_doctor(int argc, char **argv)

@@ -134,8 +134,8 @@ static void print_json(const Sweep *sweep, const json_t *results, const char *fo
                                         variant->value, "luts", sweep_report_luts(variant, results),
                                         "speedup", sweep_report_speedup(variant, results)));
     }
-    terminal_print_json(
-        stdout, json_pack("{so so}", "folder", terminal_json_text(folder), "variants", variants));
+    terminal_print_json(stdout,
+                        json_pack("{so so}", "folder", json_text(folder), "variants", variants));
 }
 
 static bool explore(const Options *options, const Flags *flags, char *const *words, GError **error)

@@ -26,8 +26,8 @@ static void print_json(const Manifest *manifest, const Offloads *offloads, const
                                         json_sprintf("0x%x", address_of_bytes(region->entry)),
                                         "name", region->name, "offloads", offloads->runs[i]));
     }
-    terminal_print_json(
-        stdout, json_pack("{so so}", "folder", terminal_json_text(folder), "regions", regions));
+    terminal_print_json(stdout,
+                        json_pack("{so so}", "folder", json_text(folder), "regions", regions));
 }
 
 int command_export(int argc, char **argv)

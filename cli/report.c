@@ -57,6 +57,7 @@ static bool write_report(const Options *options, Flags *flags, GError **error)
     ReportOptions request = {flags->no_run ? NULL : &run, flags->sources};
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     interrupt_catch();
+    terminal_progress("making the report");
     g_autofree char *page = report_page(program, &request, warnings, error);
     terminal_progress_clear();
     if (!page || interrupt_is_pending)

@@ -74,12 +74,6 @@ void terminal_print_json(FILE *stream, json_t *object)
     fputc('\n', stream);
 }
 
-json_t *terminal_json_text(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
-}
-
 bool terminal_flush(void)
 {
     terminal_progress_clear();

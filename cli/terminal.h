@@ -2,6 +2,7 @@
  * in a program or a bundle are not ours. */
 #pragma once
 
+#include "common/json_text.h"
 #include "common/numbers.h"
 
 #include <glib.h>
@@ -19,9 +20,6 @@ int terminal_error(int status, const GError *error);
 
 /* Prints an object, which it takes, with "format": 1 as its first member. */
 void terminal_print_json(FILE *stream, json_t *object);
-
-/* A JSON string for any bytes, such as a path's, or JSON's null for NULL. */
-json_t *terminal_json_text(const char *text);
 
 /* To be called last. Complains and returns false if standard output has not taken everything. */
 bool terminal_flush(void);

@@ -85,8 +85,8 @@ char *report_page(const Program *program, const ReportOptions *options, GPtrArra
 {
     const Platform *platform = &program->platform;
     json_auto_t *root =
-        json_pack("{so s{so sI sI sI}}", "name", report_text(program->name), "platform", "name",
-                  report_text(platform->name), "luts", (json_int_t)platform->fabric.luts,
+        json_pack("{so s{so sI sI sI}}", "name", json_text(program->name), "platform", "name",
+                  json_text(platform->name), "luts", (json_int_t)platform->fabric.luts,
                   "multipliers", (json_int_t)platform->fabric.multipliers, "scratchpad_bytes",
                   (json_int_t)platform->scratchpad.size);
     if (options->run && !report_add_runs(root, program, options->run, warnings, error))
@@ -95,7 +95,7 @@ char *report_page(const Program *program, const ReportOptions *options, GPtrArra
         report_add_bundle(root, program, options->source_folders);
     json_t *said = json_array();
     for (unsigned i = 0; i < warnings->len; i++)
-        json_array_append_new(said, report_text(warnings->pdata[i]));
+        json_array_append_new(said, json_text(warnings->pdata[i]));
     json_object_set_new(root, "warnings", said);
     return fill_page(root);
 }

@@ -23,7 +23,7 @@ static char *region_file(const Bundle *bundle, const ManifestRegion *region, con
 /* Frees the text. */
 static json_t *take_text(char *text)
 {
-    json_t *string = report_text(text);
+    json_t *string = json_text(text);
     g_free(text);
     return string;
 }
@@ -42,10 +42,10 @@ static json_t *instruction_json(const Image *image, Sources *sources, uint32_t a
     const ImageSymbol *symbol = image_symbol_around(image, address);
     unsigned line = 0;
     const char *path = image_source_path(image, address, &line);
-    return json_pack("{so so so so}", "text", report_text(text), "function",
-                     report_text(symbol ? symbol->name : NULL), "place",
+    return json_pack("{so so so so}", "text", json_text(text), "function",
+                     json_text(symbol ? symbol->name : NULL), "place",
                      take_text(image_source_line(image, address)), "source",
-                     report_text(path ? sources_line(sources, path, line) : NULL));
+                     json_text(path ? sources_line(sources, path, line) : NULL));
 }
 
 /* The instructions by address, from the comments of transfers.txt: "; 8400: ldr r0, [r1]". One that

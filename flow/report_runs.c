@@ -10,7 +10,7 @@
 static json_t *spending_json(CodeAddress address, const char *name, const Spending *spent)
 {
     return json_pack("{so so sI sI sI sI}", "address",
-                     json_sprintf("0x%x", address_of_bytes(address)), "name", report_text(name),
+                     json_sprintf("0x%x", address_of_bytes(address)), "name", json_text(name),
                      "cycles", (json_int_t)spent->cycles, "own_cycles",
                      (json_int_t)spent->own_cycles, "entries", (json_int_t)spent->entries,
                      "iterations", (json_int_t)spent->iterations);
@@ -24,8 +24,8 @@ static json_t *profile_json(const LoopReport *profile)
         if (!row->spent.cycles)
             continue;
         json_t *loop = spending_json(row->loop->header, row->name, &row->spent);
-        json_object_set_new(loop, "source", report_text(row->source));
-        json_object_set_new(loop, "refusal", report_text(row->refusal));
+        json_object_set_new(loop, "source", json_text(row->source));
+        json_object_set_new(loop, "refusal", json_text(row->refusal));
         json_array_append_new(loops, loop);
     }
     FOR_EACH (FunctionRow, row, profile->functions)
@@ -42,8 +42,8 @@ static json_t *account_json(const RunResult *result, const Manifest *manifest,
     g_autoptr(GArray) items = accounting_items(result, manifest, original_cycles);
     FOR_EACH (AccountItem, item, items)
         json_array_append_new(account,
-                              json_pack("{so so sb sI}", "key", report_text(item->key), "text",
-                                        report_text(item->text), "software", item->is_software,
+                              json_pack("{so so sb sI}", "key", json_text(item->key), "text",
+                                        json_text(item->text), "software", item->is_software,
                                         "cycles", (json_int_t)item->cycles));
     return account;
 }

@@ -5,8 +5,14 @@ const CIRCUIT_ADVICE = [
   [/memory accesses on/, "Fewer or wider accesses in an iteration."],
   [/on one divider/, "Fewer divisions, or divisors that the compiler knows."],
   [/floating-point units/, "Units of its own: no --shared-fpu, or a larger fabric under --auto."],
-  [/^a recurrence/, "A shorter chain from one iteration to the next, or a lower fabric.logic_mhz, which fits more into a step."],
-  [/^memory order/, "Addresses that advance by a fixed stride, or data that no iteration passes to the next through memory."],
+  [
+    /^a recurrence/,
+    "A shorter chain from one iteration to the next, or a lower fabric.logic_mhz, which fits more into a step.",
+  ],
+  [
+    /^memory order/,
+    "Addresses that advance by a fixed stride, or data that no iteration passes to the next through memory.",
+  ],
 ];
 
 const VEAL_ADVICE = [
@@ -20,7 +26,10 @@ const ACCOUNT_ADVICE = [
   [/^iterations/, "Only a faster fabric, or fewer iterations, would shorten that."],
   [/^(ports|recurrences|memory_order)/, "The loops' limits are listed below."],
   [/^other_steps/, "Longer inner loops would fill the pipelines less often."],
-  [/^stalls/, "A larger data cache, or data in the order in which it is used, would cut the misses."],
+  [
+    /^stalls/,
+    "A larger data cache, or data in the order in which it is used, would cut the misses.",
+  ],
   [/^entries/, "A region around this one would be entered less often."],
 ];
 
@@ -41,13 +50,16 @@ const adviceForReason = (reason) => adviceFrom(REASON_ADVICE, reason);
 // The loop accelerator does not report its loops' steps, so they all count as other steps.
 function adviceForRun(counters, isVeal) {
   if (!counters.entries) return "This run never reached the region.";
-  if (!counters.offloads) return "Every entry stayed in software: it was too short to pay, or failed the stub's tests.";
+  if (!counters.offloads)
+    return "Every entry stayed in software: it was too short to pay, or failed the stub's tests.";
   const [largest] = counters.account;
   const key = isVeal && largest.key === "other_steps" ? "ports" : largest.key;
   const text = key === largest.key ? largest.text : "the accelerator's steps";
   const declined = counters.entries - counters.offloads;
   return [
-    `The largest part is ${text}. `, adviceFrom(ACCOUNT_ADVICE, key),
-    declined > 0 && ` ${grouped(declined)} of ${grouped(counters.entries)} entries stayed in software.`,
+    `The largest part is ${text}. `,
+    adviceFrom(ACCOUNT_ADVICE, key),
+    declined > 0 &&
+      ` ${grouped(declined)} of ${grouped(counters.entries)} entries stayed in software.`,
   ];
 }

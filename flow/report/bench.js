@@ -1,7 +1,8 @@
 // A region's listing beside the graph of one of its blocks, above that block's schedule. What is
 // selected in one of the three is marked in all.
 
-const ZOOM_STEP = 1.4, LEAST_READABLE_ZOOM = 0.7;
+const ZOOM_STEP = 1.4,
+  LEAST_READABLE_ZOOM = 0.8;
 
 // Scrolls only the pane, and only if the element is out of its sight.
 function reveal(element, pane) {
@@ -15,26 +16,60 @@ function reveal(element, pane) {
 class Bench {
   constructor(listing, blocks, isVeal) {
     Object.assign(this, { blocks, isVeal, address: null, node: null });
-    const present = new Set(blocks.flatMap((block) => block.nodes.map((node) => node.address)));
+    const present = new Set(
+      blocks.flatMap((block) => block.nodes.map((node) => node.address)).filter(Boolean),
+    );
+    this.hasOrigins = present.size > 0;
     this.listing = drawListing(listing, present, (address) => this.select(address, null));
     this.pane = html("div", { class: "pane graph" });
     this.schedule = html("div");
     this.detail = html("p", { class: "detail code", "aria-live": "polite" });
-    this.chooser = html("select", { "aria-label": "Block", onchange: () => this.show(blocks[this.chooser.selectedIndex]) },
-      blocks.map((block) => html("option", {}, `${block.title}: ${counted(block.nodes.length, "node")}`,
-        block.interval > 0 && `, interval ${block.interval}`)));
-    const button = (text, title, zoom) => html("button", { title, onclick: () => this.zoomTo(zoom()) }, text);
+    this.chooser = html(
+      "select",
+      { "aria-label": "Block", onchange: () => this.show(blocks[this.chooser.selectedIndex]) },
+      blocks.map((block) =>
+        html(
+          "option",
+          {},
+          `${block.title}: ${counted(block.nodes.length, "node")}`,
+          block.interval > 0 && `, interval ${block.interval}`,
+        ),
+      ),
+    );
+    const button = (text, title, zoom) =>
+      html("button", { title, onclick: () => this.zoomTo(zoom()) }, text);
     this.elements = [
-      html("div", { class: "bench" },
-        html("div", {},
-          html("div", { class: "tools" }, counted(this.listing.rows.size, "instruction"), soft("Select one to mark its nodes")),
-          this.listing.element),
-        html("div", {},
-          html("div", { class: "tools" }, this.chooser,
-            button("−", "Zoom out", () => this.zoom / ZOOM_STEP), button("+", "Zoom in", () => this.zoom * ZOOM_STEP),
-            button("Fit", "Show the whole graph", () => this.fittingZoom())),
-          this.pane, drawEdgeLegend())),
-      this.detail, this.schedule,
+      html(
+        "div",
+        { class: "bench" },
+        html(
+          "div",
+          {},
+          html(
+            "div",
+            { class: "tools" },
+            counted(this.listing.rows.size, "instruction"),
+            soft("Select one to mark its nodes"),
+          ),
+          this.listing.element,
+        ),
+        html(
+          "div",
+          {},
+          html(
+            "div",
+            { class: "tools" },
+            this.chooser,
+            button("−", "Zoom out", () => this.zoom / ZOOM_STEP),
+            button("+", "Zoom in", () => this.zoom * ZOOM_STEP),
+            button("Fit", "Show the whole graph", () => this.fittingZoom()),
+          ),
+          this.pane,
+          drawEdgeLegend(),
+        ),
+      ),
+      this.detail,
+      this.schedule,
     ];
   }
 
@@ -42,7 +77,8 @@ class Bench {
   open(entry) {
     if (this.listing.rows.has(entry)) reveal(this.listing.rows.get(entry), this.listing.element);
     const work = (block) => block.nodes.length * Math.max(block.weight, 1);
-    if (this.blocks.length) this.show(this.blocks.reduce((best, block) => (work(block) > work(best) ? block : best)));
+    if (this.blocks.length)
+      this.show(this.blocks.reduce((best, block) => (work(block) > work(best) ? block : best)));
   }
 
   show(block) {
@@ -60,7 +96,11 @@ class Bench {
   }
 
   fittingZoom() {
-    return Math.min((this.pane.offsetWidth - 2) / this.graph.width, (this.pane.offsetHeight - 2) / this.graph.height, 1.2);
+    return Math.min(
+      (this.pane.offsetWidth - 2) / this.graph.width,
+      (this.pane.offsetHeight - 2) / this.graph.height,
+      1.2,
+    );
   }
 
   // Keeps the middle of the pane in its place.
@@ -70,7 +110,10 @@ class Bench {
     const y = (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight;
     this.zoom = zoom;
     fill(graph.element, { width: graph.width * zoom, height: graph.height * zoom }, []);
-    pane.scrollTo(x * pane.scrollWidth - pane.clientWidth / 2, y * pane.scrollHeight - pane.clientHeight / 2);
+    pane.scrollTo(
+      x * pane.scrollWidth - pane.clientWidth / 2,
+      y * pane.scrollHeight - pane.clientHeight / 2,
+    );
   }
 
   isSelected(node) {
@@ -94,8 +137,14 @@ class Bench {
   describe(holders) {
     const { node, address } = this;
     if (node) return node.text + (node.unit ? `; step ${node.start}, ${node.unit}` : "");
-    if (!holders.length) return `${address} has no node of its own: it was folded away, or shares another's.`;
-    const counts = holders.map((block) => `${counted(this.selectedIn(block).length, "node")} in ${block.title.toLowerCase()}`);
+    if (!this.hasOrigins)
+      return "This bundle does not say which nodes an instruction became. Translate the program again.";
+    if (!holders.length)
+      return `${address} has no node of its own: it was folded away, or shares another's.`;
+    const counts = holders.map(
+      (block) =>
+        `${counted(this.selectedIn(block).length, "node")} in ${block.title.toLowerCase()}`,
+    );
     return `${address}: ${counts.join(", ")}`;
   }
 
@@ -105,10 +154,14 @@ class Bench {
     const row = this.listing.rows.get(this.address);
     if (row) reveal(row, this.listing.element);
     if (!this.block) return;
-    for (const node of this.block.nodes) for (const element of [node.element, node.chip]) toggle(element, this.isSelected(node));
-    for (const edge of this.block.edges) toggle(edge.element, this.isSelected(edge.from) || this.isSelected(edge.to));
+    for (const node of this.block.nodes)
+      for (const element of [node.element, node.chip]) toggle(element, this.isSelected(node));
+    for (const edge of this.block.edges)
+      toggle(edge.element, this.isSelected(edge.from) || this.isSelected(edge.to));
     const selected = this.selectedIn(this.block);
-    const focus = selected.includes(this.node) ? this.node : selected.find((node) => node.chip) ?? selected[0];
+    const focus = selected.includes(this.node)
+      ? this.node
+      : (selected.find((node) => node.chip) ?? selected[0]);
     if (focus) reveal(focus.element, this.pane);
     if (focus?.chip) reveal(focus.chip, this.schedule.querySelector(".schedule"));
   }

@@ -31,8 +31,11 @@ function readGraphNode(block, [, id, operator, suffix, list = "", address], oper
   const kinds = operators[operator] ?? "";
   const constants = operands.filter((operand, i) => /^-?\d/.test(operand) && kinds[i] === "w");
   addNode(block, {
-    id, kind: kindOfOperator(operator), address: isMu ? undefined : address && `0x${address}`,
-    label: [operator + suffix, ...constants].join(" "), text: `${id} = ${operator}${suffix} ${list}`,
+    id,
+    kind: kindOfOperator(operator),
+    address: isMu ? undefined : address && `0x${address}`,
+    label: [operator + suffix, ...constants].join(" "),
+    text: `${id} = ${operator}${suffix} ${list}`,
   });
   operands.forEach((from, i) => block.uses.push({ from, to: id, kind: EDGE_KINDS[kinds[i]] }));
 }
@@ -40,7 +43,10 @@ function readGraphNode(block, [, id, operator, suffix, list = "", address], oper
 function readBranch(block, [text, target, predicate, token, weight], isLoop) {
   const id = `branch ${block.nodes.length}`;
   addNode(block, { id, text, kind: "branch", label: isLoop ? "repeat" : `to block ${target}` });
-  block.uses.push({ from: predicate, to: id, kind: "predicate" }, { from: token, to: id, kind: "token" });
+  block.uses.push(
+    { from: predicate, to: id, kind: "predicate" },
+    { from: token, to: id, kind: "token" },
+  );
   block.weight += Number(weight);
 }
 
@@ -58,12 +64,15 @@ function readDataflow(lines, operators) {
     let match;
     if ((match = /^hyperblock (\d+) at (\w+)/.exec(line)))
       blocks.push(newBlock(`Block ${match[1]}${match[2] === "0x0" ? "" : ` at ${match[2]}`}`));
-    else if ((match = /^(%\d+) = ([a-z]+)((?:\.\d+)?(?: #-?\d+)?)(?: ([^;]*[^; ]))? *(?:; (\w+))?$/.exec(line)))
+    else if (
+      (match = /^(%\d+) = ([a-z]+)((?:\.\d+)?(?: #-?\d+)?)(?: ([^;]*[^; ]))? *(?:; (\w+))?$/.exec(
+        line,
+      ))
+    )
       readGraphNode(block, match, operators);
     else if ((match = /^branch (\d+) if (\S+) after (\S+) weight (\d+)/.exec(line)))
       readBranch(block, match, Number(match[1]) === blocks.length - 1);
-    else if ((match = /^eta (\S+), (\S+)/.exec(line)))
-      readEta(block, match);
+    else if ((match = /^eta (\S+), (\S+)/.exec(line))) readEta(block, match);
   }
   return blocks;
 }
@@ -72,7 +81,9 @@ function readDataflow(lines, operators) {
 function readTableNode(block, [text, id, name, rest]) {
   const isLeaf = /^(constant|invariant)/.test(name);
   addNode(block, {
-    id, text, kind: isLeaf ? "input" : kindOfOperator(name.split(".")[0]),
+    id,
+    text,
+    kind: isLeaf ? "input" : kindOfOperator(name.split(".")[0]),
     label: isLeaf ? rest.replace(/^,? (from )?/, "") || name : name,
   });
   for (const [, previous, from] of rest.matchAll(/(previous )?(%\d+)/g))
@@ -84,10 +95,8 @@ function readTable(lines) {
   for (const line of lines) {
     const block = blocks.at(-1);
     let match;
-    if ((match = /^phase (\d+)/.exec(line)))
-      blocks.push(newBlock(`Phase ${match[1]}`));
-    else if ((match = /^(%\d+) = ([^ ,]+)(.*)/.exec(line)))
-      readTableNode(block, match);
+    if ((match = /^phase (\d+)/.exec(line))) blocks.push(newBlock(`Phase ${match[1]}`));
+    else if ((match = /^(%\d+) = ([^ ,]+)(.*)/.exec(line))) readTableNode(block, match);
     else if ((match = /^order (%\d+) before (%\d+) at distance (\d+)/.exec(line)))
       block.uses.push({ from: match[1], to: match[2], kind: "token", isCarried: match[3] !== "0" });
   }
@@ -101,7 +110,8 @@ function connect(block, blocks) {
     const { text } = blocks.find((other) => other.byId.has(id)).byId.get(id);
     return addNode(block, { id, text, label: id, kind: "input" });
   };
-  block.edges = block.uses.filter((use) => use.from.startsWith("%"))
+  block.edges = block.uses
+    .filter((use) => use.from.startsWith("%"))
     .map((use) => ({ ...use, from: source(use.from), to: block.byId.get(use.to) }));
 }
 

@@ -6,7 +6,8 @@ function fill(element, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
     if (value === undefined) continue;
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
-    else if (key === "style") for (const pair of Object.entries(value)) element.style.setProperty(...pair);
+    else if (key === "style")
+      for (const pair of Object.entries(value)) element.style.setProperty(...pair);
     else element.setAttribute(key, value);
   }
   for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
@@ -42,10 +43,34 @@ const place = ({ address, name }) => code(name ?? address);
 // A heading that starts with ">" aligns its column to the right.
 function table(headings, rows) {
   const kinds = headings.map((heading) => (heading.startsWith(">") ? "number" : undefined));
-  const row = (tag, cells) => html("tr", {}, cells.map((cell, i) => html(tag, { class: kinds[i] }, cell)));
-  const head = html("thead", {}, row("th", headings.map((heading) => heading.replace(/^>/, ""))));
-  return html("div", { class: "scrolls" },
-    html("table", {}, head, html("tbody", {}, rows.map((cells) => row("td", cells)))));
+  const row = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell, i) => html(tag, { class: kinds[i] }, cell)),
+    );
+  const head = html(
+    "thead",
+    {},
+    row(
+      "th",
+      headings.map((heading) => heading.replace(/^>/, "")),
+    ),
+  );
+  return html(
+    "div",
+    { class: "scrolls" },
+    html(
+      "table",
+      {},
+      head,
+      html(
+        "tbody",
+        {},
+        rows.map((cells) => row("td", cells)),
+      ),
+    ),
+  );
 }
 
 function share(part, whole) {
@@ -56,14 +81,24 @@ function share(part, whole) {
 // Parts are {amount, text, colour}. The bar is full when they add up to `whole`.
 function bar(parts, whole) {
   const total = sum(parts, (part) => part.amount);
-  return html("div", { class: "bar", style: { width: percent(total, whole) } },
-    parts.map(({ amount, text, colour }) => html("span", {
-      title: `${text}: ${grouped(amount)}`,
-      style: { flex: `${amount} 0 0`, "--colour": colour },
-    })));
+  return html(
+    "div",
+    { class: "bar", style: { width: percent(total, whole) } },
+    parts.map(({ amount, text, colour }) =>
+      html("span", {
+        title: `${text}: ${grouped(amount)}`,
+        style: { flex: `${amount} 0 0`, "--colour": colour },
+      }),
+    ),
+  );
 }
 
 function legend(parts, describe) {
-  return html("div", { class: "legend" },
-    parts.map((part) => html("span", {}, swatch(part.colour), part.text, " ", soft(describe(part)))));
+  return html(
+    "div",
+    { class: "legend" },
+    parts.map((part) =>
+      html("span", {}, swatch(part.colour), part.text, " ", soft(describe(part))),
+    ),
+  );
 }

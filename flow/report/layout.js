@@ -1,8 +1,13 @@
 // Lays out a block in layers, after Sugiyama: values flow downwards, and each node moves towards
 // its neighbours. Long edges get no nodes of their own, which keeps a large graph quick to draw.
 
-const NODE_HEIGHT = 22, LAYER_PITCH = 46, NODE_GAP = 14, CHARACTER_WIDTH = 7.3, MARGIN = 30;
+const NODE_HEIGHT = 22,
+  LAYER_PITCH = 46,
+  NODE_GAP = 14,
+  CHARACTER_WIDTH = 7.3,
+  MARGIN = 30;
 const SWEEPS = 6;
+const INWARDS = 0.93; // without which a long chain would drift to one side
 
 // Every node comes after all those above it.
 function topologicalOrder(nodes) {
@@ -56,7 +61,8 @@ function sweep(layers, neighboursOf) {
   for (const layer of layers) {
     for (const node of layer) {
       const neighbours = neighboursOf(node);
-      if (neighbours.length) node.x = sum(neighbours, (other) => other.x) / neighbours.length;
+      if (neighbours.length)
+        node.x = (INWARDS * sum(neighbours, (other) => other.x)) / neighbours.length;
     }
     spread(layer);
   }
@@ -65,7 +71,13 @@ function sweep(layers, neighboursOf) {
 // Gives each node the x and y of its centre, and its width. Returns the size of the whole.
 function layOut({ nodes, edges }, labelOf) {
   for (const node of nodes)
-    Object.assign(node, { above: [], below: [], layer: 0, x: 0, width: labelOf(node).length * CHARACTER_WIDTH + 16 });
+    Object.assign(node, {
+      above: [],
+      below: [],
+      layer: 0,
+      x: 0,
+      width: labelOf(node).length * CHARACTER_WIDTH + 16,
+    });
   for (const { from, to } of edges.filter((edge) => !edge.isCarried)) {
     from.below.push(to);
     to.above.push(from);
@@ -73,11 +85,14 @@ function layOut({ nodes, edges }, labelOf) {
   const layers = assignLayers(nodes);
   for (let round = 0; round < SWEEPS; round++) {
     sweep(layers, (node) => node.above);
-    sweep([...layers].reverse(), (node) => (round < SWEEPS - 1 ? node.below : [...node.above, ...node.below]));
+    sweep([...layers].reverse(), (node) =>
+      round < SWEEPS - 1 ? node.below : [...node.above, ...node.below],
+    );
   }
   const shift = MARGIN + greatest(nodes, (node) => node.width / 2 - node.x);
   layers.forEach((layer, index) => {
-    for (const node of layer) Object.assign(node, { x: node.x + shift, y: MARGIN + index * LAYER_PITCH });
+    for (const node of layer)
+      Object.assign(node, { x: node.x + shift, y: MARGIN + index * LAYER_PITCH });
   });
   return {
     width: greatest(nodes, (node) => node.x + node.width / 2) + MARGIN,

@@ -14,37 +14,67 @@ function drawArea(data) {
     isVealBundle(data)
       ? "The loops share one accelerator, and take no area of their own. "
       : `The regions take an estimated ${grouped(total("luts"))} of the fabric's ${grouped(platform.luts)} LUTs, ` +
-        `and ${grouped(total("multipliers"))} of its ${grouped(platform.multipliers)} multipliers. `,
+          `and ${grouped(total("multipliers"))} of its ${grouped(platform.multipliers)} multipliers. `,
     synthesis?.luts >= 0
       ? `Yosys counts ${counted(synthesis.luts, "LUT")}, ${counted(synthesis.flip_flops, "flip-flop")} and ` +
-        `${counted(synthesis.multipliers, "multiplier")} for the whole accelerator.`
-      : "After binhls synth, the report also gives Yosys's count.");
+          `${counted(synthesis.multipliers, "multiplier")} for the whole accelerator.`
+      : "After binhls synth, the report also gives Yosys's count.",
+  );
 }
 
 function drawRegionTable(data) {
   const columns = [
-    ["Region", (region) => [regionLink(region, code(plainAddress(region.entry), " ", region.name)), " ", soft(region.source)]],
+    [
+      "Region",
+      (region) => [
+        regionLink(region, code(plainAddress(region.entry), " ", region.name)),
+        " ",
+        soft(region.source),
+      ],
+    ],
     [isVealBundle(data) ? ">Phases" : ">Loops", (region) => region.loops.length],
-    data.run && [">Offloads", (_, counters) => `${grouped(counters.offloads)} of ${grouped(counters.entries)}`],
+    data.run && [
+      ">Offloads",
+      (_, counters) => `${grouped(counters.offloads)} of ${grouped(counters.entries)}`,
+    ],
     data.run && [">Cycles", (_, counters) => grouped(spentIn(counters))],
     data.run && [">Share of the run", (_, counters) => share(spentIn(counters), data.run.cycles)],
-    data.run && !isVealBundle(data) && [">Times its bound", (_, counters) =>
-      counters.bound_cycles > 0 && (spentIn(counters) / counters.bound_cycles).toFixed(2)],
+    data.run &&
+      !isVealBundle(data) && [
+        ">Times its bound",
+        (_, counters) =>
+          counters.bound_cycles > 0 && (spentIn(counters) / counters.bound_cycles).toFixed(2),
+      ],
     !isVealBundle(data) && [">Estimated LUTs", (region) => grouped(region.luts)],
     !isVealBundle(data) && [">Multipliers", (region) => region.multipliers],
   ].filter(Boolean);
-  return table(columns.map(([heading]) => heading),
-    data.manifest.regions.map((region, index) => columns.map(([, cell]) => cell(region, data.run?.regions[index]))));
+  return table(
+    columns.map(([heading]) => heading),
+    data.manifest.regions.map((region, index) =>
+      columns.map(([, cell]) => cell(region, data.run?.regions[index])),
+    ),
+  );
 }
 
 function drawLimits(region, counters, isVeal) {
   const parts = counters?.account.length > 0 && accountParts(counters.account);
   return [
-    parts && [bar(parts, spentIn(counters)), legend(parts, (part) => percent(part.amount, spentIn(counters)))],
+    parts && [
+      bar(parts, spentIn(counters)),
+      legend(parts, (part) => percent(part.amount, spentIn(counters))),
+    ],
     counters && html("p", { class: "advice" }, adviceForRun(counters, isVeal)),
-    region.loops.length > 0 && table(["Loop", ">Interval", ">Depth", "Limited by", "What would help"],
-      region.loops.map((loop) => [code(plainAddress(loop.header)), loop.initiation_interval, loop.depth,
-        loop.limit, adviceForLimit(loop.limit, isVeal)])),
+    region.loops.length > 0 &&
+      table(
+        ["Loop", ">Interval", ">Depth", "Limited by", "What would help"],
+        region.loops.map((loop) => [
+          code(plainAddress(loop.header)),
+          loop.initiation_interval,
+          loop.depth,
+          loop.limit,
+          adviceForLimit(loop.limit, isVeal),
+        ]),
+      ),
   ];
 }
 
@@ -53,9 +83,19 @@ function drawClusters({ clusters, edges }) {
   const switches = edges.map((edge) => `${edge.name} (switch #${edge.bit})`).join(", ");
   return [
     html("h3", {}, "Memory clusters"),
-    html("div", { class: "legend scrolls" }, clusters.map(({ name, description }) =>
-      html("span", {}, swatch(clusterColour(name)), name, " ", soft(description)))),
-    html("p", {}, "Token edges that the dependence test switches: ", switches ? code(switches) : "none"),
+    html(
+      "div",
+      { class: "legend scrolls" },
+      clusters.map(({ name, description }) =>
+        html("span", {}, swatch(clusterColour(name)), name, " ", soft(description)),
+      ),
+    ),
+    html(
+      "p",
+      {},
+      "Token edges that the dependence test switches: ",
+      switches ? code(switches) : "none",
+    ),
   ];
 }
 
@@ -66,7 +106,9 @@ function showRegion(data, index, holder) {
   const bench = new Bench(files.listing, readBlocks(files, data.operators, isVeal), isVeal);
   fill(holder, {}, [
     html("h2", {}, `Region ${files.address} `, region.name, " ", soft(region.source)),
-    drawLimits(region, data.run?.regions[index], isVeal), bench.elements, drawClusters(region),
+    drawLimits(region, data.run?.regions[index], isVeal),
+    bench.elements,
+    drawClusters(region),
   ]);
   bench.open(files.address);
 }

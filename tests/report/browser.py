@@ -15,7 +15,7 @@ PATIENCE_SECONDS = 120  # only against a hang
 # call home, and its sandbox is off because containers seldom allow one.
 LAUNCH = """exec chromium --headless --remote-debugging-pipe --user-data-dir="$0" --no-sandbox \
     --no-zygote --disable-gpu --disable-dev-shm-usage --disable-background-networking \
-    --disable-component-update --disable-extensions --no-first-run \
+    --disable-component-update --disable-extensions --no-first-run --hide-scrollbars \
     --host-resolver-rules='MAP * ~NOTFOUND' about:blank 3<&0 4>&1 </dev/null >"$0/log" 2>&1"""
 
 
