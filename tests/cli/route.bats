@@ -141,3 +141,9 @@ pack_variant() {
     sed 's/^led = .*/led = C2/' "$ROOT/netlists/boards/ulx3s-45f.ini" >ulx3s-45f.ini
     refused '*another board file*binhls synth*' binhls program "$BUNDLE" --board ulx3s-45f.ini --dry-run
 }
+
+@test "synth --board --json prints the summary" {
+    binhls synth "$BUNDLE" --board ulx3s-45f --json >printed.json
+    jq -e '.fmax_mhz > 0 and .bitstream_bytes > 0' printed.json
+    diff <(jq 'keys' printed.json) <(jq 'keys' stats.json)
+}
