@@ -42,7 +42,7 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
         {"place", 0, 0, G_OPTION_ARG_FILENAME, &flags->place,
          "Bare metal: where the added code goes", "ADDRESS"},
         {"page-all", 0, 0, G_OPTION_ARG_NONE, &flags->page_all,
-         "For testing, with --buffer: pin nothing, and page all that fits", NULL},
+         "For testing, with --buffer: pin only what cannot be paged", NULL},
         G_OPTION_ENTRY_NULL,
     };
     Syntax syntax = {

@@ -88,7 +88,7 @@ static bool train(Job *job, char *const *arguments, GError **error)
         return fail(error, "%s", result.denial);
     if (result.reason)
         warn(job, g_strdup_printf("the profile ends early: %s", result.reason));
-    job->is_cut_short |= result.end == MACHINE_CYCLE_LIMIT || result.end == MACHINE_INTERRUPTED;
+    job->is_cut_short |= result.end == MACHINE_CYCLE_LIMIT;
     APPEND(job->trainings, Training,
            {arguments, result.end, result.exit_status, g_strdup(result.effects)});
     profile_merge(outcome->profile, run_take_profile(run));
@@ -104,7 +104,7 @@ static Verdict repeat(const Job *job, const Bundle *bundle, uint64_t limit,
         machine.max_cycles = limit - measurement->cycles;
         MachineResult result;
         g_autoptr(Run) run = rehearse(job, bundle, machine, measurement, &result, error);
-        if (!run || (result.end == MACHINE_INTERRUPTED && !fail(error, "interrupted")))
+        if (!run)
             return VERDICT_FAILED;
         if (measurement->cycles >= limit)
             return VERDICT_SLOWER;

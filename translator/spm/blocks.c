@@ -9,6 +9,9 @@
 /* Longer straight code is cut, so that a part of it can be placed. */
 enum { MAX_BLOCK_BYTES = 128 };
 
+/* Far more than any scratchpad can use, and few enough that all their copies are in reach. */
+enum { MAX_INSTRUCTIONS = 40000 };
+
 static int compare_sites(const void *left, const void *right)
 {
     CodeAddress a = ((const ProfileSite *)left)->address;
@@ -34,6 +37,23 @@ static GArray *executed_sites(const Profile *profile)
             *AT(sites, ProfileSite, kept++) = *site;
     }
     return g_array_set_size(sites, kept);
+}
+
+static int by_falling_count(const void *left, const void *right)
+{
+    uint64_t a = ((const ProfileSite *)left)->count;
+    uint64_t b = ((const ProfileSite *)right)->count;
+    return (a < b) - (a > b);
+}
+
+/* Code that ran no more often than this is treated as if it never ran. */
+static uint64_t negligible_count(const GArray *sites)
+{
+    if (sites->len <= MAX_INSTRUCTIONS)
+        return 0;
+    g_autoptr(GArray) sorted = g_array_copy((GArray *)sites);
+    g_array_sort(sorted, by_falling_count);
+    return AT(sorted, ProfileSite, MAX_INSTRUCTIONS)->count;
 }
 
 static GArray *all_jumps(const Profile *profile)
@@ -91,8 +111,11 @@ static void cut_blocks(SpmProgram *program, const GArray *sites, GHashTable *tar
 {
     Code *code = program->code;
     SpmBlock *block = NULL;
+    uint64_t negligible = negligible_count(sites);
     FOR_EACH (ProfileSite, site, sites) {
         program->fetches += site->count;
+        if (site->count <= negligible)
+            continue;
         if (block && site->address >= block->start && site->address < block->end)
             continue; /* in an IT block, which went in whole */
         const char *reason = obstacle(code, site->address);

@@ -105,9 +105,9 @@ static void set_costs(Placer *placer, const double *loads, double weight)
                 ? SPM_NEVER
                 : llround(moved + gated +
                           weight * loads[i] * load_cost(placer, unit, placer->stacks->len));
-        if (placer->wishes->pages_all && loads) {
+        if (placer->wishes->pages_all && loads && unit->may_page) {
             own[SPM_PINNED] = SPM_NEVER;
-            own[SPM_PAGED] = unit->may_page ? 0 : SPM_NEVER;
+            own[SPM_PAGED] = 0;
         }
     }
 }
@@ -315,7 +315,8 @@ static void keep_paged(Placer *placer, const SpmSolution *solution)
     set_costs(placer, NULL, 1);
     for (unsigned i = 0; i < placer->problem.items->len; i++) {
         int64_t *costs = AT(placer->problem.items, SpmItem, i)->costs;
-        if (solution->places[i] == SPM_PAGED || placer->wishes->pages_all)
+        if (solution->places[i] == SPM_PAGED ||
+            (placer->wishes->pages_all && AT(placer->units->units, SpmUnit, i)->may_page))
             costs[SPM_PINNED] = SPM_NEVER;
         if (solution->places[i] == SPM_PAGED)
             costs[SPM_PAGED] = 0;

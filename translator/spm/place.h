@@ -6,7 +6,7 @@
 typedef struct {
     bool code_only;
     uint32_t buffer_bytes; /* 0 to have it chosen */
-    bool pages_all;        /* for testing: pin nothing, and page all that can be */
+    bool pages_all;        /* for testing: pin only what cannot be paged */
 } SpmWishes;
 
 /* Owns the units that its candidates refer to. */
