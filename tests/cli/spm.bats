@@ -95,7 +95,7 @@ survives_hazards() {
     same_output -- 150
     stats_hold '.scratchpad.copies > 1000'
     compile_for pie.thumb2 -O2 "$SPM/hazards.c" -o pie.elf
-    place pie.elf --size 2K --mode mmu
+    binhls spm pie.elf --size 2K --mode mmu --platform no-dcache -o placed.binhls
     same_output -- 150
     run -0 binhls spm pie.elf --size 4K --platform no-dcache -o placed.binhls
     [[ $output == *'falling back to static placement: the program is position-independent'* ]]

@@ -14,6 +14,9 @@ __attribute__((noipa)) static int is_too_deep(void)
 int main(int argc, char **argv)
 {
     base = (char *)argv;
-    printf("%08x %d\n", work(argc, 300), is_too_deep());
+    uint32_t sum = argc;
+    for (int step = 0; step < 300 && !is_too_deep(); step++)
+        sum = work(sum, 1);
+    printf("%08x\n", sum);
     return 0;
 }
