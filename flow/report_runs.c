@@ -40,11 +40,16 @@ static json_t *account_json(const RunResult *result, const Manifest *manifest,
 {
     json_t *account = json_array();
     g_autoptr(GArray) items = accounting_items(result, manifest, original_cycles);
-    FOR_EACH (AccountItem, item, items)
+    FOR_EACH (AccountItem, item, items) {
+        /* The loop accelerator does not report its loops' steps, so all of them count as others. */
+        if (manifest_is_veal(manifest) && g_str_equal(item->key, "other_steps"))
+            *item =
+                (AccountItem){"veal_steps", "steps of the loop accelerator", false, item->cycles};
         json_array_append_new(account,
                               json_pack("{so so sb sI}", "key", json_text(item->key), "text",
                                         json_text(item->text), "software", item->is_software,
                                         "cycles", (json_int_t)item->cycles));
+    }
     return account;
 }
 

@@ -24,7 +24,7 @@ const VEAL_ADVICE = [
 
 const ACCOUNT_ADVICE = [
   [/^iterations/, "Only a faster fabric, or fewer iterations, would shorten that."],
-  [/^(ports|recurrences|memory_order)/, "The loops' limits are listed below."],
+  [/^(ports|recurrences|memory_order|veal_steps)/, "The loops' limits are listed below."],
   [/^other_steps/, "Longer inner loops would fill the pipelines less often."],
   [
     /^stalls/,
@@ -47,18 +47,15 @@ const adviceFrom = (list, text) => list.find(([pattern]) => pattern.test(text ??
 const adviceForLimit = (limit, isVeal) => adviceFrom(isVeal ? VEAL_ADVICE : CIRCUIT_ADVICE, limit);
 const adviceForReason = (reason) => adviceFrom(REASON_ADVICE, reason);
 
-// The loop accelerator does not report its loops' steps, so they all count as other steps.
-function adviceForRun(counters, isVeal) {
+function adviceForRun(counters) {
   if (!counters.entries) return "This run never reached the region.";
   if (!counters.offloads)
     return "Every entry stayed in software: it was too short to pay, or failed the stub's tests.";
   const [largest] = counters.account;
-  const key = isVeal && largest.key === "other_steps" ? "ports" : largest.key;
-  const text = key === largest.key ? largest.text : "the accelerator's steps";
   const declined = counters.entries - counters.offloads;
   return [
-    `The largest part is ${text}. `,
-    adviceFrom(ACCOUNT_ADVICE, key),
+    `The largest part is ${largest.text}. `,
+    adviceFrom(ACCOUNT_ADVICE, largest.key),
     declined > 0 &&
       ` ${grouped(declined)} of ${grouped(counters.entries)} entries stayed in software.`,
   ];

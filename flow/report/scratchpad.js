@@ -6,13 +6,18 @@ const PLACE_COLOURS = { pinned: hue(0), paged: hue(1), stack: hue(2) };
 // In the window's own order.
 function windowParts({ units, used_bytes: used, stack_bytes: stack, buffer_bytes: buffer }, size) {
   const pinned = units.filter((unit) => unit.place === "pinned");
+  const codeBytes = used - stack - buffer;
+  const pinnedBytes = Math.min(
+    sum(pinned, (unit) => unit.bytes),
+    codeBytes,
+  );
   return [
     { text: "stack", amount: stack, colour: PLACE_COLOURS.stack },
+    { text: "pinned code", amount: pinnedBytes, colour: PLACE_COLOURS.pinned, units: pinned },
     {
-      text: buffer ? "pinned code and the manager" : "pinned code",
-      amount: used - stack - buffer,
-      colour: PLACE_COLOURS.pinned,
-      units: pinned,
+      text: buffer ? "the manager and jumps" : "jumps",
+      amount: codeBytes - pinnedBytes,
+      colour: "var(--software)",
     },
     { text: "execution buffer", amount: buffer, colour: PLACE_COLOURS.paged },
     { text: "free", amount: size - used, colour: "var(--rule)" },
@@ -69,7 +74,7 @@ function drawScratchpad({ scratchpad: placement, platform }) {
     note(
       `${counted(size, "byte")} in mode ${placement.mode}`,
       isMmu ? ", in which these pages take turns." : ".",
-      " The sizes of single units are estimates.",
+      " The sizes of code are estimates.",
     ),
     bar(
       parts.flatMap(piecesOf),
