@@ -24,6 +24,15 @@ void code_cache_clear(CodeCache *cache)
     g_free(cache->pages);
 }
 
+static bool is_from_fixed(const uint8_t *bytes, InstructionState state)
+{
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    if (state != STATE_ARM)
+        word = word << 16 | word >> 16;
+    return (word & 0x0fbe0e50) == 0x0eba0a40;
+}
+
 Decoded *code_cache_fill(CodeCache *cache, Memory *memory, uint32_t address, InstructionState state)
 {
     Demand demand = demand_decode(memory->bytes + address, state);
@@ -40,7 +49,10 @@ Decoded *code_cache_fill(CodeCache *cache, Memory *memory, uint32_t address, Ins
         g_array_append_val(cache->filled, page);
     }
     Decoded *entry = cache->pages[page] + address % PAGE_BYTES / 2;
-    *entry = (Decoded){.demand = demand, .state = state};
+    *entry = (Decoded){.demand = demand,
+                       .state = state,
+                       .is_from_fixed =
+                           demand.bytes == 4 && is_from_fixed(memory->bytes + address, state)};
     return entry;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     Demand demand;
     uint8_t state; /* the InstructionState that it was decoded in; 0 for an empty entry */
     bool watched;
+    bool is_from_fixed; /* a vcvt from fixed point */
 } Decoded;
 
 typedef struct {

@@ -128,10 +128,28 @@ static void follow_jump(Core *core)
         core->handler_depth = 0;
 }
 
+/* A conversion from fixed point always rounds to nearest, but Unicorn's obeys FPSCR. */
+static void suspend_rounding(Core *core)
+{
+    enum { ROUNDING_MODE = 3 << 22 };
+    uint32_t fpscr = cpu_read(core->cpu, UC_ARM_REG_FPSCR);
+    core->suspended_rounding = fpscr & ROUNDING_MODE;
+    cpu_write(core->cpu, UC_ARM_REG_FPSCR, fpscr ^ core->suspended_rounding);
+}
+
+static void resume_rounding(Core *core)
+{
+    cpu_write(core->cpu, UC_ARM_REG_FPSCR,
+              cpu_read(core->cpu, UC_ARM_REG_FPSCR) | core->suspended_rounding);
+    core->suspended_rounding = 0;
+}
+
 static void on_instruction(uc_engine *cpu G_GNUC_UNUSED, uint64_t address,
                            uint32_t size G_GNUC_UNUSED, void *data)
 {
     Core *core = data;
+    if (G_UNLIKELY(core->suspended_rounding))
+        resume_rounding(core);
     if (core->stop.kind || !catch_up(core, address))
         return;
     if (core->flow >= FLOW_CALL)
@@ -146,6 +164,8 @@ static void on_instruction(uc_engine *cpu G_GNUC_UNUSED, uint64_t address,
     if (core->stop.kind)
         return;
 
+    if (G_UNLIKELY(decoded->is_from_fixed))
+        suspend_rounding(core);
     execute(core, &decoded->demand, condition_passes(core, &decoded->demand));
     /* Unicorn takes some of the waiting hints for faults, so it never gets to run one. */
     if (core->flow == FLOW_SLEEP || core->flow == FLOW_YIELD)

@@ -62,7 +62,8 @@ typedef struct {
     uint8_t it, next_it;
     Flow flow; /* FLOW_NEXT if its condition failed */
     bool thumb;
-    unsigned echoes; /* calls still to come for an access that has been seen already */
+    uint32_t suspended_rounding; /* FPSCR's mode, while one instruction runs without it */
+    unsigned echoes;             /* calls still to come for an access that has been seen already */
 
     Stop stop;
     uc_context *stopped_registers;

@@ -201,6 +201,12 @@ APART void loop_saxpy(float *y, const float *x, float a, int count)
         y[i] += a * x[i];
 }
 
+/* One vcvt, which rounds to nearest in any mode. */
+APART static float from_fixed(int value)
+{
+    return (float)value / 256;
+}
+
 static void modes(void)
 {
     const uint32_t modes[] = {0, ROUND_UP, FLUSH_TO_ZERO, DEFAULT_NAN};
@@ -211,6 +217,7 @@ static void modes(void)
         }
         note_exceptions(modes[i]);
         loop_saxpy((float *)MIDDLE, (float *)arena, 0.3F, 100);
+        arena[0] = ((Single){from_fixed(0x40000001)}).bits;
         note_exceptions(0);
         note_arena();
     }
