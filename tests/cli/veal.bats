@@ -85,6 +85,21 @@ translate_nest() {
     stats_hold 'all(.regions[]; .mappings <= 1)'
 }
 
+# translate_firmware OPTION...: it is linked for 8 KB of RAM, and its array takes 6.
+translate_firmware() {
+    arm-none-eabi-gcc -mcpu=cortex-m3 -O2 -Wall -Wextra -Werror -nostdlib \
+        -T "$PROGRAMS/sim/firmware.ld" "$PROGRAMS/offload/tight_firmware.c" -o firmware.elf
+    translate_regions firmware.elf loop_sum --target veal --hints none --always-offload --quiet "$@"
+}
+
+@test "the mapper spares firmware's data, its stack and its reserved register" {
+    translate_firmware --set memory.ram=0x20000000+16K
+    binhls run firmware.binhls --no-compare --stats stats.json
+    offloaded loop_sum
+    run -1 translate_firmware --set memory.ram=0x20000000+8K
+    [[ $output == *'no RAM is known to be free'*--place-data* ]]
+}
+
 @test "each kind of hint is right, and saves the ARM some work" {
     before=1000000000
     for hints in none height static; do

@@ -127,6 +127,18 @@ static bool take_stack_top(Code *code, uint32_t top, uint32_t bytes, DataPlace *
     return false;
 }
 
+/* What the data takes is lost to the stack and the heap, whose needs are not known. A stack that
+ * lies within a segment has no known end, and may be small. */
+static uint32_t stack_can_spare(const Image *image, const PlatformRange *ram, uint32_t top)
+{
+    enum { SHARE = 4, LEAST_BYTES = 256 };
+    uint64_t bottom = ram ? ram->start : 0;
+    FOR_EACH (ImageSegment, segment, image_segments(image))
+        if (segment->address < top)
+            bottom = MAX(bottom, (uint64_t)segment->address + segment->memory_bytes);
+    return MAX(bottom < top ? (top - bottom) / SHARE : 0, LEAST_BYTES);
+}
+
 static bool is_above_all_data(const Image *image, const PlatformRange *ram, uint32_t address)
 {
     FOR_EACH (ImageSegment, segment, image_segments(image))
@@ -142,9 +154,9 @@ static bool find_firmware_data(Code *code, const Platform *platform, uint32_t ta
     const Image *image = code_image(code);
     uint32_t top;
     image_read_word(image, table, &top);
-    if (take_stack_top(code, top, bytes, place))
-        return true;
     const PlatformRange *ram = range_in(&platform->memory.ram, top - 1);
+    if (bytes <= stack_can_spare(image, ram, top) && take_stack_top(code, top, bytes, place))
+        return true;
     place->address = align_up(top);
     return ram && is_above_all_data(image, ram, top) &&
            ram_at(image, platform, place->address) >= bytes;
