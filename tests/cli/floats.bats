@@ -52,8 +52,8 @@ operators() {
 }
 
 @test "operators share a unit where the interval allows" {
-    region_file "$BATS_FILE_TMPDIR/$VFP.binhls" loop_filter template.sv >template.sv
-    [[ $(grep -c '^  fpu_add ' template.sv) == 1 && $(grep -c '^  fpu_multiply ' template.sv) == 1 ]]
+    region_file "$BATS_FILE_TMPDIR/$VFP.binhls" loop_filter template.sv >filter.sv
+    [[ $(grep -c '^  fpu_add ' filter.sv) == 1 && $(grep -c '^  fpu_multiply ' filter.sv) == 1 ]]
 }
 
 @test "regions can share one unit of each kind" {
