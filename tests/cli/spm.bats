@@ -118,6 +118,13 @@ survives_hazards() {
     same_output
 }
 
+@test "longjmp finds its way back to evicted code, also if many places call setjmp" {
+    compile_for bare.a32 -O2 "$SPM/many_setjmps.c" -o jumps.elf
+    place jumps.elf "${EVICTING[@]}" --code-only
+    same_output -- jump
+    stats_hold '.scratchpad.copies > 1000'
+}
+
 @test "a C++ exception passes through moved code, also if the training run threw none" {
     arm-linux-gnueabihf-g++ -static -O2 -Wall -Werror "$SPM/exceptions.cpp" -o throws.elf
     local options

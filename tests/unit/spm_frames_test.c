@@ -7,8 +7,12 @@
 
 #include <cmocka.h>
 
-static const char *const BUILDS[] = {"-O2 -marm", "-O0 -marm", "-Os -march=armv7-a -mthumb",
-                                     "-O0 -march=armv7-a -mthumb", "-O2 -mcpu=cortex-m0"};
+static const char *const BUILDS[] = {"-O2 -marm",
+                                     "-O0 -marm",
+                                     "-Os -march=armv7-a -mthumb",
+                                     "-O0 -march=armv7-a -mthumb",
+                                     "-O2 -mcpu=cortex-m0",
+                                     "-O0 -mcpu=cortex-m0"};
 
 static const Frames *frames_named(const Sample *sample, const char *name)
 {
@@ -22,8 +26,8 @@ static void check_build(const char *flags)
     g_autoptr(Sample) sample = sample_new(command, false);
     print_message("%s\n", flags);
 
-    static const char *const reach_out[] = {"stack_arguments", "variadic", "by_value", "setjmp",
-                                            "longjmp"};
+    static const char *const reach_out[] = {"stack_arguments", "far_argument", "variadic",
+                                            "by_value",        "setjmp",       "longjmp"};
     for (size_t i = 0; i < G_N_ELEMENTS(reach_out); i++)
         assert_false(frames_named(sample, reach_out[i])->is_self_contained);
     assert_true(frames_named(sample, "recursion")->is_self_contained);

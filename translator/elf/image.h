@@ -145,6 +145,13 @@ const char *image_plt_name(const Image *image, CodeAddress address);
  * handlers. */
 bool image_vector_table(const Image *image, uint32_t *address);
 
+/* Chip makers keep data in these, such as a checksum, the image's length or a pointer to its
+ * properties. That does not end the table. */
+static inline bool vector_is_reserved(unsigned number)
+{
+    return (number >= 7 && number <= 10) || number == 13;
+}
+
 /* ---- Line information ---- */
 
 /* "fir.c:12", or NULL without line information. Holds only printable characters. */

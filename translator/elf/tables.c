@@ -116,7 +116,7 @@ bool image_vector_table(const Image *image, uint32_t *address)
 
 static void read_vector_table(Image *image)
 {
-    enum { CHECKSUM_VECTOR = 7, MAX_VECTORS = 256 };
+    enum { MAX_VECTORS = 256 };
     uint32_t table;
     if (!image_vector_table(image, &table))
         return;
@@ -125,7 +125,7 @@ static void read_vector_table(Image *image)
             return;
         if (is_handler(image, handler))
             add_code_pointer(image, handler);
-        else if (handler != 0 && i != CHECKSUM_VECTOR)
+        else if (handler != 0 && !vector_is_reserved(i))
             return;
     }
 }

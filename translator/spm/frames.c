@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     ValueKind kind;
     int32_t offset;
+    uint32_t number; /* of a VALUE_OTHER, if it is known; else 0 */
 } Value;
 
 typedef struct {
@@ -45,16 +46,32 @@ static void lose_track(Walk *walk)
 static Value join(Value a, Value b)
 {
     if (a.kind == b.kind && a.offset == b.offset)
-        return a;
-    return (Value){VALUE_INDEXED, a.kind == VALUE_OTHER ? b.offset : a.offset};
+        return (Value){a.kind, a.offset, a.number == b.number ? a.number : 0};
+    return (Value){.kind = VALUE_INDEXED, .offset = a.kind == VALUE_OTHER ? b.offset : a.offset};
 }
 
 static Value value_of(const Value *locations, Operand operand)
 {
-    return operand.kind == OPERAND_LOCATION ? locations[operand.value] : (Value){0};
+    return operand.kind == OPERAND_LOCATION
+               ? locations[operand.value]
+               : (Value){.number = operand.kind == OPERAND_CONSTANT ? operand.value : 0};
 }
 
-static Value compute(const Value *locations, const Transfer *transfer)
+/* Thumb-1 builds the offset of a stack argument in a register, from literals, sums and shifts. */
+static uint32_t number_from(const Image *image, const Transfer *transfer, Value a, Value b)
+{
+    uint32_t literal;
+    if (transfer->op == OP_LOAD && transfer->in[0].kind == OPERAND_ADDRESS)
+        return image_read_constant(image, transfer->in[0].value, transfer->bytes, &literal)
+                   ? literal
+                   : 0;
+    bool is_known = a.number && (b.number || transfer->in[1].kind == OPERAND_CONSTANT);
+    return is_known && (transfer->op == OP_ADD || transfer->op == OP_SUB || transfer->op == OP_SHL)
+               ? op_evaluate(transfer->op, a.number, b.number, 0)
+               : 0;
+}
+
+static Value compute(const Image *image, const Value *locations, const Transfer *transfer)
 {
     const Operand *in = transfer->in;
     Value a = value_of(locations, in[0]);
@@ -68,11 +85,16 @@ static Value compute(const Value *locations, const Transfer *transfer)
     Operand other = in[!swaps];
     if ((transfer->op != OP_ADD && transfer->op != OP_SUB && transfer->op != OP_AND) ||
         base.kind == VALUE_OTHER || value_of(locations, other).kind != VALUE_OTHER)
-        return (Value){0};
-    if (other.kind != OPERAND_CONSTANT || transfer->op == OP_AND)
-        return (Value){VALUE_INDEXED, base.offset};
+        return (Value){.number = number_from(image, transfer, a, b)};
+    if (other.kind != OPERAND_CONSTANT || transfer->op == OP_AND) {
+        /* A callee may have changed that number, so it only ever counts against a function. */
+        uint32_t index = transfer->op == OP_ADD ? value_of(locations, other).number : 0;
+        return (Value){.kind = VALUE_INDEXED,
+                       .offset =
+                           (int32_t)((uint32_t)base.offset + (index <= UINT16_MAX ? index : 0))};
+    }
     uint32_t step = transfer->op == OP_ADD ? other.value : -other.value;
-    return (Value){base.kind, (int32_t)((uint32_t)base.offset + step)};
+    return (Value){.kind = base.kind, .offset = (int32_t)((uint32_t)base.offset + step)};
 }
 
 static bool is_compared_with_sp(const Value *locations, const Transfer *transfer, Value sp)
@@ -87,6 +109,20 @@ static bool is_compared_with_sp(const Value *locations, const Transfer *transfer
     return false;
 }
 
+static bool is_above_frame(Value value)
+{
+    return value.kind != VALUE_OTHER && value.offset >= 0;
+}
+
+/* What stores the entry's sp, as setjmp does, means to come back to it. glibc scrambles it first.
+ */
+static bool saves_entry_sp(const Value *locations, const Transfer *transfer)
+{
+    return (transfer->op == OP_XOR && is_above_frame(value_of(locations, transfer->in[0]))) ||
+           ((transfer->op == OP_XOR || transfer->op == OP_STORE) &&
+            is_above_frame(value_of(locations, transfer->in[1])));
+}
+
 /* Returns whether it saves a register of the caller's in the frame's highest word. */
 static bool run_transfers(Walk *walk, const TransferList *list, State *state)
 {
@@ -96,10 +132,9 @@ static bool run_transfers(Walk *walk, const TransferList *list, State *state)
     for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
         Value address = value_of(locations, transfer->in[0]);
         bool accesses = transfer->op == OP_LOAD || transfer->op == OP_STORE;
-        /* What stores the entry's sp, as setjmp does, means to come back to it. */
-        Value data = transfer->op == OP_STORE ? value_of(locations, transfer->in[1]) : (Value){0};
-        if ((accesses && address.kind != VALUE_OTHER && address.offset >= 0) ||
-            (data.kind != VALUE_OTHER && data.offset >= 0))
+        bool saves_sp = saves_entry_sp(locations, transfer);
+        walk->frames->may_return_twice |= saves_sp;
+        if (saves_sp || (accesses && is_above_frame(address)))
             walk->frames->is_self_contained = false;
         walk->frames->compares_sp |=
             is_compared_with_sp(locations, transfer, state->registers[LOC_SP]);
@@ -108,7 +143,7 @@ static bool run_transfers(Walk *walk, const TransferList *list, State *state)
                      transfer->in[1].kind == OPERAND_LOCATION && transfer->in[1].value >= 4 &&
                      transfer->in[1].value < LOC_TEMPORARY;
         else
-            locations[transfer->result] = compute(locations, transfer);
+            locations[transfer->result] = compute(code_image(walk->code), locations, transfer);
     }
     memcpy(state->registers, locations, sizeof state->registers);
     return saves;
@@ -122,6 +157,8 @@ static void run_opaque(Walk *walk, const Instruction *instruction, State *state)
     int64_t displacement = immediate ? g_ascii_strtoll(immediate + 1, NULL, 0) : 0;
     for (Location i = 0; i < LOC_PC; i++) {
         Value *value = &state->registers[i];
+        if (instruction->may_write & LOCATION_BIT(i))
+            value->number = 0;
         if (!(named & LOCATION_BIT(i)) || value->kind == VALUE_OTHER)
             continue;
         if (value->offset + displacement >= 0)
@@ -194,6 +231,7 @@ static void follow_call(Walk *walk, const Instruction *call, State *state)
     for (unsigned i = 0; cases && i < cases->len; i++)
         go_on(walk, *AT(cases, CodeAddress, i), state);
     state->registers[0] = state->registers[LOC_LR] = (Value){0};
+    state->registers[1].number = 0;
     if ((!cases || cases->len == 0) && code_call_returns(walk->code, call))
         go_on(walk, call->address + call->size, state);
 }
@@ -339,8 +377,11 @@ static Interrupts of_vector_table(Code *code, uint32_t table)
         if (handler == 0 || i == CHECKSUM)
             continue;
         if (!address_is_thumb(handler) ||
-            !image_code_at(image, address_of_bytes(handler), &available))
-            break;
+            !image_code_at(image, address_of_bytes(handler), &available)) {
+            if (!vector_is_reserved(i))
+                break;
+            continue;
+        }
         const Frames *frames = frames_of(code, handler);
         if (frames->switches_stack)
             return (Interrupts){"an interrupt handler switches stacks", FRAMES_UNBOUNDED};

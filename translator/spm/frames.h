@@ -15,6 +15,7 @@ typedef struct {
     bool is_self_contained; /* it returns with sp as it was, and reaches nothing above that */
     bool can_unwind;
     bool returns;
+    bool may_return_twice;          /* as setjmp does */
     GArray *instructions, *callees; /* CodeAddress; whole if the depth is bounded */
 
     /* Of its callees too. */

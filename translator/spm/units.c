@@ -132,7 +132,8 @@ static bool make_helper(const SpmProgram *program, SpmUnits *units, CodeAddress 
 {
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
-    if (frames_of(program->code, function)->depth == FRAMES_UNBOUNDED ||
+    const Frames *frames = frames_of(program->code, function);
+    if (frames->depth == FRAMES_UNBOUNDED || frames->may_return_twice ||
         add_tree(program, function, functions, blocks) > max_bytes)
         return false;
     GHashTableIter all;

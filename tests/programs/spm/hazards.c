@@ -116,6 +116,14 @@ APART static uint32_t stack_arguments(uint32_t a, uint32_t b, uint32_t c, uint32
     return descend(8, a + b + c + d) + e;
 }
 
+/* Unoptimised Thumb-1 reaches a byte this far away through a register. */
+APART static uint32_t far_argument(uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint8_t e)
+{
+    volatile uint32_t words[100];
+    words[0] = a + b + c + d;
+    return words[0] + e;
+}
+
 APART static uint32_t variadic(unsigned count, ...)
 {
     va_list values;
@@ -138,7 +146,7 @@ APART static uint32_t arguments(uint32_t sum)
 {
     Large large = {{sum, 1, 2, 3, ~sum, 5, 6, 7, 8, sum * 9, 10, 11}};
     sum = stack_arguments(sum, 1, 2, 3, ~sum) + variadic(6, sum, 1, 2, 3, ~sum, sum >> 3);
-    return by_value(sum, large);
+    return by_value(far_argument(sum, 1, 2, 3, sum >> 8), large);
 }
 
 APART static uint32_t growing_frame(uint32_t sum)

@@ -34,5 +34,6 @@ void reset(void)
     __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
 }
 
+/* Some chips have data in a reserved vector. */
 __attribute__((section(".vectors"), used)) static const void *const vectors[16] = {
-    stack_top, reset, [15] = tick};
+    stack_top, reset, [13] = "properties", [15] = tick};
