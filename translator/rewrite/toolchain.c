@@ -67,7 +67,7 @@ static bool run(const Toolchain *toolchain, const char *const *const *parts, GEr
     g_strv_builder_add_many(builder, COMPILER, march, thumb ? "-mthumb" : "-marm",
                             "-mfloat-abi=soft", NULL);
     /* Firmware may reserve r9, the ABI's platform register, and read it in an interrupt. */
-    if (thumb)
+    if (!image_is_linux(toolchain->program))
         g_strv_builder_add(builder, "-ffixed-r9");
     for (; *parts; parts++)
         g_strv_builder_addv(builder, (const char **)*parts);
