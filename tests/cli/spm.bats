@@ -106,6 +106,8 @@ survives_hazards() {
 @test "on bare metal, only a call tree of proved depth gets the stack" {
     place "$BATS_FILE_TMPDIR/bare.a32.O2.elf" --size 8K --mode static
     placement_holds '[.stack_roots[].name] | index("bounded") and (index("recursion") | not)'
+    # A DMA engine could not reach a buffer there.
+    placement_holds '[.stack_roots[].name] | index("transferring") | not'
     # That counts the frame of deep_leaf, which the training run never calls.
     placement_holds '.stack_bytes >= 4 * (8 + 40)'
 }

@@ -4,7 +4,7 @@
 #include "translator/rewrite/assembly.h"
 #include "translator/rewrite/jump_table.h"
 
-enum { MAX_STEPS = 200000, MAX_NESTING = 200 };
+enum { MAX_STEPS = 200000, MAX_NESTING = 200, ARGUMENTS = 4 };
 
 typedef enum {
     VALUE_OTHER,
@@ -15,7 +15,8 @@ typedef enum {
 typedef struct {
     ValueKind kind;
     int32_t offset;
-    uint32_t number; /* of a VALUE_OTHER, if it is known; else 0 */
+    uint32_t number;    /* of a VALUE_OTHER, if it is known; else 0 */
+    uint32_t arguments; /* bit n if it may be made from what rn held at the entry */
 } Value;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     CodeAddress callee;
     uint32_t depth; /* of the caller's own frame there */
+    Value arguments[ARGUMENTS];
 } Call;
 
 typedef struct {
@@ -45,9 +47,16 @@ static void lose_track(Walk *walk)
 
 static Value join(Value a, Value b)
 {
+    uint32_t arguments = a.arguments | b.arguments;
     if (a.kind == b.kind && a.offset == b.offset)
-        return (Value){a.kind, a.offset, a.number == b.number ? a.number : 0};
-    return (Value){.kind = VALUE_INDEXED, .offset = a.kind == VALUE_OTHER ? b.offset : a.offset};
+        return (Value){a.kind, a.offset, a.number == b.number ? a.number : 0, arguments};
+    return (Value){VALUE_INDEXED, a.kind == VALUE_OTHER ? b.offset : a.offset, 0, arguments};
+}
+
+static void note_stored(Frames *frames, Value value)
+{
+    frames->stored_arguments |= value.arguments;
+    frames->stores_frame_address |= value.kind != VALUE_OTHER;
 }
 
 static Value value_of(const Value *locations, Operand operand)
@@ -138,12 +147,18 @@ static bool run_transfers(Walk *walk, const TransferList *list, State *state)
             walk->frames->is_self_contained = false;
         walk->frames->compares_sp |=
             is_compared_with_sp(locations, transfer, state->registers[LOC_SP]);
-        if (transfer->op == OP_STORE)
+        Value second = value_of(locations, transfer->in[1]);
+        if (transfer->op == OP_STORE) {
+            note_stored(walk->frames, second);
             saves |= address.kind == VALUE_EXACT && address.offset == -4 &&
                      transfer->in[1].kind == OPERAND_LOCATION && transfer->in[1].value >= 4 &&
                      transfer->in[1].value < LOC_TEMPORARY;
-        else
-            locations[transfer->result] = compute(code_image(walk->code), locations, transfer);
+            continue;
+        }
+        Value result = compute(code_image(walk->code), locations, transfer);
+        if (transfer->op != OP_LOAD && transfer->op != OP_MUX)
+            result.arguments = address.arguments | second.arguments;
+        locations[transfer->result] = result;
     }
     memcpy(state->registers, locations, sizeof state->registers);
     return saves;
@@ -221,8 +236,10 @@ static void follow_call(Walk *walk, const Instruction *call, State *state)
      */
     if (state->registers[LOC_SP].offset == 0)
         walk->frames->is_self_contained = false;
+    Call made = {.callee = call->target, .depth = -state->registers[LOC_SP].offset};
+    memcpy(made.arguments, state->registers, sizeof made.arguments);
     if (call->flow == FLOW_CALL)
-        APPEND(walk->calls, Call, {call->target, -state->registers[LOC_SP].offset});
+        g_array_append_val(walk->calls, made);
     else
         walk->frames->depth = FRAMES_UNBOUNDED;
     /* A switch helper goes on to one of the cases, and keeps all registers. */
@@ -315,7 +332,11 @@ static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
     GArray *waiting = frames.instructions;
     g_autoptr(GArray) calls = ARRAY_OF(Call);
     Walk walk = {code, &frames, states, waiting, calls};
-    go_on(&walk, function, &(State){.registers[LOC_SP].kind = VALUE_EXACT});
+    bool is_linux = image_is_linux(code_image(code));
+    State entry = {.registers[LOC_SP].kind = VALUE_EXACT};
+    for (unsigned i = 0; !is_linux && i < ARGUMENTS; i++)
+        entry.registers[i].arguments = 1U << i;
+    go_on(&walk, function, &entry);
     for (unsigned i = 0; i < waiting->len && i < MAX_STEPS; i++)
         step(&walk, *AT(waiting, CodeAddress, i));
     if (waiting->len > MAX_STEPS)
@@ -325,7 +346,6 @@ static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
     /* A recursive call finds this, and so is unbounded. */
     Frames *result = g_memdup2(&unknown, sizeof unknown);
     g_hash_table_insert(memo, GUINT_TO_POINTER(function), result);
-    bool is_linux = image_is_linux(code_image(code));
     FOR_EACH (Call, call, calls) {
         if (is_linux && frames.depth == FRAMES_UNBOUNDED)
             break; /* Nothing else is asked of such a tree there. */
@@ -334,7 +354,11 @@ static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
             MAX(frames.depth, MIN((uint64_t)call->depth + callee->depth, FRAMES_UNBOUNDED));
         g_array_append_val(frames.callees, call->callee);
         frames.compares_sp |= callee->compares_sp;
+        frames.stores_frame_address |= callee->stores_frame_address;
         frames.switches_stack |= callee->switches_stack;
+        for (unsigned i = 0; i < ARGUMENTS; i++)
+            if (callee->stored_arguments >> i & 1)
+                note_stored(&frames, call->arguments[i]);
     }
     *result = frames;
     return result;

@@ -21,7 +21,9 @@ typedef struct {
     /* Of its callees too. */
     uint32_t depth;   /* in bytes; unbounded with recursion, alloca or a call through a pointer */
     bool compares_sp; /* as an sbrk does, to see whether the heap has reached the stack */
-    bool switches_stack; /* as far as direct calls lead */
+    bool switches_stack;       /* as far as direct calls lead */
+    uint32_t stored_arguments; /* on bare metal: bit n if it may store what it makes from rn */
+    bool stores_frame_address; /* as it would to give a DMA engine a buffer */
 } Frames;
 
 /* The result lasts as long as the Code. */

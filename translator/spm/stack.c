@@ -58,7 +58,7 @@ static uint32_t room_for(const SpmProgram *program, CodeAddress function, uint32
         return FRAMES_UNBOUNDED;
     if (image_is_linux(image))
         return 0;
-    return frames->compares_sp
+    return frames->compares_sp || frames->stores_frame_address
                ? FRAMES_UNBOUNDED
                : MIN((uint64_t)frames->depth + FRAMES_ADDED_BYTES + interrupts, FRAMES_UNBOUNDED);
 }

@@ -175,6 +175,24 @@ APART static uint32_t bounded(uint32_t sum)
     return words[sum % 8] + (scale > 1 ? deep_leaf(sum) : 0);
 }
 
+static volatile uint32_t *volatile dma_source;
+
+APART static void start_transfer(volatile uint32_t *words)
+{
+    dma_source = words + 1;
+}
+
+APART static uint32_t transferring(uint32_t sum)
+{
+    volatile uint32_t words[8] = {0};
+    for (unsigned i = 0; i < 100; i++)
+        words[i % 8] += words[(i + 3) % 8] + sum;
+    if (scale > 1)
+        start_transfer(words);
+    dma_source = 0;
+    return words[sum % 8];
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -191,7 +209,7 @@ int main(int argc, char **argv)
     for (unsigned round = 0; round < ROUNDS; round++) {
         for (unsigned i = 0; i < COUNT; i++)
             sums[i] = hazards[i].run(sums[i] + round + scale);
-        sums[0] += bounded(sums[0]);
+        sums[0] += bounded(sums[0]) + transferring(sums[1]);
     }
     for (unsigned i = 0; i < COUNT; i++)
         printf("%s %08lx\n", hazards[i].name, (unsigned long)sums[i]);
