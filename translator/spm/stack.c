@@ -200,7 +200,8 @@ GArray *spm_stack_choices(const SpmProgram *program, uint32_t most_bytes, uint32
     Interrupts interrupts = frames_of_interrupts(program->code);
     if (chooser.size_count == 0 || interrupts.obstacle)
         return choices;
-    g_autofree Node *nodes = chooser.nodes = g_new0(Node, chooser.count);
+    g_autofree Node *nodes = g_new0(Node, chooser.count);
+    chooser.nodes = nodes;
     build_tree(&chooser, origin, interrupts.depth);
     double best = 0;
     for (unsigned k = 0; k < chooser.size_count; k++) {
