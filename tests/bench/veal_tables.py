@@ -17,7 +17,7 @@ UNLIMITED = {
     "store_streams": 16,
     "store_generators": 4,
 }
-# Within the fabric's 80,000 LUTs and 156 multipliers, as `binhls synth` counts them.
+# About the most that fits the fabric; docs/results.md has its area.
 FITTING = {
     "integer_units": 4,
     "registers": 32,
@@ -25,6 +25,7 @@ FITTING = {
     "load_streams": 32,
     "store_streams": 16,
     "float_units": 1,
+    "float_registers": 8,
 }
 HINTS = {"static": (), "height": ("--hints", "height"), "none": ("--hints", "none")}
 VARIANTS = HINTS | {
