@@ -122,6 +122,26 @@ static double measured_saving(const Candidate *candidate, const RunRegion *measu
     return done * payoff.software - steps - (double)measured->overhead_cycles;
 }
 
+/* A large region that leaves much of its work undone may be worth less than the regions inside it.
+ * Returns whether any is to be weighed again, which each is only once. */
+static bool note_shortfalls(const Search *search, const Trial *trial)
+{
+    const double notable = 0.1; /* of the whole program */
+    const RunRegion *measured = AT(trial->regions, RunRegion, 0);
+    bool has_noted = false;
+    FOR_EACH (Candidate, candidate, search->candidates) {
+        if (!candidate->chosen)
+            continue;
+        double undone = candidate->outside - work_done(candidate, measured++);
+        if (candidate->shortfall == 0 && undone * payoff_saving(candidate->chosen->payoff) >
+                                             notable * (double)search->profiled->cycles) {
+            candidate->shortfall = undone / candidate->outside;
+            has_noted = true;
+        }
+    }
+    return has_noted;
+}
+
 /* Returns whether any region was dropped. While trials are cheap, so is one that falls far short,
  * since others could use its area. If the whole is no faster, the worst one goes in any case. */
 static bool drop_losers(const Search *search, const Trial *trial, bool has_steps)
@@ -175,7 +195,8 @@ static bool try_chosen(const Search *search, Translation *translation, bool *is_
         if (!trial_run(search->program, translation->bundle, options->run, search->profiled,
                        interpreted, &trial, error))
             return false;
-        *is_final = !drop_losers(search, &trial, !interpreted);
+        *is_final = !(interpreted && note_shortfalls(search, &trial)) &&
+                    !drop_losers(search, &trial, !interpreted);
         translation->cycles = trial.cycles;
     }
     return true;
@@ -212,7 +233,7 @@ bool automatic_translate(const Program *program, Code *code, const Profiled *pro
                      candidates, options->room ? *options->room : area_room(&program->platform)};
     find_candidates(&search, *common);
     build_candidates(&search);
-    /* Each round but the last takes a candidate out of the running. */
+    /* Each round but the last takes a candidate out of the running, or marks one down. */
     for (bool is_final = false; !is_final;) {
         selection_choose(candidates, search.room, profiled->cycles);
         if (!try_chosen(&search, translation, &is_final, error))

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t arrivals;   /* how often its first instruction ran */
     GPtrArray *variants; /* Hardware: those that fit and would save cycles, the largest first */
     char *refusal;       /* why there are none */
+    double shortfall;    /* the share of its foreseen work that a trial saw left to the CPU */
 
     const Hardware *chosen; /* or NULL */
     double outside;         /* the share of its arrivals that no other chosen region takes in */

@@ -59,7 +59,9 @@ static GArray *list_items(const GArray *candidates, AreaEstimate room)
         for (unsigned v = 0; variants && v < variants->len; v++) {
             const Hardware *hardware = variants->pdata[v];
             APPEND(items, Item,
-                   {c, hardware, payoff_saving(hardware->payoff), area_share(hardware->area, room),
+                   {c, hardware,
+                    (1 - AT(candidates, Candidate, c)->shortfall) * payoff_saving(hardware->payoff),
+                    area_share(hardware->area, room),
                     find_overlaps(candidates, c, hardware->analysis->region)});
         }
     }
