@@ -36,5 +36,6 @@ setup() {
     run -152 binhls run "${both[@]}" --stats source.json
     run -152 binhls run "${both[@]}" --stats gates.json --netlist --state-seed 1
     grep '"offloads": [1-9]' gates.json
-    cmp source.json gates.json
+    # Only the source reports on its loops.
+    jq -se 'map(del(.account, .regions[].bound_cycles)) | .[0] == .[1]' source.json gates.json
 }
