@@ -195,8 +195,8 @@ static bool try_chosen(const Search *search, Translation *translation, bool *is_
         if (!trial_run(search->program, translation->bundle, options->run, search->profiled,
                        interpreted, &trial, error))
             return false;
-        *is_final = !(interpreted && note_shortfalls(search, &trial)) &&
-                    !drop_losers(search, &trial, !interpreted);
+        *is_final = !drop_losers(search, &trial, !interpreted) &&
+                    !(interpreted && note_shortfalls(search, &trial));
         translation->cycles = trial.cycles;
     }
     return true;
