@@ -9,6 +9,7 @@
 #include "common/array.h"
 #include "flow/accounting.h"
 #include "flow/program.h"
+#include "flow/statistics.h"
 #include "sim/host/paths.h"
 
 #include <errno.h>

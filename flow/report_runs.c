@@ -4,6 +4,7 @@
 #include "common/array.h"
 #include "flow/accounting.h"
 #include "flow/loops.h"
+#include "flow/statistics.h"
 
 #include <unistd.h>
 

@@ -51,7 +51,3 @@ bool run_execute(Run *run, RunResult *result, GError **error);
 
 /* After a run with `machine.profile`. The caller frees it. */
 Profile *run_take_profile(Run *run);
-
-/* The text of `run --stats`. original_cycles is 0 if it was not measured. */
-char *run_statistics(const Bundle *bundle, const RunResult *result, int exit_status,
-                     uint64_t original_cycles);
