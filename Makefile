@@ -24,8 +24,8 @@ files = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
 LIBRARY_FOLDERS := common runtime translator hls netlists sim flow
 LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
-ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips flow/export,*) \
-	$(call files,flow/report,*) \
+ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips,*) \
+	$(call files,flow/export/template,*) $(filter-out %.c %.h,$(call files,flow/report,*)) \
 	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h) \
 	sim/scratchpad/harness.sv
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv

@@ -1,5 +1,5 @@
 /* binhls export: a bundle's accelerator as AXI IP. */
-#include "flow/export.h"
+#include "flow/export/export.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"

@@ -1,9 +1,9 @@
 /* binhls heap: an allocator made for the program, and a report of the search. */
-#include "flow/heap.h"
+#include "flow/heap/heap.h"
 #include "cli/chain.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "flow/heap_record.h"
+#include "flow/heap/record.h"
 
 #include <math.h>
 

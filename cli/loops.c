@@ -1,5 +1,5 @@
 /* binhls loops: lists the loops of a program, as tables or as JSON. */
-#include "flow/loops.h"
+#include "flow/loops/loops.h"
 
 #include "cli/commands.h"
 #include "cli/interrupt.h"

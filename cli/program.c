@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "flow/program_board.h"
+#include "flow/board/board.h"
 
 static void print_command(const char *command)
 {

@@ -1,5 +1,5 @@
 /* binhls report: one HTML file about a program or a bundle. */
-#include "flow/report.h"
+#include "flow/report/report.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"

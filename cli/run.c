@@ -1,15 +1,15 @@
 /* binhls run: standard output is the program's alone, and all that we say goes to standard error.
  */
-#include "flow/run.h"
+#include "flow/run/run.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/run_board.h"
 #include "cli/terminal.h"
 #include "common/array.h"
-#include "flow/accounting.h"
 #include "flow/program.h"
-#include "flow/statistics.h"
+#include "flow/run/accounting.h"
+#include "flow/run/statistics.h"
 #include "sim/host/paths.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "flow/program.h"
-#include "flow/run.h"
+#include "flow/run/run.h"
 
 typedef struct {
     char *name, *port, *reconfigure;

@@ -1,9 +1,9 @@
 /* binhls spm: a program that runs from a scratchpad, and how that compares with a cache. */
-#include "flow/spm.h"
+#include "flow/spm/spm.h"
 #include "cli/chain.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "flow/spm_record.h"
+#include "flow/spm/record.h"
 #include "sim/timing/energy.h"
 
 enum { STAYS_SHOWN = 3 };

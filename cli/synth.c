@@ -1,5 +1,5 @@
 /* binhls synth: netlists for a bundle and their area, or bitstreams for a board. */
-#include "flow/synth.h"
+#include "flow/synth/synth.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"

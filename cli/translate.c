@@ -1,5 +1,5 @@
 /* binhls translate: circuits for some regions, the patched program, and a report of both. */
-#include "flow/translate.h"
+#include "flow/translate/translate.h"
 #include "cli/chain.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"

@@ -1,6 +1,6 @@
 #include "flow/explore/sweep.h"
 
-#include "flow/translate.h"
+#include "flow/translate/translate.h"
 #include "hls/veal/geometry.h"
 #include "netlists/synthesis.h"
 

@@ -1,7 +1,7 @@
 /* Runs loops.binhls under the check on ./tty, as `run --reconfigure bitstream` does, but needs no
  * routed design: a load writes the switches to the file that is named, and to standard error. */
 #include "flow/program.h"
-#include "flow/run.h"
+#include "flow/run/run.h"
 #include "netlists/switches.h"
 #include "sim/board/engine_board.h"
 

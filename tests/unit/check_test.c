@@ -2,7 +2,7 @@
  * stub does the loop's work in software, with a mistake of the test's choosing. */
 #include "common/array.h"
 #include "common/process.h"
-#include "flow/run.h"
+#include "flow/run/run.h"
 #include "translator/ir/transfer.h"
 
 #include <setjmp.h>

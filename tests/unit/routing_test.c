@@ -2,7 +2,7 @@
  * the refusals. */
 #include "common/array.h"
 #include "common/user_cache.h"
-#include "flow/synth_refusal.h"
+#include "flow/synth/refusal.h"
 #include "netlists/ecp5.h"
 #include "netlists/switches.h"
 #include "tests/unit/support/guest.h"

@@ -1,6 +1,6 @@
 /* The shell, the ports' model and the bridge, driven through the registers as the runtime would. */
 #include "common/array.h"
-#include "flow/synth.h"
+#include "flow/synth/synth.h"
 #include "netlists/gates.h"
 #include "sim/accelerator/engine.h"
 #include "tests/unit/support/sample_design.h"

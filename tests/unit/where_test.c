@@ -1,5 +1,5 @@
 #include "common/array.h"
-#include "flow/where.h"
+#include "flow/translate/where.h"
 #include "tests/unit/support/sample.h"
 
 #include <glib/gstdio.h>

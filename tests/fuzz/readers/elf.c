@@ -1,7 +1,7 @@
 /* An ELF file, through all that `binhls loops` does: headers, symbols, line tables, the discovery
  * of code and the verdict on each loop. */
 #include "common/array.h"
-#include "flow/loops.h"
+#include "flow/loops/loops.h"
 #include "tests/fuzz/readers/target.h"
 
 static void check_printable(const char *text)

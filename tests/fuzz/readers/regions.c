@@ -1,6 +1,6 @@
 /* A region list, which names code in the working directory's program.elf. */
 #include "common/array.h"
-#include "flow/where.h"
+#include "flow/translate/where.h"
 #include "tests/fuzz/readers/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
