@@ -1,5 +1,5 @@
 # `make lint` runs every linter, and `make format` lays out the sources as they want them.
-LINTERS := lint-tidy lint-format lint-verilog lint-shell lint-python
+LINTERS := lint-tidy lint-format lint-imports lint-verilog lint-shell lint-python
 .PHONY: lint format $(LINTERS)
 
 HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) \
@@ -25,6 +25,9 @@ $(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
 
 lint-format:
 	clang-format --dry-run --Werror $(FORMATTED)
+
+lint-imports:
+	scripts/imports.py
 
 # Each module is the top in turn.
 lint-verilog: $(VERILOG_PACKAGES)
