@@ -67,7 +67,9 @@ $(BUILD)/%_pkg.sv: %_pkg.sed
 	@mkdir -p $(@D)
 	sed -nE -f $< $(filter %.h,$^) >$@
 
-$(BUILD)/assets.c: $(ASSETS) $(PACKAGES_FROM_HEADERS:%=$(BUILD)/%) | libraries
+# A folder's time tells of a file that was renamed or removed.
+$(BUILD)/assets.c: $(ASSETS) $(sort $(dir $(ASSETS))) \
+		$(PACKAGES_FROM_HEADERS:%=$(BUILD)/%) | libraries
 	@mkdir -p $(@D)
 	printf '<gresources><gresource prefix="/binhls">%s</gresource></gresources>' \
 		'$(patsubst %,<file>%</file>,$(ASSETS) $(PACKAGES_FROM_HEADERS))' >$(BUILD)/assets.xml
