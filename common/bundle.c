@@ -1,17 +1,12 @@
 #include "common/bundle.h"
 
 #include "common/array.h"
-#include "common/process.h"
+#include "common/draft.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <jansson.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define MANIFEST "manifest.json"
-#define DERIVED_FOLDER "netlists/"
 
 enum { MAX_MANIFEST_BYTES = 16 << 20, MAX_FILE_BYTES = 512 << 20 };
 
@@ -47,19 +42,33 @@ void bundle_add(Bundle *bundle, const char *path, GBytes *content)
 
 void bundle_add_text(Bundle *bundle, const char *path, const char *text)
 {
-    g_tree_replace(bundle->files, g_strdup(path), g_bytes_new_take(g_strdup(text), strlen(text)));
+    bundle_take_text(bundle, path, g_strdup(text));
+}
+
+void bundle_take_text(Bundle *bundle, const char *path, char *text)
+{
+    g_tree_replace(bundle->files, g_strdup(path), g_bytes_new_take(text, strlen(text)));
 }
 
 void bundle_take_region_text(Bundle *bundle, CodeAddress entry, const char *name, char *text)
 {
     g_autofree char *path = bundle_region_path(entry, name);
-    bundle_add_text(bundle, path, text);
-    g_free(text);
+    bundle_take_text(bundle, path, text);
 }
 
 GBytes *bundle_get(const Bundle *bundle, const char *path)
 {
     return g_tree_lookup(bundle->files, path);
+}
+
+char *bundle_get_text(const Bundle *bundle, const char *path)
+{
+    GBytes *file = bundle_get(bundle, path);
+    if (!file)
+        return NULL;
+    gsize size = 0;
+    const char *data = g_bytes_get_data(file, &size);
+    return g_strndup(size ? data : "", size);
 }
 
 json_t *bundle_get_json(const Bundle *bundle, const char *path)
@@ -122,17 +131,23 @@ static bool read_listed_files(Bundle *bundle, const char *folder, GError **error
     return true;
 }
 
-static Bundle *read_bundle(const char *folder, GError **error)
+static Manifest *read_manifest(const char *folder, GError **error)
 {
     g_autoptr(GBytes) text = read_file(folder, MANIFEST, MAX_MANIFEST_BYTES, error);
     if (!text)
         return NULL;
     Manifest *manifest =
         manifest_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
-    if (!manifest) {
+    if (!manifest)
         g_prefix_error(error, MANIFEST ": ");
+    return manifest;
+}
+
+static Bundle *read_bundle(const char *folder, GError **error)
+{
+    Manifest *manifest = read_manifest(folder, error);
+    if (!manifest)
         return NULL;
-    }
     g_autoptr(Bundle) bundle = bundle_of(manifest);
     return read_listed_files(bundle, folder, error) ? g_steal_pointer(&bundle) : NULL;
 }
@@ -147,24 +162,10 @@ Bundle *bundle_read(const char *folder, GError **error)
     return bundle;
 }
 
-/* The place that a path stands for: a link to a bundle stays a link, and the bundle is replaced. */
-static char *resolve(const char *folder)
-{
-    char *path = realpath(folder, NULL);
-    return path ? path : g_canonicalize_filename(folder, NULL);
-}
-
-static bool is_vacant(const char *path)
-{
-    struct stat status;
-    g_autoptr(GDir) children = g_dir_open(path, 0, NULL);
-    return children ? !g_dir_read_name(children) : lstat(path, &status) != 0;
-}
-
 /* The first file below `name` that the manifest does not account for, or NULL. */
 static char *find_stranger(const Manifest *manifest, const char *folder, const char *name)
 {
-    if (g_str_equal(name, MANIFEST) || g_str_has_prefix(name, DERIVED_FOLDER))
+    if (g_str_equal(name, MANIFEST) || g_str_has_prefix(name, NETLISTS_FOLDER))
         return NULL;
     FOR_EACH (ManifestFile, file, manifest->files)
         if (g_str_equal(file->path, name))
@@ -182,19 +183,12 @@ static char *find_stranger(const Manifest *manifest, const char *folder, const c
 
 bool bundle_check_destination(const char *folder, GError **error)
 {
-    g_autofree char *path = resolve(folder);
-    g_autofree char *parent = g_path_get_dirname(path);
-    if (access(parent, W_OK) != 0)
-        return fail(error, "cannot write %s: %s; choose another place with -o", folder,
-                    g_strerror(errno));
-    /* The user's shell would stay behind in the folder that was replaced, and see nothing. */
-    g_autofree char *working = resolve(".");
-    if (is_vacant(path))
-        return !g_str_equal(path, working) ||
-               fail(error, "%s is the working directory; name a folder in it with -o", folder);
-    g_autoptr(GBytes) text = read_file(path, MANIFEST, MAX_MANIFEST_BYTES, NULL);
-    g_autoptr(Manifest) manifest =
-        text ? manifest_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL) : NULL;
+    if (!draft_check_place(folder, error))
+        return false;
+    if (draft_place_is_vacant(folder))
+        return true;
+    g_autofree char *path = draft_place(folder);
+    g_autoptr(Manifest) manifest = read_manifest(path, NULL);
     if (!manifest)
         return fail(error,
                     "%s exists and is not a bundle; remove it, or choose another name with -o",
@@ -215,7 +209,7 @@ static void list_files(Bundle *bundle)
     }
     g_array_set_size(files, 0);
     for (GTreeNode *node = g_tree_node_first(bundle->files); node; node = g_tree_node_next(node))
-        if (!g_str_has_prefix(g_tree_node_key(node), DERIVED_FOLDER))
+        if (!g_str_has_prefix(g_tree_node_key(node), NETLISTS_FOLDER))
             APPEND(files, ManifestFile,
                    {g_strdup(g_tree_node_key(node)),
                     g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, g_tree_node_value(node))});
@@ -231,22 +225,19 @@ Bundle *bundle_copy(const Bundle *bundle)
     return copy;
 }
 
-/* Writes the bundle as the folder "new" of the scratch folder. */
-static bool stage(const Bundle *bundle, const Scratch *scratch, GError **error)
+static bool write_files(const Bundle *bundle, const Scratch *folder, GError **error)
 {
     for (GTreeNode *node = g_tree_node_first(bundle->files); node; node = g_tree_node_next(node)) {
-        g_autofree char *name = g_build_filename("new", g_tree_node_key(node), NULL);
-        gsize size;
-        const void *data = g_bytes_get_data(g_tree_node_value(node), &size);
-        if (!scratch_write(scratch, name, data, (gssize)size, error))
+        const char *name = g_tree_node_key(node);
+        if (!scratch_write_bytes(folder, name, g_tree_node_value(node), error))
             return false;
         if (g_str_has_suffix(name, ".elf")) {
-            g_autofree char *path = g_build_filename(scratch->path, name, NULL);
+            g_autofree char *path = g_build_filename(folder->path, name, NULL);
             chmod(path, 0755);
         }
     }
     g_autofree char *text = manifest_print(bundle->manifest);
-    return scratch_write(scratch, "new/" MANIFEST, text, -1, error);
+    return scratch_write(folder, MANIFEST, text, -1, error);
 }
 
 bool bundle_write(Bundle *bundle, const char *folder, GError **error)
@@ -254,19 +245,10 @@ bool bundle_write(Bundle *bundle, const char *folder, GError **error)
     if (!bundle_check_destination(folder, error))
         return false;
     list_files(bundle);
-
-    g_autofree char *path = resolve(folder);
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autoptr(Scratch) scratch = scratch_new(parent, error);
-    if (!scratch || !stage(bundle, scratch, error)) {
+    g_autoptr(Draft) draft = draft_new(folder, error);
+    if (!draft || !write_files(bundle, &draft->files, error)) {
         g_prefix_error(error, "cannot write %s: ", folder);
         return false;
     }
-
-    /* After an exchange the old bundle is in the scratch folder, and goes with it. */
-    g_autofree char *staged = g_build_filename(scratch->path, "new", NULL);
-    if (renameat2(AT_FDCWD, staged, AT_FDCWD, path, is_vacant(path) ? 0 : RENAME_EXCHANGE) != 0)
-        return fail(error, "cannot write %s: %s; remove it, or choose another name with -o", folder,
-                    g_strerror(errno));
-    return true;
+    return draft_publish(draft, true, error);
 }

@@ -8,8 +8,11 @@
 
 #include "common/manifest.h"
 
+#include <jansson.h>
+
 #define BUNDLE_ORIGINAL "original.elf"
 #define BUNDLE_PROGRAM "program.elf"
+#define NETLISTS_FOLDER "netlists/"
 
 typedef struct {
     Manifest *manifest;
@@ -27,12 +30,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 void bundle_add(Bundle *bundle, const char *path, GBytes *content);
 void bundle_add_text(Bundle *bundle, const char *path, const char *text);
 
-/* Adds a file to a region's folder, and frees the text. */
+/* These take the text. The second puts it in a region's folder. */
+void bundle_take_text(Bundle *bundle, const char *path, char *text);
 void bundle_take_region_text(Bundle *bundle, CodeAddress entry, const char *name, char *text);
 
-GBytes *bundle_get(const Bundle *bundle, const char *path); /* borrowed, or NULL */
-struct json_t *bundle_get_json(const Bundle *bundle,
-                               const char *path); /* NULL if absent or no JSON */
+/* These return NULL if there is no such file. */
+GBytes *bundle_get(const Bundle *bundle, const char *path); /* borrowed */
+char *bundle_get_text(const Bundle *bundle, const char *path);
+json_t *bundle_get_json(const Bundle *bundle, const char *path); /* also NULL if it is no JSON */
 
 /* The sorted paths that end in suffix. The strings are the bundle's. */
 GPtrArray *bundle_list(const Bundle *bundle, const char *suffix);

@@ -62,9 +62,7 @@ Design *design_from_bundle(const Bundle *bundle, GError **error)
         const char *path = paths->pdata[i];
         if (!is_design_path(path))
             continue;
-        gsize size = 0;
-        const char *data = g_bytes_get_data(bundle_get(bundle, path), &size);
-        g_autofree char *text = g_strndup(size ? data : "", size);
+        g_autofree char *text = bundle_get_text(bundle, path);
         design_add(design, path, text);
     }
     return design;

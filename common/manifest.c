@@ -3,11 +3,10 @@
 #include "common/manifest.h"
 
 #include "common/array.h"
+#include "common/json_text.h"
 #include "runtime/accelerator.h"
 
 #include <inttypes.h>
-#include <jansson.h>
-
 typedef enum {
     FIELD_WORD, /* written as "0x8400" */
     FIELD_SET,  /* the same, with up to 32 digits */
@@ -158,14 +157,6 @@ ManifestRegion *manifest_add_region(Manifest *manifest)
 
 static json_t *print_record(const Record *record, const void *data, json_t *object);
 
-static json_t *print_text(const char *text)
-{
-    if (!text)
-        return json_null();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
-}
-
 static json_t *print_set(ManifestSet set)
 {
     if (!(set >> 64))
@@ -190,7 +181,7 @@ static json_t *print_field(const Field *field, const void *data)
     case FIELD_UNSIGNED: return json_integer(MEMBER(uint32_t, data, field));
     case FIELD_SIGNED: return json_integer(MEMBER(int32_t, data, field));
     case FIELD_REAL: return json_real(MEMBER(double, data, field));
-    case FIELD_TEXT: return print_text(MEMBER(char *, data, field));
+    case FIELD_TEXT: return json_text(MEMBER(char *, data, field));
     case FIELD_LIST: return print_list(field->element, MEMBER(GArray *, data, field));
     }
     g_assert_not_reached();
@@ -207,8 +198,7 @@ char *manifest_print(const Manifest *manifest)
 {
     json_auto_t *root =
         print_record(&manifest_record, manifest, json_pack("{si}", "format", MANIFEST_FORMAT));
-    g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    return g_strconcat(text, "\n", NULL);
+    return json_file_text(root, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
 }
 
 static bool parse_set(const json_t *value, ManifestSet *set)

@@ -155,6 +155,17 @@ bool process_run(const char *folder, const char *const *argv, char **output, GEr
     return true;
 }
 
+char *process_command_line(char *const *words)
+{
+    GString *line = g_string_new(NULL);
+    for (char *const *word = words; *word; word++) {
+        bool is_plain = g_regex_match_simple("^[\\w.,:/=+-]+\\z", *word, G_REGEX_RAW, 0);
+        g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
+        g_string_append_printf(line, "%s%s", word == words ? "" : " ", quoted);
+    }
+    return g_string_free(line, FALSE);
+}
+
 Scratch *scratch_new(const char *parent, GError **error)
 {
     g_autofree char *base = g_canonicalize_filename(parent ? parent : g_get_tmp_dir(), NULL);
@@ -185,6 +196,13 @@ bool scratch_write(const Scratch *scratch, const char *name, const void *data, g
     return g_file_set_contents_full(
         path, data, size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666,
         error);
+}
+
+bool scratch_write_bytes(const Scratch *scratch, const char *name, GBytes *content, GError **error)
+{
+    gsize size = 0;
+    const void *data = g_bytes_get_data(content, &size);
+    return scratch_write(scratch, name, data, (gssize)size, error);
 }
 
 GBytes *scratch_read(const Scratch *scratch, const char *name, GError **error)

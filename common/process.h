@@ -21,6 +21,9 @@ bool process_require(const char *tool, GError **error);
 /* The same, but it returns the tool's path or NULL. */
 char *process_find(const char *tool, GError **error);
 
+/* The words as one line for a shell, each quoted only if it needs that. */
+char *process_command_line(char *const *words);
+
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct {
@@ -35,6 +38,7 @@ Scratch *scratch_new(const char *parent, GError **error);
  */
 bool scratch_write(const Scratch *scratch, const char *name, const void *data, gssize size,
                    GError **error);
+bool scratch_write_bytes(const Scratch *scratch, const char *name, GBytes *content, GError **error);
 GBytes *scratch_read(const Scratch *scratch, const char *name, GError **error);
 char *scratch_read_text(const Scratch *scratch, const char *name, GError **error);
 

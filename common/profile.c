@@ -4,38 +4,31 @@
 
 #include <stdlib.h>
 
-static int compare_addresses(CodeAddress a, CodeAddress b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_sites(const void *a, const void *b)
 {
-    return compare_addresses(((const ProfileSite *)a)->address, ((const ProfileSite *)b)->address);
+    return COMPARE(((const ProfileSite *)a)->address, ((const ProfileSite *)b)->address);
 }
 
 static int compare_origins(const void *a, const void *b)
 {
-    return compare_addresses(((const ProfileJump *)a)->from, ((const ProfileJump *)b)->from);
+    return COMPARE(((const ProfileJump *)a)->from, ((const ProfileJump *)b)->from);
 }
 
 static int compare_jumps(const void *a, const void *b)
 {
     int order = compare_origins(a, b);
-    return order ? order
-                 : compare_addresses(((const ProfileJump *)a)->to, ((const ProfileJump *)b)->to);
+    return order ? order : COMPARE(((const ProfileJump *)a)->to, ((const ProfileJump *)b)->to);
 }
 
 static int compare_stack_uses(const void *a, const void *b)
 {
-    return compare_addresses(((const ProfileStackUse *)a)->address,
-                             ((const ProfileStackUse *)b)->address);
+    return COMPARE(((const ProfileStackUse *)a)->address, ((const ProfileStackUse *)b)->address);
 }
 
 static int compare_children(const void *a, const void *b)
 {
-    return compare_addresses((*(const ProfileContext *const *)a)->call_site,
-                             (*(const ProfileContext *const *)b)->call_site);
+    return COMPARE((*(const ProfileContext *const *)a)->call_site,
+                   (*(const ProfileContext *const *)b)->call_site);
 }
 
 /* bsearch, which may not be given the NULL that an empty array holds. */

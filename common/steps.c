@@ -1,6 +1,7 @@
 #include "common/steps.h"
 
 #include "common/array.h"
+#include "common/process.h"
 
 typedef struct {
     char text[32];
@@ -45,8 +46,7 @@ Bundle *steps_extend(const Bundle *earlier)
 {
     ChainStep last = last_before(earlier, STEP_COUNT);
     Bundle *bundle = bundle_copy(earlier);
-    g_autofree char *manifest = manifest_print(bundle->manifest);
-    bundle_add_text(bundle, path_of(last, "json").text, manifest);
+    bundle_take_text(bundle, path_of(last, "json").text, manifest_print(bundle->manifest));
     bundle_add(bundle, path_of(last, "elf").text, bundle_get(earlier, BUNDLE_PROGRAM));
     return bundle;
 }
@@ -93,21 +93,14 @@ GBytes *steps_input(const Bundle *bundle, ChainStep step)
 
 void steps_set_plan(Bundle *bundle, ChainStep step, char *const *words)
 {
-    g_autoptr(GString) line = g_string_new(step_name(step));
-    for (char *const *word = words; *word; word++) {
-        bool is_plain = g_regex_match_simple("^[\\w.,:/=+-]+\\z", *word, G_REGEX_RAW, 0);
-        g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
-        g_string_append_printf(line, " %s", quoted);
-    }
-    g_string_append_c(line, '\n');
-    bundle_add_text(bundle, path_of(step, "plan").text, line->str);
+    g_autofree char *rest = process_command_line(words);
+    bundle_take_text(bundle, path_of(step, "plan").text,
+                     g_strconcat(step_name(step), *rest ? " " : "", rest, "\n", NULL));
 }
 
 char **steps_plan(const Bundle *bundle, ChainStep step, GError **error)
 {
-    GBytes *plan = file_of(bundle, step, "plan");
-    g_autofree char *line =
-        plan ? g_strndup(g_bytes_get_data(plan, NULL), g_bytes_get_size(plan)) : NULL;
+    g_autofree char *line = bundle_get_text(bundle, path_of(step, "plan").text);
     g_auto(GStrv) words = NULL;
     if (line && g_shell_parse_argv(line, NULL, &words, NULL))
         return g_strdupv(words + 1);

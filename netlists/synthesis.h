@@ -5,8 +5,6 @@
 #include "netlists/area.h"
 #include "netlists/step.h"
 
-#define NETLISTS_FOLDER "netlists/"
-
 /* ABC then works beside the inputs, so a kill leaves nothing in the folder for temporary files. */
 #define SYNTHESIS_PROLOGUE "scratchpad -set abc.nocleanup 1\n"
 

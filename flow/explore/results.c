@@ -1,5 +1,7 @@
 #include "flow/explore/results.h"
 
+#include "common/json_text.h"
+
 #include <gio/gio.h>
 #include <string.h>
 
@@ -30,8 +32,7 @@ json_t *results_read(const char *folder, GError **error)
 
 char *results_format(const json_t *result)
 {
-    g_autofree char *json = json_dumps(result, 0);
-    return g_strconcat(json, "\n", NULL);
+    return json_file_text(result, 0);
 }
 
 bool results_append(const char *folder, const json_t *result, GError **error)

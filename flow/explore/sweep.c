@@ -76,7 +76,7 @@ static void add_points(const Sweep *sweep, SweepVariant *variant)
 
 static int by_value(const void *left, const void *right)
 {
-    return (int)(*(SweepVariant *const *)left)->value - (int)(*(SweepVariant *const *)right)->value;
+    return COMPARE((*(SweepVariant *const *)left)->value, (*(SweepVariant *const *)right)->value);
 }
 
 static bool add_range(Sweep *sweep, const char *platform, const char *range, GError **error)

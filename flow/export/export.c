@@ -1,11 +1,9 @@
 #include "flow/export/export.h"
 
 #include "common/assets.h"
+#include "common/draft.h"
 #include "flow/run/run.h"
 #include "netlists/switches.h"
-
-#include <errno.h>
-#include <glib/gstdio.h>
 
 typedef struct {
     uint32_t first, last;
@@ -123,43 +121,32 @@ static bool write_files(const Scratch *scratch, const Program *program, const De
     for (unsigned i = 0; i < G_N_ELEMENTS(texts); i++)
         if (!scratch_write(scratch, texts[i][0], texts[i][1], -1, error))
             return false;
-    gsize size = 0;
-    const void *elf = g_bytes_get_data(bundle_get(program->bundle, BUNDLE_PROGRAM), &size);
-    return scratch_write(scratch, "software/program.elf", elf, (gssize)size, error) &&
+    return scratch_write_bytes(scratch, "software/program.elf",
+                               bundle_get(program->bundle, BUNDLE_PROGRAM), error) &&
            design_write(design, scratch, error);
-}
-
-static bool check_vacant(const char *folder, GError **error)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    bool is_vacant = listing ? !g_dir_read_name(listing) : !g_file_test(folder, G_FILE_TEST_EXISTS);
-    return is_vacant || fail(error, "%s is in the way; remove it, or give another -o", folder);
 }
 
 bool export_bundle(const Program *program, const MachineOptions *run, const char *folder,
                    Offloads *offloads, GError **error)
 {
-    if (!program_require_bundle(program, error) || !check_vacant(folder, error))
+    if (!program_require_bundle(program, error) || !draft_check_place(folder, error))
         return false;
+    if (!draft_place_is_vacant(folder))
+        return fail(error, "%s is in the way; remove it, or give another -o", folder);
     if (image_is_linux(program->original))
         return fail(error,
                     "%s is a Linux program, whose virtual addresses would corrupt memory on a "
                     "physical bus; only bare-metal programs can be exported",
                     program->path);
     g_autoptr(Design) design = design_from_bundle(program->bundle, error);
-    g_autofree char *destination = g_canonicalize_filename(folder, NULL);
-    g_autofree char *parent = g_path_get_dirname(destination);
-    g_autoptr(Scratch) scratch = design ? scratch_new(parent, error) : NULL;
-    if (!scratch || !record(program, design, run, offloads, error))
+    g_autoptr(Draft) draft = design ? draft_new(folder, error) : NULL;
+    if (!draft || !record(program, design, run, offloads, error))
         return false;
 
     g_autofree char *package = bundle_package(program);
     design_add(design, "rtl/bundle_pkg.sv", package);
     design_add_assets(design, "rtl/cache");
     design_add_assets(design, "rtl/axi");
-    /* A folder inside the scratch one gets the user's usual permissions. */
-    g_autofree char *staged = g_build_filename(scratch->path, "export", NULL);
-    return write_files(&(Scratch){.path = staged}, program, design, offloads, error) &&
-           (g_rename(staged, destination) == 0 ||
-            fail(error, "cannot write %s: %s", folder, g_strerror(errno)));
+    return write_files(&draft->files, program, design, offloads, error) &&
+           draft_publish(draft, false, error);
 }

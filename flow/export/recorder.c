@@ -1,6 +1,8 @@
 /* The recorder stands between the inner engine and both the core and memory. */
 #include "flow/export/recorder.h"
 
+#include "common/array.h"
+
 enum { MOST_RUNS_OF_A_REGION = 4 };
 
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
 
 static int compare_addresses(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* NULL outside memory. */

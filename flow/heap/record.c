@@ -1,9 +1,8 @@
 #include "flow/heap/record.h"
 
 #include "common/array.h"
+#include "common/json_text.h"
 #include "translator/heap/library.h"
-
-#include <jansson.h>
 
 json_t *heap_usage_json(const HeapUsage *usage)
 {
@@ -46,9 +45,8 @@ void heap_record_add(Bundle *bundle, const HeapOutcome *outcome, const GArray *e
                   outcome->description ? heap_usage_json(&outcome->built.heap) : NULL, "search",
                   outcome->judge ? search_json(outcome->judge) : NULL, "entries", listed, "tables",
                   (json_int_t)tables.start, (json_int_t)tables.size);
-    g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    g_autofree char *file = g_strconcat(text, "\n", NULL);
-    bundle_add_text(bundle, HEAP_RECORD_PATH, file);
+    bundle_take_text(bundle, HEAP_RECORD_PATH,
+                     json_file_text(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12)));
 }
 
 static uint32_t word_at(const json_t *array, size_t index)

@@ -15,4 +15,4 @@ void heap_record_add(Bundle *bundle, const HeapOutcome *outcome, const GArray *e
 HeapMeter *heap_record_meter(Machine *machine, const Image *image, const Bundle *bundle);
 
 /* The `heap` member of the statistics. */
-struct json_t *heap_usage_json(const HeapUsage *usage);
+json_t *heap_usage_json(const HeapUsage *usage);

@@ -39,23 +39,18 @@ static void add_rows(LoopReport *report, const CodeFunction *function, GHashTabl
     }
 }
 
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 static int compare_loops(const void *a, const void *b)
 {
     const LoopRow *first = a;
     const LoopRow *second = b;
-    int order = compare_numbers(second->spent.cycles, first->spent.cycles);
-    return order ? order : compare_numbers(first->loop->header, second->loop->header);
+    int order = COMPARE(second->spent.cycles, first->spent.cycles);
+    return order ? order : COMPARE(first->loop->header, second->loop->header);
 }
 
 static int compare_functions(const void *a, const void *b)
 {
-    return compare_numbers(((const FunctionRow *)b)->spent.own_cycles,
-                           ((const FunctionRow *)a)->spent.own_cycles);
+    return COMPARE(((const FunctionRow *)b)->spent.own_cycles,
+                   ((const FunctionRow *)a)->spent.own_cycles);
 }
 
 LoopReport *loops_report(const Program *program, const MachineOptions *run, GError **error)

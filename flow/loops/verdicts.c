@@ -97,9 +97,8 @@ static int compare_doubtful(const void *a, const void *b)
 {
     const LoopRow *first = *(LoopRow *const *)a;
     const LoopRow *second = *(LoopRow *const *)b;
-    if (first->spent.own_cycles != second->spent.own_cycles)
-        return first->spent.own_cycles > second->spent.own_cycles ? -1 : 1;
-    return (int)first->loop->instructions->len - (int)second->loop->instructions->len;
+    int order = COMPARE(second->spent.own_cycles, first->spent.own_cycles);
+    return order ? order : COMPARE(first->loop->instructions->len, second->loop->instructions->len);
 }
 
 void verdicts_give(Code *code, const Platform *platform, GArray *rows)

@@ -80,9 +80,7 @@ static void add_software(GArray *items, const Manifest *manifest, uint64_t cycle
 
 static int most_cycles_first(const void *left, const void *right)
 {
-    uint64_t a = ((const AccountItem *)left)->cycles;
-    uint64_t b = ((const AccountItem *)right)->cycles;
-    return (a < b) - (a > b);
+    return COMPARE(((const AccountItem *)right)->cycles, ((const AccountItem *)left)->cycles);
 }
 
 GArray *accounting_items(const RunResult *result, const Manifest *manifest,

@@ -9,13 +9,13 @@
 
 #include "common/array.h"
 #include "flow/run/journal.h"
+#include "sim/cpu.h"
 #include "sim/reference.h"
 #include "translator/ir/context.h"
 
 #include <inttypes.h>
 
 enum {
-    CPSR_THUMB = 1 << 5,
     STUB_STACK_BYTES = 1024, /* below the region's own frames */
     VEAL_STACK_BYTES = 2560, /* the same with a block of arguments, and the mapper */
     SLOT_BYTES = 1 << 16,    /* how far above sp a promoted stack slot may be */

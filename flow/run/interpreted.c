@@ -64,13 +64,12 @@ static void interpreted_free(void *data)
 static Graph *read_graph(const Bundle *bundle, const ManifestRegion *region, GError **error)
 {
     g_autofree char *path = bundle_region_path(region->entry, "dataflow.txt");
-    GBytes *bytes = bundle_get(bundle, path);
-    if (!bytes) {
+    g_autofree char *text = bundle_get_text(bundle, path);
+    if (!text) {
         fail(error, "the bundle has no %s; translate the program again", path);
         return NULL;
     }
-    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    Graph *graph = graph_parse(text ? text : "", error);
+    Graph *graph = graph_parse(text, error);
     if (!graph)
         g_prefix_error(error, "%s: ", path);
     return graph;

@@ -1,10 +1,9 @@
 #include "flow/run/statistics.h"
 
 #include "common/array.h"
+#include "common/json_text.h"
 #include "flow/heap/record.h"
 #include "flow/run/accounting.h"
-
-#include <jansson.h>
 
 static void set_count(json_t *object, const char *key, uint64_t count)
 {
@@ -15,8 +14,7 @@ static json_t *region_statistics(const RunRegion *counted)
 {
     const ManifestRegion *region = counted->region;
     json_t *object =
-        json_pack("{so ss?}", "address", json_sprintf("0x%x", address_of_bytes(region->entry)),
-                  "name", region->name);
+        json_pack("{so ss?}", "address", json_address(region->entry), "name", region->name);
     set_count(object, "entries", counted->entries);
     set_count(object, "offloads", counted->counters.offloads);
     set_count(object, "hardware_cycles", counted->counters.hardware_cycles);
@@ -80,6 +78,5 @@ char *run_statistics(const Bundle *bundle, const RunResult *result, int exit_sta
                             account_statistics(result, bundle->manifest, original_cycles));
     if (result->has_heap)
         json_object_set_new(root, "heap", heap_usage_json(&result->heap));
-    g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
-    return g_strconcat(text, "\n", NULL);
+    return json_file_text(root, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
 }

@@ -1,8 +1,7 @@
 #include "flow/spm/record.h"
 
 #include "common/assets.h"
-
-#include <jansson.h>
+#include "common/json_text.h"
 
 #define HANDLER_PATH "spm/handler.elf"
 #define HARNESS_ASSET "sim/scratchpad/harness.sv"
@@ -44,15 +43,10 @@ Bundle *spm_record_hardware(const Bundle *bundle, bool for_board)
 
 /* ---- Writing ---- */
 
-static json_t *word(CodeAddress address)
-{
-    return json_sprintf("0x%x", address_of_bytes(address));
-}
-
 static json_t *place_of(const SpmProgram *program, CodeAddress address)
 {
     g_autofree char *name = image_describe(code_image(program->code), address_of_bytes(address));
-    return json_pack("{so ss?}", "address", word(address), "name", name);
+    return json_pack("{so ss?}", "address", json_address(address), "name", name);
 }
 
 static json_t *describe_units(const SpmProgram *program, const SpmPlan *plan)
@@ -94,25 +88,23 @@ static char *describe(const SpmProgram *program, const SpmLinked *linked)
     FOR_EACH (CodeAddress, root, plan->roots)
         json_array_append_new(roots, place_of(program, *root));
     FOR_EACH (PlatformRange, range, plan->uncached)
-        json_array_append_new(
-            uncached, json_pack("{so si}", "address", word(range->start), "bytes", range->size));
+        json_array_append_new(uncached, json_pack("{so si}", "address", json_address(range->start),
+                                                  "bytes", range->size));
     FOR_EACH (SpmAlias, alias, linked->aliases)
         json_array_append_new(
             aliases, json_pack("[II]", (json_int_t)alias->original, (json_int_t)alias->copy));
     json_auto_t *root = json_pack(
         "{si ss sb so si si si so so so so so}", "format", 1, "mode", spm_mode_name(plan->mode),
-        "keeps_cache", program->keeps_cache, "address", word(linked->added.start), "used_bytes",
-        linked->used_bytes, "buffer_bytes", plan->buffer_bytes, "stack_bytes", plan->stack_bytes,
-        "stack_roots", roots, "uncached", uncached, "units", describe_units(program, plan),
-        "unmovable", describe_stays(program), "aliases", aliases);
-    g_autofree char *text = json_dumps(root, JSON_INDENT(2));
-    return g_strconcat(text, "\n", NULL);
+        "keeps_cache", program->keeps_cache, "address", json_address(linked->added.start),
+        "used_bytes", linked->used_bytes, "buffer_bytes", plan->buffer_bytes, "stack_bytes",
+        plan->stack_bytes, "stack_roots", roots, "uncached", uncached, "units",
+        describe_units(program, plan), "unmovable", describe_stays(program), "aliases", aliases);
+    return json_file_text(root, JSON_INDENT(2));
 }
 
 void spm_record_add(Bundle *bundle, const SpmProgram *program, const SpmLinked *linked)
 {
-    g_autofree char *text = describe(program, linked);
-    bundle_add_text(bundle, SPM_PLACEMENT_PATH, text);
+    bundle_take_text(bundle, SPM_PLACEMENT_PATH, describe(program, linked));
     bundle_add(bundle, BUNDLE_PROGRAM, linked->elf);
     if (linked->handler)
         bundle_add(bundle, HANDLER_PATH, linked->handler);
@@ -132,9 +124,9 @@ bool spm_record_exists(const Bundle *bundle)
     return bundle && bundle_get(bundle, SPM_PLACEMENT_PATH);
 }
 
-static bool read_placement(GBytes *text, SpmRecord *record)
+static bool read_placement(const Bundle *bundle, SpmRecord *record)
 {
-    json_auto_t *root = json_loadb(g_bytes_get_data(text, NULL), g_bytes_get_size(text), 0, NULL);
+    json_auto_t *root = bundle_get_json(bundle, SPM_PLACEMENT_PATH);
     int keeps_cache;
     json_t *aliases;
     if (json_unpack(root, "{sb so}", "keeps_cache", &keeps_cache, "aliases", &aliases) != 0)
@@ -154,7 +146,7 @@ SpmRecord *spm_record_read(const Bundle *bundle, const Platform *platform, bool 
 {
     g_autoptr(SpmRecord) record = g_new0(SpmRecord, 1);
     record->aliases = ARRAY_OF(SpmAlias);
-    if (!read_placement(bundle_get(bundle, SPM_PLACEMENT_PATH), record)) {
+    if (!read_placement(bundle, record)) {
         fail(error, "the bundle's " SPM_PLACEMENT_PATH " is damaged; run `binhls spm` again");
         return NULL;
     }

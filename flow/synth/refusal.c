@@ -23,9 +23,7 @@ static uint64_t weight_of(const ManifestRegion *region, const Scales *scales)
 
 static int heaviest_first(const void *a, const void *b, void *scales)
 {
-    uint64_t first = weight_of(a, scales);
-    uint64_t second = weight_of(b, scales);
-    return (first < second) - (first > second);
+    return COMPARE(weight_of(b, scales), weight_of(a, scales));
 }
 
 /* The fewest regions whose estimates make up for the shortage, or NULL if that leaves none. */

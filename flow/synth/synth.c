@@ -1,6 +1,7 @@
 #include "flow/synth/synth.h"
 
 #include "common/array.h"
+#include "common/json_text.h"
 #include "flow/spm/record.h"
 #include "flow/synth/refusal.h"
 #include "netlists/bitstreams.h"
@@ -16,9 +17,8 @@ static json_t *new_summary(Area area)
 
 static void add_summary(Bundle *bundle, const char *path, const json_t *summary)
 {
-    g_autofree char *json = json_dumps(summary, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    g_autofree char *text = g_strconcat(json, "\n", NULL);
-    bundle_add_text(bundle, path, text);
+    bundle_take_text(bundle, path,
+                     json_file_text(summary, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
 }
 
 /* Adds the files below `name` that the bundle has no new version of, but for those in `replaced`.

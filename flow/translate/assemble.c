@@ -25,9 +25,7 @@ static Rewritten *rewrite(Code *code, const GPtrArray *regions, const TargetPart
 
 static int compare_ranges(const void *left, const void *right)
 {
-    uint32_t a = ((const ManifestRange *)left)->start;
-    uint32_t b = ((const ManifestRange *)right)->start;
-    return (a > b) - (a < b);
+    return COMPARE(((const ManifestRange *)left)->start, ((const ManifestRange *)right)->start);
 }
 
 static void describe_code(const Region *region, GArray *ranges)

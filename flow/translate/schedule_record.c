@@ -1,9 +1,8 @@
 #include "flow/translate/schedule_record.h"
 
+#include "common/json_text.h"
 #include "hls/veal/reservations.h"
 #include "translator/ir/text.h"
-
-#include <jansson.h>
 
 /* Returns its list of operations. */
 static json_t *add_block(json_t *blocks, unsigned interval, unsigned depth)
@@ -27,8 +26,7 @@ static json_t *add_operation(json_t *operations, unsigned name, json_t *unit, un
 static char *print_blocks(json_t *blocks)
 {
     json_auto_t *root = json_pack("{si sO}", "format", 1, "blocks", blocks);
-    g_autofree char *text = json_dumps(root, JSON_COMPACT);
-    return g_strconcat(text, "\n", NULL);
+    return json_file_text(root, JSON_COMPACT);
 }
 
 /* NULL for what takes no step of its own. */
@@ -86,8 +84,7 @@ char *schedule_record_of_table(const TabledLoop *loop)
             json_sprintf("%s %u", kinds[reserved->kind], reserved->unit), reserved->start,
             reserved->start + reserved->latency);
         if (reserved->origin)
-            json_object_set_new(operation, "address",
-                                json_sprintf("0x%x", address_of_bytes(reserved->origin)));
+            json_object_set_new(operation, "address", json_address(reserved->origin));
     }
     return print_blocks(blocks);
 }

@@ -7,9 +7,7 @@
 
 static int ascending(const void *left, const void *right)
 {
-    unsigned a = *(const unsigned *)left;
-    unsigned b = *(const unsigned *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const unsigned *)left, *(const unsigned *)right);
 }
 
 static void add_design(Bundle *bundle, const GPtrArray *loops, RewriteOptions *options)

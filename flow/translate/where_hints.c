@@ -11,9 +11,7 @@ typedef struct {
 
 static int compare_neighbours(const void *a, const void *b)
 {
-    const Neighbour *first = a;
-    const Neighbour *second = b;
-    return (first->distance > second->distance) - (first->distance < second->distance);
+    return COMPARE(((const Neighbour *)a)->distance, ((const Neighbour *)b)->distance);
 }
 
 char *where_hint_nearest_loops(const Code *code, uint32_t address)

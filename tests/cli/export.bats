@@ -54,8 +54,17 @@ setup() {
 @test "export replaces nothing" {
     refused '*the IP is in the way*' binhls export loops.binhls -o 'the IP'
     refused '*output.txt is in the way*' binhls export loops.binhls -o output.txt
-    refused '*cannot write in*missing*' binhls export loops.binhls -o missing/ip
+    refused '*cannot write missing/ip*' binhls export loops.binhls -o missing/ip
     run -2 binhls export loops.binhls
+}
+
+@test "an empty folder takes an export through a link, but not as the working directory" {
+    mkdir empty
+    ln -s empty link
+    refused '*working directory; *-o' env -C empty binhls export ../loops.binhls -o .
+    binhls export loops.binhls -o link
+    [[ -L link ]]
+    diff -r 'the IP/rtl' empty/rtl
 }
 
 @test "export refuses an ELF file, a Linux program, and a run without offloads" {
