@@ -165,8 +165,8 @@ static bool apply_flags(const Flags *flags, HeapOptions *options, GError **error
         read_limit(flags, FLAG_MAX_ENERGY, &limits[COST_ENERGY], error) &&
         read_size(flags, FLAG_MAX_MEMORY, &max_memory, error) &&
         read_size(flags, FLAG_MEMORY, &options->memory_bytes, error) &&
-        options_place("--place", values[FLAG_PLACE], &options->placement.code, error) &&
-        options_place("--place-data", values[FLAG_PLACE_DATA], &options->placement.data, error);
+        options_place("--place", values[FLAG_PLACE], &options->code_place, error) &&
+        options_place("--place-data", values[FLAG_PLACE_DATA], &options->data_place, error);
     limits[COST_MEMORY] = max_memory;
     return is_read;
 }

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "flow/board/board.h"
+#include "flow/board/loader.h"
 
 static void print_command(const char *command)
 {

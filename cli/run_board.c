@@ -1,6 +1,6 @@
 #include "cli/run_board.h"
 
-#include "flow/board/board.h"
+#include "flow/board/loader.h"
 #include "sim/board/engine_board.h"
 
 typedef struct {

@@ -35,6 +35,19 @@ void profiled_free(Profiled *profiled)
     g_free(profiled);
 }
 
+void profiling_warn_of_end(const char *record, const char *early_end, int exit_status,
+                           GPtrArray *warnings)
+{
+    if (early_end)
+        g_ptr_array_add(warnings, g_strdup_printf("the %s is of a run that did not finish: %s",
+                                                  record, early_end));
+    else if (exit_status != 0)
+        g_ptr_array_add(
+            warnings, g_strdup_printf("the %s is of a run that ended with status %d; `binhls run` "
+                                      "shows why, and the program's own arguments go after --",
+                                      record, exit_status));
+}
+
 char *profiling_library_warning(const Image *image, const Profile *profile)
 {
     uint64_t outside = 0;

@@ -17,5 +17,9 @@ Profiled *profiling_run(const Program *program, const MachineOptions *run, GErro
 void profiled_free(Profiled *profiled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profiled, profiled_free)
 
+/* Adds a warning (char *) unless the run exited with status 0. `record` is what was taken of it. */
+void profiling_warn_of_end(const char *record, const char *early_end, int exit_status,
+                           GPtrArray *warnings);
+
 /* A new warning if the run spent most of its time in shared libraries, else NULL. */
 char *profiling_library_warning(const Image *image, const Profile *profile);

@@ -5,6 +5,7 @@
 #include "common/numbers.h"
 #include "common/text_file.h"
 #include "flow/heap/record.h"
+#include "flow/profiling.h"
 #include "translator/heap/filter.h"
 #include "translator/heap/source.h"
 
@@ -105,15 +106,7 @@ static Size platform_memory(const Program *program)
 
 static void warn_of_trace(const MachineResult *result, const HeapTrace *trace, GPtrArray *warnings)
 {
-    if (result->reason)
-        g_ptr_array_add(warnings, g_strdup_printf("the trace is of a run that did not finish: %s",
-                                                  result->reason));
-    else if (result->exit_status != 0)
-        g_ptr_array_add(
-            warnings,
-            g_strdup_printf("the trace is of a run that ended with status %d; `binhls run` "
-                            "shows why, and the program's own arguments go after --",
-                            result->exit_status));
+    profiling_warn_of_end("trace", result->reason, result->exit_status, warnings);
     if (trace->is_cut_short)
         g_ptr_array_add(warnings, g_strdup_printf("the search saw only the first %s",
                                                   COUNTED(HEAP_MAX_OPERATIONS, "operation")));
@@ -165,8 +158,8 @@ static bool build(Job *job, const HeapPlan *plan, GError **error)
     Replacement replacement = {job->source, job->library->replaced, job->library->imported,
                                plan->state_bytes};
     RewriteOptions rewriting = {.platform = &program->platform,
-                                .code = options->placement.code,
-                                .data = options->placement.data,
+                                .code = options->code_place,
+                                .data = options->data_place,
                                 .replacement = &replacement};
     g_autoptr(GArray) no_offloads = ARRAY_OF(Offload);
     g_clear_pointer(&job->rewritten, rewritten_free);
@@ -312,10 +305,8 @@ static Bundle *assemble(Job *job)
         APPEND(bundle->manifest->runtime_code, ManifestRange,
                {rewritten->code_address, rewritten->code_address + rewritten->code_bytes});
     }
-    if (outcome->judge) {
-        g_autofree char *grammar = grammar_print(job->grammar);
-        bundle_add_text(bundle, "grammar.bnf", grammar);
-    }
+    if (outcome->judge)
+        bundle_take_text(bundle, "grammar.bnf", grammar_print(job->grammar));
     heap_record_add(bundle, outcome, job->library->entries, tables_of(job));
     return bundle;
 }

@@ -1,9 +1,10 @@
 /* From a program to a bundle with an allocator made for it: trace, search, build and confirm. */
 #pragma once
 
-#include "flow/translate/assemble.h"
+#include "flow/program.h"
 #include "sim/machine.h"
 #include "translator/heap/evolve.h"
+#include "translator/rewrite/rewrite.h"
 
 typedef struct {
     const MachineOptions *run;
@@ -13,7 +14,7 @@ typedef struct {
     Size memory_bytes;        /* for the heap; 0 for what the platform has */
     Objective objective;
     Evolution evolution;
-    Placement placement;
+    RewritePlace code_place, data_place; /* where the allocator goes, on bare metal */
 } HeapOptions;
 
 typedef struct {

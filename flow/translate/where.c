@@ -311,6 +311,24 @@ bool where_resolve(Code *code, const char *text, GArray *places, GError **error)
     return resolve_typed((Query){code, code_image(code), text, places, false}, error);
 }
 
+void where_descend(GArray *places)
+{
+    for (unsigned i = 0; i < places->len;) {
+        Where outer = *AT(places, Where, i);
+        if (!outer.is_implied || outer.loop->children->len == 0) {
+            i++;
+            continue;
+        }
+        g_array_remove_index(places, i);
+        for (unsigned c = 0; c < outer.loop->children->len; c++) {
+            const CodeLoop *inner = outer.loop->children->pdata[c];
+            Where place = {inner->header, inner, outer.function, true};
+            if (!is_listed(places, place.entry))
+                g_array_insert_val(places, i, place);
+        }
+    }
+}
+
 bool where_resolve_code(Code *code, const char *text, GArray *addresses, GError **error)
 {
     g_autoptr(GArray) places = ARRAY_OF(Where);

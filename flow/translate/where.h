@@ -21,6 +21,10 @@ typedef struct {
 /* Appends to `places` (Where) those that the text names and that are not there yet. */
 bool where_resolve(Code *code, const char *text, GArray *places, GError **error);
 
+/* Puts innermost loops in the place of those that a function's name implied, as the loop
+ * accelerator needs them. */
+void where_descend(GArray *places);
+
 /* Appends the instructions (CodeAddress) of what the text names. Here a function means all of it,
  * and so does an address in none of its loops. */
 bool where_resolve_code(Code *code, const char *text, GArray *addresses, GError **error);

@@ -1,4 +1,4 @@
-#include "flow/board/board.h"
+#include "flow/board/loader.h"
 
 #include "flow/spm/record.h"
 #include "netlists/bitstreams.h"
@@ -84,17 +84,6 @@ static char *svf_command(const char *path)
     return g_string_free(command, FALSE);
 }
 
-static void show_command(const Loader *loader, char *const *argv)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (; *argv; argv++) {
-        bool is_plain = g_regex_match_simple("^[A-Za-z0-9_./-]+\\z", *argv, G_REGEX_RAW, 0);
-        g_autofree char *word = is_plain ? g_strdup(*argv) : g_shell_quote(*argv);
-        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
-    }
-    loader->options.show(line->str);
-}
-
 static bool load(const Loader *loader, LoaderTool tool, const char *path, GError **error)
 {
     const char *name = tool == LOADER_OPENOCD ? "openocd" : "openFPGALoader";
@@ -114,8 +103,9 @@ static bool load(const Loader *loader, LoaderTool tool, const char *path, GError
     else
         g_strv_builder_add(builder, path);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autofree char *line = process_command_line(argv);
     if (loader->options.show)
-        show_command(loader, argv);
+        loader->options.show(line);
     return loader->options.dry_run || process_run(NULL, (const char *const *)argv, NULL, error);
 }
 
