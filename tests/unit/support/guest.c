@@ -8,9 +8,17 @@ static void run_tool(const Scratch *scratch, const char *folder, const char *com
     g_autofree char *line = g_strdup_printf("%s %s/output", command, program);
     g_auto(GStrv) argv = NULL;
     GError *error = NULL;
-    if (!g_shell_parse_argv(line, NULL, &argv, &error) ||
-        !process_run(folder, (const char *const *)argv, NULL, &error))
-        fail_msg("%s", error->message);
+    if (g_shell_parse_argv(line, NULL, &argv, &error))
+        process_run(folder, (const char *const *)argv, NULL, &error);
+    assert_no_error(error);
+}
+
+Image *open_or_fail(GBytes *elf)
+{
+    g_autoptr(GError) error = NULL;
+    Image *image = image_from_bytes("program", elf, &error);
+    assert_no_error(error);
+    return image;
 }
 
 static Image *link_in(const Scratch *scratch, const char *folder, const char *command)
@@ -18,11 +26,7 @@ static Image *link_in(const Scratch *scratch, const char *folder, const char *co
     g_autofree char *linker = g_strconcat(command, " -o", NULL);
     run_tool(scratch, folder, linker);
     g_autoptr(GBytes) bytes = scratch_read(scratch, "output", NULL);
-    GError *error = NULL;
-    Image *image = image_from_bytes("guest.elf", bytes, &error);
-    if (!image)
-        fail_msg("%s", error->message);
-    return image;
+    return open_or_fail(bytes);
 }
 
 Image *guest_build(const char *command, GBytes **flash)
@@ -67,16 +71,16 @@ Guest guest_load(const Image *image, char *const *settings, MachineOptions optio
     GError *error = NULL;
     if (platform_load(&platform, NULL, settings, &error))
         guest.machine = machine_new(image, &platform, &options, &error);
-    if (error)
-        fail_msg("%s", error->message);
+    assert_no_error(error);
     return guest;
 }
 
 void guest_finish(Guest *guest)
 {
     GError *error = NULL;
-    if (!machine_run(guest->machine, &guest->result, &error))
-        fail_msg("%s", error->message);
+    bool has_run = machine_run(guest->machine, &guest->result, &error);
+    assert_no_error(error);
+    assert_true(has_run);
     gsize size = 0;
     const char *text = guest->result.output ? g_bytes_get_data(guest->result.output, &size) : NULL;
     guest->output = g_strndup(text ? text : "", size);
@@ -94,10 +98,4 @@ void guest_clear(Guest *guest)
 {
     machine_free(guest->machine);
     g_free(guest->output);
-}
-
-void assert_contains(const char *text, const char *part)
-{
-    if (!text || !strstr(text, part))
-        fail_msg("expected '%s' in '%s'", part, text ? text : "nothing");
 }

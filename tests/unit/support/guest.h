@@ -3,15 +3,13 @@
 
 #include "common/process.h"
 #include "sim/machine.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "tests/unit/support/testing.h"
 
 #define GUEST_ARMEL "arm-linux-gnueabi-gcc -O2"
 #define GUEST_ARMHF "arm-linux-gnueabihf-gcc -O2"
 #define GUEST_LIST(...) ((char *[]){__VA_ARGS__, NULL})
+
+Image *open_or_fail(GBytes *elf);
 
 /* `command` is a compiler with its flags and inputs. With `flash`, also gives the raw image. */
 Image *guest_build(const char *command, GBytes **flash);
@@ -37,5 +35,3 @@ Guest guest_rehearse(const Image *image, MachineOptions options);
 
 void guest_clear(Guest *guest);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Guest, guest_clear)
-
-void assert_contains(const char *text, const char *part);

@@ -4,12 +4,6 @@
 
 #include <glib/gstdio.h>
 
-static void assert_no_error(const GError *error)
-{
-    if (error)
-        fail_msg("%s", error->message);
-}
-
 static void clear_offload(void *data)
 {
     Offload *offload = data;
@@ -55,19 +49,10 @@ Rewritten *rewrite_or_fail(Code *code, const GArray *offloads)
     return rewritten;
 }
 
-Image *open_or_fail(GBytes *elf)
-{
-    g_autoptr(GError) error = NULL;
-    Image *image = image_from_bytes("program", elf, &error);
-    assert_no_error(error);
-    return image;
-}
-
 GBytes *tool_output(const char *command, GBytes *input)
 {
     g_autoptr(Scratch) scratch = scratch_new(NULL, NULL);
-    assert_true(scratch && scratch_write(scratch, "IN", g_bytes_get_data(input, NULL),
-                                         (gssize)g_bytes_get_size(input), NULL));
+    assert_true(scratch && scratch_write_bytes(scratch, "IN", input, NULL));
     g_autofree char *path = g_build_filename(scratch->path, "IN", NULL);
     assert_int_equal(g_chmod(path, 0700), 0);
     g_auto(GStrv) argv = g_strsplit(command, " ", -1);
@@ -80,9 +65,7 @@ GBytes *tool_output(const char *command, GBytes *input)
     return g_bytes_new(printed, strlen(printed));
 }
 
-void count_visit(void *counter, Machine *machine, uint32_t address)
+void count_visit(void *counter, G_GNUC_UNUSED Machine *machine, G_GNUC_UNUSED uint32_t address)
 {
-    (void)machine;
-    (void)address;
     ++*(unsigned *)counter;
 }

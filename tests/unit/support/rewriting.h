@@ -27,7 +27,6 @@ CodeAddress loop_in(Code *code, const char *function);
 
 /* For the default platform. */
 Rewritten *rewrite_or_fail(Code *code, const GArray *offloads);
-Image *open_or_fail(GBytes *elf);
 
 /* Runs a command line in which the word IN is a file that holds `input`. Returns the file OUT or,
  * if the line has no such word, what the command printed. */
