@@ -1,6 +1,11 @@
 #include "flow/translate/trial.h"
 
+#include "common/array.h"
+
 #include <string.h>
+
+/* Code that stays on the CPU never slows down this much, unless it has gone another way. */
+enum { MOST_SOFTWARE_SLOWDOWN = 10 };
 
 void trial_clear(Trial *trial)
 {
@@ -10,6 +15,24 @@ void trial_clear(Trial *trial)
 static bool is_cut_short(MachineEnd end)
 {
     return end == MACHINE_CYCLE_LIMIT || end == MACHINE_INTERRUPTED;
+}
+
+static uint64_t software_cycles(const RunResult *result)
+{
+    uint64_t cycles = result->machine.cycles;
+    FOR_EACH (RunRegion, region, result->regions)
+        cycles -= MIN(cycles, region->counters.hardware_cycles + region->overhead_cycles);
+    return cycles;
+}
+
+/* The original has come to its end. A program that finds its code changed may well halt for good.
+ */
+static bool behaves_alike(const Profiled *original, const RunResult *patched)
+{
+    if (is_cut_short(patched->machine.end))
+        return software_cycles(patched) / MOST_SOFTWARE_SLOWDOWN <= original->cycles;
+    return patched->machine.exit_status == original->exit_status &&
+           strcmp(patched->machine.effects, original->effects) == 0;
 }
 
 bool trial_run(const Program *program, const Bundle *bundle, const MachineOptions *run,
@@ -30,11 +53,11 @@ bool trial_run(const Program *program, const Bundle *bundle, const MachineOption
         return false;
     }
     trial->regions = g_array_copy(result.regions);
-    if (interpreted || is_cut_short(profiled->end) || is_cut_short(result.machine.end))
+    if (interpreted || is_cut_short(profiled->end))
         return true;
-    trial->cycles = result.machine.cycles;
-    return (result.machine.exit_status == profiled->exit_status &&
-            strcmp(result.machine.effects, profiled->effects) == 0) ||
+    if (!is_cut_short(result.machine.end) || result.machine.cycles > profiled->cycles)
+        trial->cycles = result.machine.cycles;
+    return behaves_alike(profiled, &result) ||
            fail(error, "in its trial the patched program did not give the original's output, "
                        "although each offload was right; a program that reads its own code or a "
                        "cycle counter can only be translated with --region");

@@ -9,7 +9,9 @@
 enum { TRIAL_MAX_CYCLES = 200000000 };
 
 typedef struct {
-    uint64_t cycles; /* 0 unless both runs came to their end, and so can be compared */
+    /* 0 if it cannot be told which run is faster. A trial that was stopped counts only if it had
+     * already taken longer than the whole original. */
+    uint64_t cycles;
     GArray *regions; /* RunRegion */
 } Trial;
 

@@ -177,3 +177,12 @@ assemble() {
     printf '[dcache]\r\n\r\nsize = 4,096\r\n' >platform.ini
     refused '*platform.ini:3: dcache.size must be a number*' binhls run endless.elf --platform platform.ini
 }
+
+# Slow branches bring the trial to its limit in few instructions.
+@test "--auto writes no bundle of a program that halts when it finds its code changed" {
+    compile_for bare.a32 -O2 -DSEAL=0 "$PROGRAMS/hostile/sealed.c" -o sealed.elf
+    seal=$(binhls run -q sealed.elf)
+    compile_for bare.a32 -O2 "-DSEAL=$seal" "$PROGRAMS/hostile/sealed.c" -o sealed.elf
+    refused "*did not give the original's output*reads its own code*" \
+        binhls translate sealed.elf --auto --exclude memset --set core.branch_penalty=200
+}
