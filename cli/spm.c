@@ -123,7 +123,7 @@ static void print_places(const SpmOutcome *outcome, FILE *report)
         for (unsigned i = 0; i < plan->units->units->len; i++) {
             const SpmUnit *unit = AT(plan->units->units, SpmUnit, i);
             count += plan->places[i] == place;
-            bytes += plan->places[i] == place ? unit->bytes : 0;
+            bytes += plan->places[i] == place ? outcome->chosen->unit_bytes[i] : 0;
             fetches += plan->places[i] == place ? unit->fetches : 0;
         }
         if (count)
@@ -136,7 +136,9 @@ static void print_places(const SpmOutcome *outcome, FILE *report)
     if (!plan->stack_bytes)
         return;
     terminal_print(report, "stack: %s%s", COUNTED(plan->stack_bytes, "byte"),
-                   plan->roots->len ? ", from" : " are paged");
+                   plan->roots->len             ? ", from"
+                   : plan->mode == SPM_MODE_MMU ? " are paged"
+                                                : " are pinned");
     FOR_EACH (CodeAddress, root, plan->roots) {
         g_autofree char *name = image_describe(code_image(outcome->code), address_of_bytes(*root));
         terminal_print(report, name ? " 0x%x %s" : " 0x%x", address_of_bytes(*root), name);

@@ -49,19 +49,20 @@ static json_t *place_of(const SpmProgram *program, CodeAddress address)
     return json_pack("{so ss?}", "address", json_address(address), "name", name);
 }
 
-static json_t *describe_units(const SpmProgram *program, const SpmPlan *plan)
+static json_t *describe_units(const SpmProgram *program, const SpmLinked *linked)
 {
+    const SpmPlan *plan = linked->plan;
     const char *const names[] = {plan->mode == SPM_MODE_MMU ? "cached" : "external", "pinned",
                                  "paged"};
     json_t *list = json_array();
     for (unsigned i = 0; i < plan->units->units->len; i++) {
         const SpmUnit *unit = AT(plan->units->units, SpmUnit, i);
         json_t *object = place_of(program, spm_unit_block(program, unit, 0)->start);
-        json_object_update_new(object,
-                               json_pack("{ss si sI sI sI}", "place", names[plan->places[i]],
-                                         "bytes", unit->bytes, "fetches", (json_int_t)unit->fetches,
-                                         "literal_reads", (json_int_t)unit->literal_reads,
-                                         "arrivals", (json_int_t)unit->arrivals));
+        json_object_update_new(
+            object,
+            json_pack("{ss si sI sI sI}", "place", names[plan->places[i]], "bytes",
+                      linked->unit_bytes[i], "fetches", (json_int_t)unit->fetches, "literal_reads",
+                      (json_int_t)unit->literal_reads, "arrivals", (json_int_t)unit->arrivals));
         json_array_append_new(list, object);
     }
     return list;
@@ -94,11 +95,12 @@ static char *describe(const SpmProgram *program, const SpmLinked *linked)
         json_array_append_new(
             aliases, json_pack("[II]", (json_int_t)alias->original, (json_int_t)alias->copy));
     json_auto_t *root = json_pack(
-        "{si ss sb so si si si so so so so so}", "format", 1, "mode", spm_mode_name(plan->mode),
+        "{si ss sb so si si si si so so so so so}", "format", 1, "mode", spm_mode_name(plan->mode),
         "keeps_cache", program->keeps_cache, "address", json_address(linked->added.start),
         "used_bytes", linked->used_bytes, "buffer_bytes", plan->buffer_bytes, "stack_bytes",
-        plan->stack_bytes, "stack_roots", roots, "uncached", uncached, "units",
-        describe_units(program, plan), "unmovable", describe_stays(program), "aliases", aliases);
+        plan->stack_bytes, "stack_depth", plan->stack_depth, "stack_roots", roots, "uncached",
+        uncached, "units", describe_units(program, linked), "unmovable", describe_stays(program),
+        "aliases", aliases);
     return json_file_text(root, JSON_INDENT(2));
 }
 

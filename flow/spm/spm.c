@@ -157,16 +157,16 @@ static void find_blocks(const Job *job)
 /* ---- Candidates ---- */
 
 /* The static placement is among the paged mode's, which therefore is never the worse. */
-static bool propose(const Job *job, SpmMode mode, const SpmWishes *wishes, GError **error)
+static bool propose(const Job *job, SpmMode mode, GError **error)
 {
+    const SpmWishes *wishes = &job->options->wishes;
     const SpmProgram *program = &job->outcome->program;
     SpmCandidates *candidates = &job->outcome->candidates;
     if (mode == SPM_MODE_MMU)
         return spm_place_mmu(program, wishes, candidates, error);
-    unsigned before = candidates->linked->len;
     if (mode == SPM_MODE_PAGED && !spm_place_paged(program, wishes, candidates, error))
         return false;
-    return (wishes->buffer_bytes && candidates->linked->len > before) ||
+    return (wishes->buffer_bytes && candidates->linked->len > 0) ||
            spm_place_static(program, wishes, candidates, error);
 }
 
@@ -177,12 +177,12 @@ static uint64_t time_limit(const SpmOutcome *outcome)
                                       : MOST_SLOWDOWN * outcome->four_way.cycles + START_CYCLES;
 }
 
-/* Sets the outcome to the quickest candidate from `first` on, but stops at one that behaves
+/* Sets the outcome to the quickest candidate, but stops at one that behaves
  * otherwise than the input. Without whole runs to compare, the likeliest is taken on trust. */
-static Verdict choose(const Job *job, unsigned first, GError **error)
+static Verdict choose(const Job *job, GError **error)
 {
     SpmOutcome *outcome = job->outcome;
-    for (unsigned i = first; i < outcome->candidates.linked->len; i++) {
+    for (unsigned i = 0; i < outcome->candidates.linked->len; i++) {
         const SpmLinked *linked = outcome->candidates.linked->pdata[i];
         g_autoptr(Bundle) bundle = program_new_bundle(job->program);
         spm_record_add(bundle, &outcome->program, linked);
@@ -204,17 +204,6 @@ static Verdict choose(const Job *job, unsigned first, GError **error)
     return outcome->bundle ? VERDICT_SAME : VERDICT_SLOWER;
 }
 
-static Verdict try_wishes(const Job *job, SpmMode mode, const SpmWishes *wishes, GError **error)
-{
-    unsigned first = job->outcome->candidates.linked->len;
-    job->outcome->scratchpad = (SpmMeasurement){0};
-    g_clear_pointer(&job->outcome->bundle, bundle_free);
-    job->options->progress("placing");
-    if (!propose(job, mode, wishes, error))
-        return VERDICT_FAILED;
-    return choose(job, first, error);
-}
-
 static bool place(const Job *job, GError **error)
 {
     SpmMode mode = job->options->mode;
@@ -223,14 +212,10 @@ static bool place(const Job *job, GError **error)
         warn(job, g_strdup_printf("falling back to static placement: %s", obstacle));
         mode = SPM_MODE_STATIC;
     }
-    SpmWishes wishes = job->options->wishes;
-    Verdict verdict = try_wishes(job, mode, &wishes, error);
-    if (verdict == VERDICT_DIFFERENT && !wishes.code_only && mode != SPM_MODE_MMU) {
-        warn(job,
-             g_strdup("the stack stays where it is, since moving it changed the program's output"));
-        wishes.code_only = true;
-        verdict = try_wishes(job, mode, &wishes, error);
-    }
+    job->options->progress("placing");
+    if (!propose(job, mode, error))
+        return false;
+    Verdict verdict = choose(job, error);
     if (verdict == VERDICT_DIFFERENT)
         fail(error, "in its trial the moved program did not give the original's output; a program "
                     "that reads its own code or counts cycles can only be placed without a trial, "

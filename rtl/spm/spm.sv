@@ -9,8 +9,8 @@
 //   the minicache misses      with the last word of the line
 //   the code is uncached      with its word, and a second time if the instruction is wide
 //
-// Data outside the window and the paged ranges is answered as not the controller's. A burst to
-// memory is held from its first cycle to its last word, and memory_ready_i marks each word.
+// Data outside the window, the stack and the paged code is answered as not the controller's. A burst
+// to memory is held from its first cycle to its last word, and memory_ready_i marks each word.
 module spm #(
   parameter int BYTES           = 8192,
   parameter int MINICACHE_BYTES = 1024,  // or 0
@@ -42,7 +42,7 @@ module spm #(
   input  logic        memory_ready_i,
   input  logic [31:0] memory_data_i
 );
-  localparam int RANGES = TLB_ENTRIES > 0 ? spm_pkg::RANGE_COUNT : 1;
+  localparam int RANGES = TLB_ENTRIES > 0 ? spm_pkg::RANGE_COUNT : spm_pkg::RANGE_STACK + 1;
 
   typedef enum logic [2:0] {
     IDLE,
@@ -61,7 +61,7 @@ module spm #(
   logic [3:0] write_q;
   logic wide_q, taken;
 
-  logic in_window, is_paged, is_cached, hit, fill_last;
+  logic in_window, in_fixed_stack, is_paged, is_cached, hit, fill_last;
   logic [15:0] entry_offset, request_offset;
   logic [7:0] frame, entry, entry_q, fault;
   logic [1:0] entry_lane_q;
@@ -72,9 +72,9 @@ module spm #(
   logic [14:0] copy_words;
   logic [15:0] copy_offset;
 
-  logic [RANGES-1:0] in_range;
   // verilator lint_off UNUSEDSIGNAL
-  logic [16*RANGES-1:0] starts, ends;  // Only those of the window and the paged ranges count.
+  logic [RANGES-1:0] in_range;  // Without an MMU there is no paged code.
+  logic [16*RANGES-1:0] starts, ends;  // Those of uncached code do not count.
   // verilator lint_on UNUSEDSIGNAL
 
   spm_ranges #(
@@ -106,6 +106,7 @@ module spm #(
   );
 
   assign in_window = in_range[spm_pkg::RANGE_WINDOW];
+  assign in_fixed_stack = TLB_ENTRIES == 0 && in_range[spm_pkg::RANGE_STACK];
   assign entry = bank_data[8*entry_lane_q+:8];
 
   if (TLB_ENTRIES > 0) begin : mmu
@@ -167,6 +168,9 @@ module spm #(
     request_offset = {request_address_i[15:2], 2'b00} - starts[16*spm_pkg::RANGE_WINDOW+:16];
     if (in_window) begin
       route = BANKS;
+    end else if (in_fixed_stack) begin
+      route = BANKS;
+      request_offset = {request_address_i[15:2], 2'b00} - starts[16*spm_pkg::RANGE_STACK+:16];
     end else if (is_paged) begin
       route = frame != '0 ? BANKS : WALK;
       request_offset = frame != '0 ? {frame, request_address_i[7:2], 2'b00} : entry_offset;

@@ -31,7 +31,8 @@
 /* Write. A start and then an end for each range of addresses, in multiples of the granule, or of
  * the page if it is paged. All are empty out of reset, and the first that holds an address counts.
  * The window shows the scratchpad from offset 0 on, and hides external memory from all but the
- * copier. Code in no range goes through the minicache, if there is one. */
+ * copier. So does the stack's range in a controller without an MMU. Code in no range goes through
+ * the minicache, if there is one. */
 #define SPM_RANGES 0x40
 #define SPM_RANGE_WINDOW 0
 #define SPM_RANGE_CODE 1

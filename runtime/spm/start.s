@@ -4,14 +4,13 @@
 
     .equ SYS_OPEN, 5
     .equ SYS_CLOSE, 6
-    .equ SYS_MPROTECT, 125
     .equ SYS_MMAP2, 192
     .equ O_RDWR, 2
     .equ PROT_READ_WRITE, 3
     .equ MAP_SHARED, 1
     .equ LINUX_PAGE_SHIFT, 12
 
-@ Leaves the registers' address in r6, or goes to `absent`. r5 has the window's address.
+@ Leaves the registers' address in r6, or goes to `absent`. Keeps r5.
     .macro spm_map_controller absent
     push    {r0-r3, r5}
     adr     r0, .Lspm_device
@@ -21,16 +20,6 @@
     movs    r4, r0
     movs    r6, r0
     bmi     1f
-
-    .if HAS_STACK
-    @ The stack's reserve ends in a page that faults, as the stack itself does.
-    ldr     r0, =RESERVE_BYTES
-    subs    r0, r5, r0
-    movs    r1, #1
-    movs    r2, #0
-    movs    r7, #SYS_MPROTECT
-    svc     0
-    .endif
 
     movs    r0, #0
     ldr     r1, =SPM_REGISTER_BYTES
@@ -46,6 +35,23 @@
 1:  pop     {r0-r3, r5}
     lsls    r4, r6, #32 - LINUX_PAGE_SHIFT  @ An error is no page's address.
     bne     \absent
+    .endm
+
+@ Lays the window's first bytes over a range of the stack too.
+    .macro spm_open_stack
+    mov     r4, sp
+    ldr     r7, =STACK_DEPTH
+    subs    r4, r4, r7
+    movs    r7, #SPM_GRANULE_BYTES - 1
+    bics    r4, r7
+    ldr     r7, =STACK_BYTES
+    adds    r5, r4, r7
+    str     r4, [r6, #SPM_RANGES + 8 * SPM_RANGE_STACK]
+    str     r5, [r6, #SPM_RANGES + 8 * SPM_RANGE_STACK + 4]
+    str     r4, [r6, #SPM_COPY_ADDRESS]
+    movs    r4, #0
+    str     r4, [r6, #SPM_COPY_OFFSET]
+    str     r7, [r6, #SPM_COPY_IN]
     .endm
 
     .macro spm_open_window
@@ -71,9 +77,11 @@
     str     r5, [r6, #SPM_COPY_ADDRESS]
     str     r4, [r6, #SPM_COPY_OFFSET]
     str     r7, [r6, #SPM_COPY_IN]
-    .if HAS_STACK
+    .if HAS_ROOTS
     ldr     r7, .Lspm_stack
     str     r4, [r5, r7]
+    .elseif STACK_BYTES
+    spm_open_stack
     .endif
     .if BUFFER_PAGES
     ldr     r7, =spm_interrupted
@@ -88,7 +96,7 @@
     .word   .Lspm_anchor - spm_window
 .Lspm_bytes:
     .word   spm_window_end - spm_window
-    .if HAS_STACK
+    .if HAS_ROOTS
 .Lspm_stack:
     .word   spm_stack_top - spm_window
     .endif

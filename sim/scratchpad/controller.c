@@ -48,10 +48,15 @@ void scratchpad_finish(Scratchpad *scratchpad)
 
 /* ---- Accesses ---- */
 
+static bool is_fixed_stack(const Scratchpad *scratchpad, uint32_t address)
+{
+    return !scratchpad->pager && scratchpad_in_range(scratchpad, SPM_RANGE_STACK, address);
+}
+
 static bool is_paged(const Scratchpad *scratchpad, uint32_t address)
 {
-    return scratchpad_in_range(scratchpad, SPM_RANGE_CODE, address) ||
-           scratchpad_in_range(scratchpad, SPM_RANGE_STACK, address);
+    return scratchpad->pager && (scratchpad_in_range(scratchpad, SPM_RANGE_CODE, address) ||
+                                 scratchpad_in_range(scratchpad, SPM_RANGE_STACK, address));
 }
 
 static bool tlb_holds(const Scratchpad *scratchpad, uint32_t address)
@@ -112,7 +117,7 @@ static void look_up(Scratchpad *scratchpad, ScratchpadWord *word)
     } else if (word->is_fetch && is_cached(scratchpad, address)) {
         word->place = PLACE_MINICACHE;
         word->wait = cache_search(&scratchpad->minicache, address, 4, false);
-    } else {
+    } else if (!is_fixed_stack(scratchpad, address)) {
         word->place = PLACE_EXTERNAL;
     }
     if (G_UNLIKELY(scratchpad->mirror))
@@ -126,7 +131,7 @@ static uint32_t serve(Scratchpad *scratchpad, ScratchpadWord *word)
     if (G_LIKELY(word->place != PLACE_MISSING))
         return word->wait;
     scratchpad->counters.page_faults++;
-    uint32_t cycles = scratchpad->pager ? pager_fault(scratchpad->pager) : 0;
+    uint32_t cycles = pager_fault(scratchpad->pager);
     look_up(scratchpad, word);
     if (word->place == PLACE_MISSING)
         machine_fail(scratchpad->machine, "no handler loaded the page at 0x%08x", word->address);
@@ -168,13 +173,13 @@ uint32_t scratchpad_access(Scratchpad *scratchpad, Cache *beyond, uint32_t addre
 bool scratchpad_serves(const Scratchpad *scratchpad, uint32_t address)
 {
     return scratchpad_in_range(scratchpad, SPM_RANGE_WINDOW, address) ||
-           is_paged(scratchpad, address);
+           is_fixed_stack(scratchpad, address) || is_paged(scratchpad, address);
 }
 
 bool scratchpad_holds(const Scratchpad *scratchpad, uint32_t address)
 {
     return scratchpad_in_range(scratchpad, SPM_RANGE_WINDOW, address) ||
-           tlb_holds(scratchpad, address);
+           is_fixed_stack(scratchpad, address) || tlb_holds(scratchpad, address);
 }
 
 bool scratchpad_note_change(Scratchpad *scratchpad, uint32_t address, uint32_t size)

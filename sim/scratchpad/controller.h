@@ -1,5 +1,5 @@
 /* The fast model of the scratchpad and its controller, rtl/spm. Like a cache it holds no data: the
- * program's flat memory has what the window shows, and a paged address keeps its contents where
+ * program's flat memory has what the window shows, and any other address keeps its contents where
  * they are. It only says how long an access waits. */
 #pragma once
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { RESET_CYCLES = 2, MAX_STACK_BYTES = SPM_MAX_PAGES * SPM_PAGE_BYTES };
+enum { RESET_CYCLES = 2, MAX_STACK_BYTES = SPM_MAX_BYTES };
 
 /* Where harness.sv has the controller's ports on the bridge's pins. */
 enum { IN_VALID = 1, IN_FETCH = 2, IN_WIDE = 4 };

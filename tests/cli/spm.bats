@@ -41,6 +41,14 @@ same_output() {
     emulate placed.binhls/original.elf "${@:2}" | diff - output.txt
 }
 
+# Paged code lies outside the window, unless there is an MMU.
+sizes_add_up() {
+    # shellcheck disable=SC2016 # The variables are jq's.
+    placement_holds '(.mode == "mmu") as $mmu | all(.units[]; .bytes > 0) and
+        ([.units[] | select(.place == if $mmu then "paged" else "pinned" end).bytes] | add) +
+        (if $mmu then 0 else .stack_bytes + .buffer_bytes end) <= .used_bytes'
+}
+
 runs_from_scratchpad() {
     stats_hold '.scratchpad.fetches > .instructions / 2'
 }
@@ -56,6 +64,7 @@ survives_hazards() {
     for build in $(hazard_builds); do
         echo "$build:"
         place "$BATS_FILE_TMPDIR/$build.elf" "$@"
+        sizes_add_up
         same_output -- 150
         same_output --check
         runs_from_scratchpad
@@ -112,12 +121,17 @@ survives_hazards() {
     placement_holds '.stack_bytes >= 4 * (8 + 40)'
 }
 
-@test "a program whose output depends on where its stack is keeps it there" {
-    compile_for linux.thumb2 -O2 "$SPM/stack_address.c" -o depth.elf
-    run -0 binhls spm depth.elf --size 4K --platform no-dcache -o placed.binhls -q
-    [[ $output == *'the stack stays where it is'* ]]
-    placement_holds '.stack_bytes == 0'
-    same_output
+@test "a program may compare and scan addresses of its stack, also if the training run does not" {
+    local build mode
+    for build in linux.thumb2 bare.a32; do
+        compile_for "$build" -O2 "$SPM/stack_address.c" -o depth.elf
+        for mode in static paged; do
+            place depth.elf --size 4K --mode "$mode"
+            placement_holds '.stack_bytes > 0'
+            same_output --check -- look
+            stats_hold '.scratchpad.reads > 4000'
+        done
+    done
 }
 
 @test "longjmp finds its way back to evicted code, also if many places call setjmp" {

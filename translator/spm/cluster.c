@@ -3,6 +3,8 @@
  * but the limits on the page table. */
 #include "translator/spm/place.h"
 
+#include "translator/spm/stack.h"
+
 enum {
     UNIT_BYTES = 256,
     SPREAD = 4,
@@ -149,43 +151,7 @@ static void find_uncached(const SpmProgram *program, SpmPlan *plan)
     }
 }
 
-/* ---- The stack ---- */
-
-/* Sets the shortest run of at most so many pages that has nearly all the accesses that any has. */
-static void choose_stack(const SpmProgram *program, SpmPlan *plan, unsigned most_pages)
-{
-    enum { DEEPEST_PAGE = 4096 };
-    const double nearly_all = 0.995;
-    g_autofree double *above = g_new0(double, DEEPEST_PAGE + 1); /* accesses to the pages before */
-    for (unsigned i = 0; i < program->profile->contexts->len; i++) {
-        const ProfileContext *context = program->profile->contexts->pdata[i];
-        const ProfileContext *root = context;
-        while (root->parent)
-            root = root->parent;
-        uint32_t top = (root->sp + SPM_PAGE_BYTES - 1) / SPM_PAGE_BYTES;
-        FOR_EACH (ProfileStackUse, use, context->stack_uses)
-            if (top - use->address / SPM_PAGE_BYTES <= DEEPEST_PAGE)
-                above[top - use->address / SPM_PAGE_BYTES] += (double)use->count;
-    }
-    for (unsigned page = 1; page <= DEEPEST_PAGE; page++)
-        above[page] += above[page - 1];
-    double best = 0;
-    for (unsigned pages = most_pages; pages > 0; pages--) {
-        double most = 0;
-        unsigned depth = 0;
-        for (unsigned end = pages; end <= DEEPEST_PAGE; end++) {
-            if (above[end] - above[end - pages] > most) {
-                most = above[end] - above[end - pages];
-                depth = end;
-            }
-        }
-        best = MAX(best, most);
-        if (most == 0 || most < nearly_all * best)
-            return;
-        plan->stack_depth = depth * SPM_PAGE_BYTES;
-        plan->stack_bytes = pages * SPM_PAGE_BYTES;
-    }
-}
+/* ---- Candidates ---- */
 
 bool spm_place_mmu(const SpmProgram *program, const SpmWishes *wishes, SpmCandidates *candidates,
                    GError **error)
@@ -202,7 +168,7 @@ bool spm_place_mmu(const SpmProgram *program, const SpmWishes *wishes, SpmCandid
     uint32_t room = MIN(MAX_CODE_PAGES * SPM_PAGE_BYTES, 16 * program->platform->scratchpad.size);
     for (size_t i = 0; i < G_N_ELEMENTS(widths);) {
         g_autoptr(SpmPlan) plan = spm_plan_new(SPM_MODE_MMU, units);
-        choose_stack(program, plan, pages_stack ? widths[i] : 0);
+        spm_stack_choose_pages(program, plan, pages_stack ? widths[i] : 0);
         if (plan->stack_bytes == last_bytes) {
             i++;
             continue;

@@ -2,13 +2,14 @@
 
 #include "translator/rewrite/relocate.h"
 #include "translator/rewrite/startup.h"
-#include "translator/spm/stack.h"
+#include "translator/spm/roots.h"
 
 /* Units that are emitted as one copy. */
 typedef struct {
     SpmPlace place;
     GArray *blocks; /* unsigned, in order */
     CodeAddress head;
+    GArray *units; /* unsigned; none if it only has the start of a root */
 } Group;
 
 typedef struct {
@@ -61,7 +62,7 @@ static Target gate_label(CodeAddress address)
 
 static Group *add_group(Emitter *emitter, SpmPlace place, CodeAddress head)
 {
-    APPEND(emitter->groups, Group, {place, ARRAY_OF(unsigned), head});
+    APPEND(emitter->groups, Group, {place, ARRAY_OF(unsigned), head, ARRAY_OF(unsigned)});
     return AT(emitter->groups, Group, emitter->groups->len - 1);
 }
 
@@ -78,6 +79,7 @@ static void add_unit(Emitter *emitter, unsigned number, SpmPlace place, bool may
         group = add_group(emitter, place, first->start);
     g_array_append_vals(group->blocks, unit->blocks->data, unit->blocks->len);
     addresses_sort(group->blocks);
+    g_array_append_val(group->units, number);
 }
 
 static void form_groups(Emitter *emitter)
@@ -113,7 +115,7 @@ static void note_moves(Emitter *emitter)
                 is_movable(emitter, group) ? gate_label(start) : relocate_label(group->head, start);
             set_target(emitter->bodies, start, body);
             set_target(relocator->moved, start,
-                       is_root(emitter, start) ? spm_stack_wrapper(start) : body);
+                       is_root(emitter, start) ? spm_root_wrapper(start) : body);
         }
     }
     /* Paged code may be gone when its callee returns, so the return leads to a gate. */
@@ -149,8 +151,10 @@ static Emitter emitter_of(const SpmProgram *program, const SpmPlan *plan, Assemb
 
 static void emitter_clear(Emitter *emitter)
 {
-    FOR_EACH (Group, group, emitter->groups)
+    FOR_EACH (Group, group, emitter->groups) {
         g_array_unref(group->blocks);
+        g_array_unref(group->units);
+    }
     g_array_unref(emitter->groups);
     g_hash_table_unref(emitter->bodies);
     g_hash_table_unref(emitter->relocator.moved);
@@ -206,11 +210,26 @@ static void emit_group(Emitter *emitter, const Group *group)
                           relocate_label(group->head, *address).label);
 }
 
+/* Units share jumps and literals in a copy, so they divide its halfwords by their sizes alone. */
+static void emit_shares(Emitter *emitter, const Group *group)
+{
+    const GArray *units = emitter->plan->units->units;
+    uint32_t total = 0;
+    FOR_EACH (unsigned, number, group->units)
+        total += AT(units, SpmUnit, *number)->bytes;
+    FOR_EACH (unsigned, number, group->units)
+        assembly_note(emitter->assembly, "bytes_%u = (.Lend_%x - .Lstart_%x) / 2 * %u / %u * 2",
+                      *number, group->head, group->head, AT(units, SpmUnit, *number)->bytes, total);
+}
+
 static void emit_groups(Emitter *emitter, SpmPlace place)
 {
-    FOR_EACH (Group, group, emitter->groups)
-        if (group->place == place)
-            emit_group(emitter, group);
+    FOR_EACH (Group, group, emitter->groups) {
+        if (group->place != place)
+            continue;
+        emit_group(emitter, group);
+        emit_shares(emitter, group);
+    }
 }
 
 /* The gates, or with `of_table` their words in the page table. */
@@ -252,13 +271,16 @@ static void emit_definitions(const Emitter *emitter)
         DEFINITION(SPM_COPY_OFFSET),
         DEFINITION(SPM_COPY_IN),
         DEFINITION(SPM_RANGES),
+        DEFINITION(SPM_RANGE_STACK),
+        DEFINITION(SPM_GRANULE_BYTES),
         DEFINITION(SPM_REGISTER_BYTES),
         DEFINITION(SPM_GATE_BYTES),
         DEFINITION(SPM_ENTRY_WORD_BITS),
         {"SPM_BASE", emitter->program->platform->scratchpad.base},
         {"BUFFER_PAGES", plan->buffer_bytes / SPM_BUFFER_PAGE_BYTES},
-        {"HAS_STACK", plan->roots->len > 0},
-        {"RESERVE_BYTES", SPM_STACK_RESERVE_BYTES},
+        {"HAS_ROOTS", plan->roots->len > 0},
+        {"STACK_DEPTH", plan->stack_depth},
+        {"STACK_BYTES", plan->stack_bytes},
         {"IS_LINUX", image_is_linux(image)},
         {"IS_CORTEX_M", image_architecture(image)->profile == 'M'},
         {"HAS_THUMB", image_architecture(image)->has_thumb},
@@ -267,9 +289,9 @@ static void emit_definitions(const Emitter *emitter)
     for (size_t i = 0; i < G_N_ELEMENTS(definitions); i++)
         assembly_note(emitter->assembly, "    .equ %s, 0x%x", definitions[i].name,
                       definitions[i].value);
-    assembly_note(emitter->assembly,
-                  "    .include \"runtime/spm/manager.s\"\n    .include \"runtime/spm/start.s\"\n  "
-                  "  .include \"runtime/spm/stack.s\"");
+    static const char *const parts[] = {"manager", "start", "wrapper"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        assembly_note(emitter->assembly, "    .include \"runtime/spm/%s.s\"", parts[i]);
 }
 
 static void emit_window(Emitter *emitter)
@@ -279,7 +301,9 @@ static void emit_window(Emitter *emitter)
     const SpmPlan *plan = emitter->plan;
     assembly_note(assembly, "spm_window:");
     if (plan->roots->len)
-        spm_stack_emit_room(assembly, plan->stack_bytes);
+        spm_root_emit_room(assembly, plan->stack_bytes);
+    else if (plan->stack_bytes)
+        assembly_sized(assembly, plan->stack_bytes, ".space %u", plan->stack_bytes);
     emit_groups(emitter, SPM_PINNED);
     if (plan->buffer_bytes) {
         assembly_sized(assembly, RUNTIME_BYTES, "spm_manager");
@@ -366,7 +390,7 @@ GArray *spm_emit(const SpmProgram *program, const SpmPlan *plan, Assembly *assem
         emit_groups(&emitter, SPM_PAGED);
         emit_groups(&emitter, SPM_EXTERNAL);
         FOR_EACH (CodeAddress, root, plan->roots)
-            spm_stack_emit_wrapper(
+            spm_root_emit_wrapper(
                 assembly, *root,
                 *(const Target *)g_hash_table_lookup(emitter.bodies, GUINT_TO_POINTER(*root)));
         if (!emit_startup(&emitter, patches, error))

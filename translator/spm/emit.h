@@ -12,8 +12,9 @@
 enum { SPM_GATE_BYTES = 8, SPM_ENTRY_WORD_BITS = 12 };
 
 /* Emits the text, and returns the new array of the Patches that lead into it. The label
- * `spm_used` ends the window, `spm_start` is the start-up if a pointer leads there, and
- * `alias_ADDRESS` is the copy of a watched instruction. */
+ * `spm_used` ends the window, `spm_start` is the start-up if a pointer leads there,
+ * `alias_ADDRESS` is the copy of a watched instruction, and `bytes_NUMBER` the size of a unit that
+ * has moved. */
 GArray *spm_emit(const SpmProgram *program, const SpmPlan *plan, Assembly *assembly,
                  GError **error);
 

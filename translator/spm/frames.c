@@ -4,7 +4,7 @@
 #include "translator/rewrite/assembly.h"
 #include "translator/rewrite/jump_table.h"
 
-enum { MAX_STEPS = 200000, MAX_NESTING = 200, ARGUMENTS = 4 };
+enum { MAX_STEPS = 200000, MAX_NESTING = 200 };
 
 typedef enum {
     VALUE_OTHER,
@@ -15,8 +15,7 @@ typedef enum {
 typedef struct {
     ValueKind kind;
     int32_t offset;
-    uint32_t number;    /* of a VALUE_OTHER, if it is known; else 0 */
-    uint32_t arguments; /* bit n if it may be made from what rn held at the entry */
+    uint32_t number; /* of a VALUE_OTHER, if it is known; else 0 */
 } Value;
 
 typedef struct {
@@ -26,7 +25,6 @@ typedef struct {
 typedef struct {
     CodeAddress callee;
     uint32_t depth; /* of the caller's own frame there */
-    Value arguments[ARGUMENTS];
 } Call;
 
 typedef struct {
@@ -35,6 +33,7 @@ typedef struct {
     GHashTable *states; /* State, by CodeAddress */
     GArray *waiting;    /* CodeAddress */
     GArray *calls;      /* Call */
+    CodeAddress current;
 } Walk;
 
 static void lose_track(Walk *walk)
@@ -47,16 +46,9 @@ static void lose_track(Walk *walk)
 
 static Value join(Value a, Value b)
 {
-    uint32_t arguments = a.arguments | b.arguments;
     if (a.kind == b.kind && a.offset == b.offset)
-        return (Value){a.kind, a.offset, a.number == b.number ? a.number : 0, arguments};
-    return (Value){VALUE_INDEXED, a.kind == VALUE_OTHER ? b.offset : a.offset, 0, arguments};
-}
-
-static void note_stored(Frames *frames, Value value)
-{
-    frames->stored_arguments |= value.arguments;
-    frames->stores_frame_address |= value.kind != VALUE_OTHER;
+        return (Value){a.kind, a.offset, a.number == b.number ? a.number : 0};
+    return (Value){VALUE_INDEXED, a.kind == VALUE_OTHER ? b.offset : a.offset, 0};
 }
 
 static Value value_of(const Value *locations, Operand operand)
@@ -106,18 +98,6 @@ static Value compute(const Image *image, const Value *locations, const Transfer 
     return (Value){.kind = base.kind, .offset = (int32_t)((uint32_t)base.offset + step)};
 }
 
-static bool is_compared_with_sp(const Value *locations, const Transfer *transfer, Value sp)
-{
-    for (unsigned side = 0; transfer->op == OP_ULT && side < 2; side++) {
-        Value value = value_of(locations, transfer->in[side]);
-        Operand other = transfer->in[!side];
-        if (value.kind == VALUE_EXACT && value.offset == sp.offset &&
-            other.kind == OPERAND_LOCATION && value_of(locations, other).kind == VALUE_OTHER)
-            return true;
-    }
-    return false;
-}
-
 static bool is_above_frame(Value value)
 {
     return value.kind != VALUE_OTHER && value.offset >= 0;
@@ -145,20 +125,13 @@ static bool run_transfers(Walk *walk, const TransferList *list, State *state)
         walk->frames->may_return_twice |= saves_sp;
         if (saves_sp || (accesses && is_above_frame(address)))
             walk->frames->is_self_contained = false;
-        walk->frames->compares_sp |=
-            is_compared_with_sp(locations, transfer, state->registers[LOC_SP]);
-        Value second = value_of(locations, transfer->in[1]);
         if (transfer->op == OP_STORE) {
-            note_stored(walk->frames, second);
             saves |= address.kind == VALUE_EXACT && address.offset == -4 &&
                      transfer->in[1].kind == OPERAND_LOCATION && transfer->in[1].value >= 4 &&
                      transfer->in[1].value < LOC_TEMPORARY;
             continue;
         }
-        Value result = compute(code_image(walk->code), locations, transfer);
-        if (transfer->op != OP_LOAD && transfer->op != OP_MUX)
-            result.arguments = address.arguments | second.arguments;
-        locations[transfer->result] = result;
+        locations[transfer->result] = compute(code_image(walk->code), locations, transfer);
     }
     memcpy(state->registers, locations, sizeof state->registers);
     return saves;
@@ -218,7 +191,7 @@ static State run(Walk *walk, const Instruction *instruction, State before)
 
 /* ---- One function ---- */
 
-static void go_on(Walk *walk, CodeAddress address, const State *state)
+static void arrive(Walk *walk, CodeAddress address, const State *state)
 {
     State *known = g_hash_table_lookup(walk->states, GUINT_TO_POINTER(address));
     State joined = *state;
@@ -230,6 +203,17 @@ static void go_on(Walk *walk, CodeAddress address, const State *state)
     g_array_append_val(walk->waiting, address);
 }
 
+static void add_edge(Walk *walk, CodeAddress to, bool is_skipped)
+{
+    APPEND(walk->frames->edges, FramesEdge, {walk->current, to, is_skipped});
+}
+
+static void go_on(Walk *walk, CodeAddress address, const State *state)
+{
+    add_edge(walk, address, false);
+    arrive(walk, address, state);
+}
+
 static void follow_call(Walk *walk, const Instruction *call, State *state)
 {
     /* The callee then has the caller's frame right above it, as the end of a C++ cleanup intends.
@@ -237,7 +221,6 @@ static void follow_call(Walk *walk, const Instruction *call, State *state)
     if (state->registers[LOC_SP].offset == 0)
         walk->frames->is_self_contained = false;
     Call made = {.callee = call->target, .depth = -state->registers[LOC_SP].offset};
-    memcpy(made.arguments, state->registers, sizeof made.arguments);
     if (call->flow == FLOW_CALL)
         g_array_append_val(walk->calls, made);
     else
@@ -249,8 +232,12 @@ static void follow_call(Walk *walk, const Instruction *call, State *state)
         go_on(walk, *AT(cases, CodeAddress, i), state);
     state->registers[0] = state->registers[LOC_LR] = (Value){0};
     state->registers[1].number = 0;
-    if ((!cases || cases->len == 0) && code_call_returns(walk->code, call))
+    if (cases && cases->len > 0)
+        return;
+    if (code_call_returns(walk->code, call))
         go_on(walk, call->address + call->size, state);
+    else
+        add_edge(walk, FRAMES_END, false);
 }
 
 /* Division jumps into a long, straight stretch that follows it and ends in a return. Any other
@@ -278,8 +265,11 @@ static void step(Walk *walk, CodeAddress address)
     const Instruction *instruction = code_instruction(walk->code, address);
     State before = *(const State *)g_hash_table_lookup(walk->states, GUINT_TO_POINTER(address));
     walk->frames->can_unwind |= image_can_unwind(code_image(walk->code), address);
-    if (instruction->conditional)
-        go_on(walk, address + instruction->size, &before);
+    walk->current = address;
+    if (instruction->conditional) {
+        add_edge(walk, address + instruction->size, true);
+        arrive(walk, address + instruction->size, &before);
+    }
     g_autoptr(JumpTable) table = jump_table_read(walk->code, instruction);
     if (table) {
         FOR_EACH (CodeAddress, target, table->targets)
@@ -296,6 +286,7 @@ static void step(Walk *walk, CodeAddress address)
     case FLOW_INDIRECT_JUMP: follow_computed_jump(walk, instruction, &after); break;
     case FLOW_RETURN:
         walk->frames->returns = true;
+        add_edge(walk, FRAMES_END, false);
         if (sp.kind != VALUE_EXACT || sp.offset != 0)
             lose_track(walk);
         break;
@@ -314,6 +305,7 @@ static void free_frames(void *data)
     Frames *frames = data;
     g_array_unref(frames->instructions);
     g_array_unref(frames->callees);
+    g_array_unref(frames->edges);
     g_free(frames);
 }
 
@@ -327,16 +319,15 @@ static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
 
     Frames frames = {.is_self_contained = true,
                      .instructions = ARRAY_OF(CodeAddress),
-                     .callees = ARRAY_OF(CodeAddress)};
+                     .callees = ARRAY_OF(CodeAddress),
+                     .edges = ARRAY_OF(FramesEdge)};
     g_autoptr(GHashTable) states = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     GArray *waiting = frames.instructions;
     g_autoptr(GArray) calls = ARRAY_OF(Call);
-    Walk walk = {code, &frames, states, waiting, calls};
+    Walk walk = {code, &frames, states, waiting, calls, function};
     bool is_linux = image_is_linux(code_image(code));
     State entry = {.registers[LOC_SP].kind = VALUE_EXACT};
-    for (unsigned i = 0; !is_linux && i < ARGUMENTS; i++)
-        entry.registers[i].arguments = 1U << i;
-    go_on(&walk, function, &entry);
+    arrive(&walk, function, &entry);
     for (unsigned i = 0; i < waiting->len && i < MAX_STEPS; i++)
         step(&walk, *AT(waiting, CodeAddress, i));
     if (waiting->len > MAX_STEPS)
@@ -353,12 +344,7 @@ static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
         frames.depth =
             MAX(frames.depth, MIN((uint64_t)call->depth + callee->depth, FRAMES_UNBOUNDED));
         g_array_append_val(frames.callees, call->callee);
-        frames.compares_sp |= callee->compares_sp;
-        frames.stores_frame_address |= callee->stores_frame_address;
         frames.switches_stack |= callee->switches_stack;
-        for (unsigned i = 0; i < ARGUMENTS; i++)
-            if (callee->stored_arguments >> i & 1)
-                note_stored(&frames, call->arguments[i]);
     }
     *result = frames;
     return result;
@@ -367,67 +353,4 @@ static const Frames *analyse(Code *code, CodeAddress function, unsigned nesting)
 const Frames *frames_of(Code *code, CodeAddress function)
 {
     return analyse(code, function, 0);
-}
-
-/* ---- Interrupts ---- */
-
-static bool has_instruction(Code *code, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    const GPtrArray *functions = code_functions(code);
-    for (unsigned i = 0; i < functions->len; i++) {
-        FOR_EACH (CodeAddress, address, ((const CodeFunction *)functions->pdata[i])->instructions) {
-            const Instruction *instruction = code_instruction(code, *address);
-            if (!instruction->lifted && g_regex_match(regex, instruction->text, 0, NULL))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* Each exception can be active only once, but any may interrupt any other. */
-static Interrupts of_vector_table(Code *code, uint32_t table)
-{
-    enum { FIRST_HANDLER = 2, CHECKSUM = 7, MAX_VECTORS = 512, FRAME_BYTES = 36, FLOAT_BYTES = 72 };
-    const Image *image = code_image(code);
-    uint32_t frame =
-        FRAMES_ADDED_BYTES + FRAME_BYTES + (image_architecture(image)->has_vfp ? FLOAT_BYTES : 0);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    uint64_t depth = 0;
-    uint32_t handler;
-    uint32_t available;
-    for (unsigned i = FIRST_HANDLER;
-         i < MAX_VECTORS && image_read_word(image, table + 4 * i, &handler); i++) {
-        if (handler == 0 || i == CHECKSUM)
-            continue;
-        if (!address_is_thumb(handler) ||
-            !image_code_at(image, address_of_bytes(handler), &available)) {
-            if (!vector_is_reserved(i))
-                break;
-            continue;
-        }
-        const Frames *frames = frames_of(code, handler);
-        if (frames->switches_stack)
-            return (Interrupts){"an interrupt handler switches stacks", FRAMES_UNBOUNDED};
-        if (g_hash_table_add(seen, GUINT_TO_POINTER(handler)) || frames->returns)
-            depth += (uint64_t)frame + frames->depth;
-    }
-    return (Interrupts){NULL, MIN(depth, FRAMES_UNBOUNDED)};
-}
-
-Interrupts frames_of_interrupts(Code *code)
-{
-    const Image *image = code_image(code);
-    uint32_t table;
-    if (image_is_linux(image))
-        return (Interrupts){0};
-    if (image_architecture(image)->profile != 'M')
-        return has_instruction(code, "^((sub|mov)\\w*s\\w* pc,|rfe|eret|ldm.*pc} ?\\^)")
-                   ? (Interrupts){"it has handlers, which cannot be told from the rest on this "
-                                  "core",
-                                  FRAMES_UNBOUNDED}
-                   : (Interrupts){0};
-    if (has_instruction(code, "^msr\\S* psp"))
-        return (Interrupts){"it has threads", FRAMES_UNBOUNDED};
-    return image_vector_table(image, &table) ? of_vector_table(code, table) : (Interrupts){0};
 }

@@ -4,7 +4,6 @@
 #include "translator/rewrite/startup.h"
 #include "translator/rewrite/toolchain.h"
 #include "translator/spm/emit.h"
-#include "translator/spm/stack.h"
 
 SpmPlan *spm_plan_new(SpmMode mode, const SpmUnits *units)
 {
@@ -32,25 +31,24 @@ void spm_linked_free(SpmLinked *linked)
     spm_plan_free(linked->plan);
     g_bytes_unref(linked->elf);
     g_bytes_unref(linked->handler);
+    g_free(linked->unit_bytes);
     g_array_unref(linked->aliases);
     g_free(linked);
 }
 
 /* ---- Its place ---- */
 
-/* A new array of PlatformRange, best first. On Linux there is one, right above the stack's reserve.
- */
-static GArray *find_places(const SpmProgram *program, bool with_stack, Addition *addition,
-                           GError **error)
+/* A new array of PlatformRange, best first. On Linux there is one. */
+static GArray *find_places(const SpmProgram *program, GError **error)
 {
     const Image *image = code_image(program->code);
     g_autoptr(GArray) places = ARRAY_OF(PlatformRange);
     if (image_is_linux(image)) {
-        addition->data_bytes = with_stack ? SPM_STACK_RESERVE_BYTES : 0;
+        Addition addition = {0};
         if (program->place.given)
             fail(error, "%s: a Linux program needs no --place; leave it out", image_name(image));
-        else if (segments_place(image, addition, error))
-            APPEND(places, PlatformRange, {addition->code_address, ASSEMBLY_MAX_BYTES});
+        else if (segments_place(image, &addition, error))
+            APPEND(places, PlatformRange, {addition.code_address, ASSEMBLY_MAX_BYTES});
         return places->len ? g_steal_pointer(&places) : NULL;
     }
     RewriteOptions options = {.platform = program->platform, .code = program->place};
@@ -74,9 +72,9 @@ static bool refuse_room(const SpmProgram *program, uint32_t bytes, GError **erro
                 image_name(code_image(program->code)), bytes);
 }
 
-bool spm_origin(const SpmProgram *program, bool with_stack, uint32_t *origin, GError **error)
+bool spm_origin(const SpmProgram *program, uint32_t *origin, GError **error)
 {
-    g_autoptr(GArray) places = find_places(program, with_stack, &(Addition){0}, error);
+    g_autoptr(GArray) places = find_places(program, error);
     if (!places)
         return false;
     uint32_t wanted = program->platform->scratchpad.size;
@@ -101,7 +99,7 @@ static Image *build(const Assembly *assembly, const char *source, GError **error
 bool spm_measure(const SpmProgram *program, SpmUnits *units, bool paged_too, GError **error)
 {
     uint32_t origin;
-    if (!spm_origin(program, false, &origin, error))
+    if (!spm_origin(program, &origin, error))
         return false;
     for (SpmPlace place = SPM_PINNED;
          units->units->len && place <= (paged_too ? SPM_PAGED : SPM_PINNED); place++) {
@@ -163,6 +161,17 @@ static uint32_t largest_paged(const Image *built, GHashTable *symbols)
     return largest;
 }
 
+static uint32_t *unit_bytes(const SpmPlan *plan, GHashTable *symbols)
+{
+    const GArray *units = plan->units->units;
+    uint32_t *bytes = g_new(uint32_t, units->len);
+    for (unsigned i = 0; i < units->len; i++)
+        bytes[i] = plan->places[i] == SPM_EXTERNAL
+                       ? AT(units, SpmUnit, i)->bytes
+                       : address_of(symbols, target_named(false, "bytes_%u", i).label);
+    return bytes;
+}
+
 static void edit_file(const SpmProgram *program, const Image *built, const GArray *patches,
                       const Addition *addition, SpmLinked *linked)
 {
@@ -181,6 +190,7 @@ static void edit_file(const SpmProgram *program, const Image *built, const GArra
     linked->added = (PlatformRange){addition->code_address, addition->code_bytes};
     linked->used_bytes = address_of(symbols, "spm_used") - addition->code_address;
     linked->largest_paged = largest_paged(built, symbols);
+    linked->unit_bytes = unit_bytes(linked->plan, symbols);
     FOR_EACH (CodeAddress, address, program->watched) {
         uint32_t copy =
             address_of(symbols, target_named(false, "alias_%x", address_of_bytes(*address)).label);
@@ -195,7 +205,7 @@ SpmLinked *spm_link(const SpmProgram *program, SpmPlan *plan, GError **error)
     g_autoptr(SpmLinked) linked = g_new(SpmLinked, 1);
     *linked = (SpmLinked){.plan = plan, .aliases = ARRAY_OF(SpmAlias)};
     Addition addition = {0};
-    g_autoptr(GArray) places = find_places(program, plan->roots->len, &addition, error);
+    g_autoptr(GArray) places = find_places(program, error);
     if (!places)
         return NULL;
     FOR_EACH (PlatformRange, place, places) {

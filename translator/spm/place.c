@@ -6,9 +6,9 @@
 #include "translator/spm/place.h"
 
 #include "translator/spm/emit.h"
-#include "translator/spm/frames.h"
+#include "translator/spm/interrupts.h"
 #include "translator/spm/replay.h"
-#include "translator/spm/stack.h"
+#include "translator/spm/roots.h"
 
 #include <math.h>
 
@@ -75,7 +75,7 @@ const char *spm_mode_obstacle(const SpmProgram *program, SpmMode mode)
         return "the program is position-independent";
     if (architecture->profile == 'M' && !architecture->has_thumb2)
         return "the core has only Thumb-1";
-    return frames_of_interrupts(program->code).obstacle;
+    return interrupts_of(program->code).obstacle;
 }
 
 /* ---- The problem ---- */
@@ -119,10 +119,13 @@ static bool placer_init(Placer *placer, SpmCandidates *candidates, SpmUnits *uni
     uint32_t size = program->platform->scratchpad.size;
     uint32_t origin;
     g_ptr_array_add(candidates->units, units);
-    if (!spm_measure(program, units, pages, error) || !spm_origin(program, true, &origin, error))
+    if (!spm_measure(program, units, pages, error) || !spm_origin(program, &origin, error))
         return false;
     placer->units = units;
-    placer->stacks = spm_stack_choices(program, placer->wishes->code_only ? 0 : size, origin);
+    uint32_t stack_bytes = placer->wishes->code_only ? 0 : size;
+    placer->stacks = image_is_linux(code_image(program->code))
+                         ? spm_stack_ranges(program, stack_bytes)
+                         : spm_root_choices(program, stack_bytes, origin);
     bool is_thumb = image_architecture(code_image(program->code))->has_thumb2;
     placer->problem = (SpmProblem){ARRAY_OF(SpmItem), ARRAY_OF(SpmRoom), size,
                                    is_thumb ? THUMB_MANAGER_BYTES : MANAGER_BYTES};
@@ -160,7 +163,9 @@ static SpmPlan *plan_of(const Placer *placer, const SpmSolution *solution)
     if (solution->room >= 0) {
         const SpmStackChoice *stack = AT(placer->stacks, SpmStackChoice, solution->room);
         plan->stack_bytes = stack->bytes;
-        g_array_append_vals(plan->roots, stack->roots->data, stack->roots->len);
+        plan->stack_depth = stack->depth;
+        if (stack->roots)
+            g_array_append_vals(plan->roots, stack->roots->data, stack->roots->len);
     }
     return plan;
 }

@@ -12,12 +12,12 @@ typedef struct {
     const SpmUnits *units;
     uint8_t *places; /* SpmPlace, for each unit */
     uint32_t buffer_bytes, stack_bytes;
-    GArray *roots; /* CodeAddress, sorted */
+    uint32_t stack_depth; /* from the first sp down to those bytes, if they keep their addresses */
+    GArray *roots;        /* CodeAddress, sorted: else, the functions that switch to them */
 
     /* In the mmu mode, external code is cached unless it is in one of these ranges. */
-    GArray *order;        /* unsigned: the paged units, as they are to lie in pages */
-    GArray *uncached;     /* PlatformRange */
-    uint32_t stack_depth; /* from the first sp down to the paged bytes of the stack */
+    GArray *order;    /* unsigned: the paged units, as they are to lie in pages */
+    GArray *uncached; /* PlatformRange */
 } SpmPlan;
 
 SpmPlan *spm_plan_new(SpmMode mode, const SpmUnits *units); /* with all external */
@@ -35,6 +35,7 @@ typedef struct {
     PlatformRange added;    /* begins with the window, or with the paged code of the mmu mode */
     uint32_t used_bytes;    /* of those two */
     uint32_t largest_paged; /* the bytes that the execution buffer needs at least */
+    uint32_t *unit_bytes;   /* for each unit, its share of its copy; else what it was measured at */
     GArray *aliases;        /* SpmAlias: the watched instructions that have a copy */
 } SpmLinked;
 
@@ -44,7 +45,7 @@ void spm_linked_free(SpmLinked *linked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SpmLinked, spm_linked_free)
 
 /* Where the added code will most likely begin. */
-bool spm_origin(const SpmProgram *program, bool with_stack, uint32_t *origin, GError **error);
+bool spm_origin(const SpmProgram *program, uint32_t *origin, GError **error);
 
 /* Sets the sizes of the units' copies by assembling them: pinned, and perhaps paged. */
 bool spm_measure(const SpmProgram *program, SpmUnits *units, bool paged_too, GError **error);

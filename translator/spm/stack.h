@@ -1,26 +1,21 @@
-/* The stack in the scratchpad. A *root* is a function whose whole call tree runs on a stack there:
- * a wrapper switches sp at its entry, and back when it returns. Roots take turns in one room, and
- * one that finds the room taken stays on the stack that it was called on.
- *
- * On bare metal a root's depth has to be proved to fit, with all interrupts on top. On Linux the
- * room has a reserve of ordinary memory right below it, as large as the stack itself, so there a
- * tree of any depth fits: it just grows on into slower memory. */
+/* The busiest part of the stack, for the controller to show where it is. No address changes, so
+ * this is right for any program, and frames above and below are merely slower. Depths count down
+ * from the program's first sp. */
 #pragma once
 
-#include "translator/spm/blocks.h"
+#include "translator/spm/plan.h"
 
-enum { SPM_STACK_RESERVE_BYTES = 8 << 20 };
-
+/* One way to give the stack room: a range of it, or the call trees of some roots (roots.h). */
 typedef struct {
     uint32_t bytes;
-    double saving; /* in cycles */
-    GArray *roots; /* CodeAddress, sorted */
+    double saving;  /* in cycles */
+    uint32_t depth; /* of a range: it begins there, rounded down to a granule */
+    GArray *roots;  /* CodeAddress, sorted; NULL for a range */
 } SpmStackChoice;
 
 /* A new array of SpmStackChoice, each larger and better than the last, up to `most_bytes`. */
-GArray *spm_stack_choices(const SpmProgram *program, uint32_t most_bytes, uint32_t origin);
+GArray *spm_stack_ranges(const SpmProgram *program, uint32_t most_bytes);
 
-/* Emits the room, and a root's wrapper, which goes on to `body`. */
-void spm_stack_emit_room(Assembly *assembly, uint32_t bytes);
-void spm_stack_emit_wrapper(Assembly *assembly, CodeAddress root, Target body);
-Target spm_stack_wrapper(CodeAddress root);
+/* For the mmu mode. Sets the shortest run of at most so many pages that has nearly all the accesses
+ * that any has. */
+void spm_stack_choose_pages(const SpmProgram *program, SpmPlan *plan, unsigned most_pages);

@@ -1,4 +1,4 @@
-@ The middle of a root's wrapper (translator/spm/stack.h), for any core. It begins with r0 and r1
+@ The middle of a root's wrapper (translator/spm/roots.h), for any core. It begins with r0 and r1
 @ pushed, and the top of the room in r0. It changes only the flags on the way in, and only lr on the
 @ way out. Nothing is kept below sp, and the room is taken before sp moves there and until it has left.
 
