@@ -30,9 +30,10 @@ static EntryTest entry_test_of(const Circuit *circuit)
                        analysis_entry_condition(analysis), circuit->ordering->edges};
 }
 
-/* Drops all that `schedule` made. */
+/* Drops all that `schedule` and `print_once` made. */
 static void unschedule(Circuit *circuit)
 {
+    g_clear_pointer(&circuit->template, template_free);
     g_clear_pointer(&circuit->timetable, timetable_free);
     g_clear_pointer(&circuit->ordering, ordering_free);
     g_clear_pointer(&circuit->hardware.exits, g_array_unref);
@@ -119,18 +120,23 @@ static void choose_interleaving(Circuit *circuit, Nesting *nesting, const Hardwa
         schedule(circuit, nesting, NO_NODE, options);
 }
 
-static bool is_small_enough(const Circuit *circuit, const HardwareOptions *options, GError **error)
+static const Template *print_once(Circuit *circuit)
+{
+    const Region *region = circuit->hardware.analysis->region;
+    if (!circuit->template)
+        circuit->template = template_print(circuit->timetable, circuit->ordering->edges,
+                                           region->code, region->entry);
+    return circuit->template;
+}
+
+static bool is_small_enough(Circuit *circuit, const HardwareOptions *options, GError **error)
 {
     if (circuit->hardware.exits->len > ACCELERATOR_STATUS_EXIT_MASK + 1)
         return fail(error, "[too-large] it has more than %d exits",
                     ACCELERATOR_STATUS_EXIT_MASK + 1);
     if (!options->room)
         return true;
-    const Region *region = circuit->hardware.analysis->region;
-    Template *template =
-        template_print(circuit->timetable, circuit->ordering->edges, region->code, region->entry);
-    AreaEstimate area = area_with_shared(template->area);
-    template_free(template);
+    AreaEstimate area = area_with_shared(print_once(circuit)->area);
     return area_share(area, *options->room) <= 1 ||
            fail(error, "[too-large] it would take an estimated %s, %s and %s",
                 COUNTED(area.luts, "LUT"), COUNTED(area.flip_flops, "flip-flop"),
@@ -176,14 +182,12 @@ bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **er
     }
     circuit->hardware.dependence_test = entry_test_print(&test, &circuit->hardware.context);
     circuit->hardware.remembered = entry_test_remembered(&test, &circuit->hardware.context);
-    circuit->template = template_print(circuit->timetable, test.edges, region->code, region->entry);
-    circuit->hardware.area = circuit->template->area;
+    circuit->hardware.area = print_once(circuit)->area;
     circuit->hardware.float_units = circuit->template->float_units;
     return true;
 }
 
 void circuit_clear(Circuit *circuit)
 {
-    g_clear_pointer(&circuit->template, template_free);
     unschedule(circuit);
 }

@@ -155,13 +155,15 @@ static Pace narrow_open_orders(Orderer *orderer, unsigned h, Plan *plan, Timing 
         g_array_append_val(is_early[order.later] ? of_stores : plan->orders, order);
         g_array_remove_index_fast(plan->open, i);
     }
-    unsigned with_stores = try_orders(orderer, h, plan, of_stores, timings).interval;
     Pace pace = try_orders(orderer, h, plan, NULL, timings);
-    if (with_stores > pace.interval) {
-        g_array_append_vals(plan->open, of_stores->data, of_stores->len);
+    if (of_stores->len == 0)
         return pace;
+    Pace with_stores = try_orders(orderer, h, plan, of_stores, timings);
+    if (with_stores.interval <= pace.interval) {
+        fix_orders(plan, of_stores);
+        return with_stores;
     }
-    fix_orders(plan, of_stores);
+    g_array_append_vals(plan->open, of_stores->data, of_stores->len);
     return try_orders(orderer, h, plan, NULL, timings);
 }
 
@@ -188,6 +190,7 @@ static void watch_open_orders(Orderer *orderer, unsigned h, Plan *plan, Timing *
 static void plan_loop(Orderer *orderer, unsigned h, Plan *plan)
 {
     unsigned first = orderer->clusters->len;
+    unsigned known_orders = plan->orders->len;
     g_autofree Timing *timings = g_new0(Timing, orderer->graph->node_count);
     Pace pace = try_orders(orderer, h, plan, NULL, timings);
     clusters_find(orderer->alias, orderer->analysis, h, orderer->clusters, orderer->cluster_of);
@@ -199,7 +202,8 @@ static void plan_loop(Orderer *orderer, unsigned h, Plan *plan)
     if (plan->open->len && !orderer->keep_all)
         watch_open_orders(orderer, h, plan, timings);
     fix_orders(plan, plan->open);
-    pace = try_orders(orderer, h, plan, NULL, timings);
+    if (plan->orders->len > known_orders)
+        pace = try_orders(orderer, h, plan, NULL, timings);
     plan->streams =
         streams_choose(orderer->alias, h, plan->orders, orderer->proving_edges, pace.interval);
 }

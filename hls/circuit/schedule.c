@@ -13,6 +13,16 @@ typedef struct {
     GArray *taken; /* unsigned, by step modulo the interval */
 } Pool;
 
+/* What a node waits for in its own hyperblock. Every round of every attempt needs it. */
+typedef struct {
+    NodeId id;
+    unsigned operand_count;
+    struct {
+        NodeId id;
+        unsigned lead;
+    } operands[MAX_OPERANDS];
+} Task;
+
 typedef struct {
     const ScheduleProblem *problem;
     const Graph *graph;
@@ -28,6 +38,7 @@ typedef struct {
     Pace pace;
     GArray *ports_taken, *divider_taken; /* unsigned, by step modulo the interval */
     GArray *pools;
+    GArray *tasks;          /* in the order of `nodes` */
     bool keeps_order;       /* from one iteration to the next */
     CodeAddress culprit[2]; /* of the latest broken recurrence or order */
 } Scheduler;
@@ -50,13 +61,17 @@ const Node *schedule_stream_of(const Graph *graph, NodeId load)
     return NULL;
 }
 
+static unsigned first_use(const Timing *timing, unsigned delay, unsigned period)
+{
+    return timing->step + (timing->settled && timing->settled + delay > period);
+}
+
 unsigned schedule_use(const ScheduleProblem *problem, const Timing *timings, NodeId value,
                       unsigned delay)
 {
     if (graph_node(problem->graph, value)->hyperblock != problem->hyperblock)
         return 0;
-    const Timing *timing = &timings[value];
-    return timing->step + (timing->settled && timing->settled + delay > problem->limits.period);
+    return first_use(&timings[value], delay, problem->limits.period);
 }
 
 /* Memory serves a step's loads before its stores, and those by port, which ports.c gives out in
@@ -135,6 +150,23 @@ static void sort_by_height(Scheduler *scheduler)
     g_array_sort_with_data(scheduler->nodes, taller_first, heights);
 }
 
+static void list_tasks(Scheduler *scheduler)
+{
+    FOR_EACH (NodeId, id, scheduler->nodes) {
+        const Node *node = graph_node(scheduler->graph, *id);
+        Task task = {.id = *id};
+        for (unsigned i = 0; i < op_arity(node->op); i++) {
+            int lead = lead_time(scheduler, *id, i);
+            if (lead < 0 ||
+                graph_node(scheduler->graph, node->in[i])->hyperblock != node->hyperblock)
+                continue;
+            task.operands[task.operand_count].id = node->in[i];
+            task.operands[task.operand_count++].lead = (unsigned)lead;
+        }
+        g_array_append_val(scheduler->tasks, task);
+    }
+}
+
 static void free_waits(void *waits)
 {
     if (waits)
@@ -200,10 +232,12 @@ static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem,
         .ports_taken = ARRAY_OF(unsigned),
         .divider_taken = ARRAY_OF(unsigned),
         .pools = ARRAY_OF(Pool),
+        .tasks = ARRAY_OF(Task),
         .keeps_order = true,
     };
     find_nodes(scheduler);
     sort_by_height(scheduler);
+    list_tasks(scheduler);
 }
 
 static void scheduler_clear(Scheduler *scheduler)
@@ -218,6 +252,7 @@ static void scheduler_clear(Scheduler *scheduler)
     FOR_EACH (Pool, pool, scheduler->pools)
         g_array_unref(pool->taken);
     g_array_unref(scheduler->pools);
+    g_array_unref(scheduler->tasks);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scheduler, scheduler_clear)
@@ -260,8 +295,9 @@ static unsigned use(const Scheduler *scheduler, NodeId value, unsigned delay)
     return schedule_use(scheduler->problem, scheduler->timings, value, delay);
 }
 
-static void place_node(Scheduler *scheduler, NodeId id)
+static void place_node(Scheduler *scheduler, const Task *task)
 {
+    NodeId id = task->id;
     const Graph *graph = scheduler->graph;
     const Node *node = graph_node(graph, id);
     Timing *timings = scheduler->timings;
@@ -273,9 +309,9 @@ static void place_node(Scheduler *scheduler, NodeId id)
         return;
     }
     unsigned issue = scheduler->not_before[id];
-    for (unsigned i = 0; i < op_arity(node->op); i++)
-        if (lead_time(scheduler, id, i) >= 0)
-            issue = MAX(issue, use(scheduler, node->in[i], (unsigned)lead_time(scheduler, id, i)));
+    for (unsigned i = 0; i < task->operand_count; i++)
+        issue = MAX(issue, first_use(&timings[task->operands[i].id], task->operands[i].lead,
+                                     scheduler->problem->limits.period));
     GPtrArray *waits = scheduler->waits->pdata[id];
     for (unsigned w = 0; waits && w < waits->len; w++) {
         const Order *order = waits->pdata[w];
@@ -386,8 +422,8 @@ static bool attempt(Scheduler *scheduler, unsigned interval)
         g_array_set_size(scheduler->divider_taken, 0);
         FOR_EACH (Pool, pool, scheduler->pools)
             g_array_set_size(pool->taken, 0);
-        FOR_EACH (NodeId, id, scheduler->nodes)
-            place_node(scheduler, *id);
+        FOR_EACH (Task, task, scheduler->tasks)
+            place_node(scheduler, task);
 
         bool moved = false;
         if (scheduler->back) {

@@ -2,12 +2,19 @@
 
 #include <string.h>
 
+/* One value for each branch to the mu's hyperblock. */
+typedef struct {
+    NodeId *values;
+    unsigned count;
+} Received;
+
 typedef struct {
     const Graph *graph;
     NodeId undefined;
     NodeId *replacement;
-    GArray **received; /* by mu: NodeId, one for each branch to its hyperblock */
+    Received *received; /* by mu */
     NodeId *seen_from;
+    NodeId *work; /* room for every node */
 } Search;
 
 static NodeId resolve(const Search *search, NodeId id)
@@ -22,6 +29,29 @@ static bool branch_can_be_taken(const Graph *graph, const Branch *branch)
     return !graph_is_constant(graph, branch->predicate, 0);
 }
 
+/* Returns the one block that holds all the values. */
+static NodeId *make_room(Search *search, const Shape *shape)
+{
+    const Graph *graph = search->graph;
+    g_autofree unsigned *ways_in = g_new0(unsigned, shape->count);
+    size_t total = 0;
+    FOR_EACH (unsigned, h, shape->order) {
+        FOR_EACH (Branch, branch, graph_hyperblock(graph, *h)->branches) {
+            ways_in[branch->target]++;
+            total += graph_hyperblock(graph, branch->target)->mus->len;
+        }
+    }
+    NodeId *block = g_new(NodeId, total);
+    NodeId *next = block;
+    FOR_EACH (unsigned, h, shape->order) {
+        FOR_EACH (NodeId, mu, graph_hyperblock(graph, *h)->mus) {
+            search->received[*mu].values = next;
+            next += ways_in[*h];
+        }
+    }
+    return block;
+}
+
 static void gather_received(Search *search, const Shape *shape)
 {
     const Graph *graph = search->graph;
@@ -30,13 +60,12 @@ static void gather_received(Search *search, const Shape *shape)
             if (!branch_can_be_taken(graph, branch))
                 continue;
             FOR_EACH (NodeId, mu, graph_hyperblock(graph, branch->target)->mus) {
-                if (!search->received[*mu])
-                    search->received[*mu] = ARRAY_OF(NodeId);
-                g_array_append_val(search->received[*mu], search->undefined);
+                Received *received = &search->received[*mu];
+                received->values[received->count++] = search->undefined;
             }
             FOR_EACH (Eta, eta, branch->etas) {
-                GArray *received = search->received[eta->mu];
-                *AT(received, NodeId, received->len - 1) = eta->value;
+                Received received = search->received[eta->mu];
+                received.values[received.count - 1] = eta->value;
             }
         }
     }
@@ -46,18 +75,18 @@ static void gather_received(Search *search, const Shape *shape)
  * of them that irreducible loops leave. */
 static NodeId only_value(Search *search, NodeId mu, bool through_mus)
 {
-    g_autoptr(GArray) work = ARRAY_OF(NodeId);
     NodeId only = search->undefined;
     bool partly_undefined = false;
-    g_array_append_val(work, mu);
-    for (unsigned i = 0; i < work->len; i++) {
-        FOR_EACH (NodeId, sent, search->received[*AT(work, NodeId, i)]) {
-            NodeId value = resolve(search, *sent);
+    search->work[0] = mu;
+    for (unsigned i = 0, found = 1; i < found; i++) {
+        Received received = search->received[search->work[i]];
+        for (unsigned r = 0; r < received.count; r++) {
+            NodeId value = resolve(search, received.values[r]);
             if (value == mu || value == only || value == search->undefined) {
                 partly_undefined |= value == search->undefined;
             } else if (through_mus && graph_node(search->graph, value)->op == OP_MU) {
                 if (search->seen_from[value] != mu)
-                    g_array_append_val(work, value);
+                    search->work[found++] = value;
                 search->seen_from[value] = mu;
             } else if (only == search->undefined) {
                 only = value;
@@ -74,9 +103,9 @@ static NodeId only_value(Search *search, NodeId mu, bool through_mus)
 
 static bool receive_alike(const Search *search, NodeId a, NodeId b)
 {
-    for (unsigned i = 0; i < search->received[a]->len; i++) {
-        NodeId to_a = resolve(search, *AT(search->received[a], NodeId, i));
-        NodeId to_b = resolve(search, *AT(search->received[b], NodeId, i));
+    for (unsigned i = 0; i < search->received[a].count; i++) {
+        NodeId to_a = resolve(search, search->received[a].values[i]);
+        NodeId to_b = resolve(search, search->received[b].values[i]);
         if (to_a != to_b && (to_a != a || to_b != b))
             return false;
     }
@@ -118,13 +147,15 @@ NodeId *mu_find_replacements(Graph *graph, const Shape *shape)
 {
     NodeId undefined = graph_leaf(graph, OP_UNDEF, 0);
     NodeId count = graph->node_count;
-    g_autofree GArray **received = g_new0(GArray *, count);
+    g_autofree Received *received = g_new0(Received, count);
+    g_autofree NodeId *work = g_new(NodeId, count);
     g_autofree NodeId *seen_from = g_new0(NodeId, count);
-    Search search = {graph, undefined, g_new0(NodeId, count), received, seen_from};
+    Search search = {graph, undefined, g_new0(NodeId, count), received, seen_from, work};
     FOR_EACH_NODE (id, graph) {
         const Node *node = graph_node(graph, id);
         search.replacement[id] = node->op == OP_COPY ? node->in[0] : id;
     }
+    g_autofree NodeId *values = make_room(&search, shape);
     gather_received(&search, shape);
 
     while (replace_trivial(&search, shape, false))
@@ -133,10 +164,8 @@ NodeId *mu_find_replacements(Graph *graph, const Shape *shape)
     FOR_EACH (unsigned, h, shape->order)
         replace_twins(&search, graph_hyperblock(graph, *h));
 
-    FOR_EACH_NODE (id, graph) {
+    FOR_EACH_NODE (id, graph)
         search.replacement[id] = resolve(&search, id);
-        g_clear_pointer(&received[id], g_array_unref);
-    }
     return search.replacement;
 }
 

@@ -3,10 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *operands;
-    unsigned arity, flags;
-} ops[] = {
+const struct OpTraits OP_TRAITS[] = {
 #define OP(id, text, operands, flags) {text, operands, sizeof(operands) - 1, flags},
 #include "translator/ir/ops.def"
 #undef OP
@@ -14,33 +11,18 @@ static const struct {
 
 const char *op_name(Op op)
 {
-    return ops[op].name;
+    return OP_TRAITS[op].name;
 }
 
 bool op_from_name(const char *name, Op *op)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(ops); i++) {
-        if (strcmp(ops[i].name, name) == 0) {
+    for (size_t i = 0; i < G_N_ELEMENTS(OP_TRAITS); i++) {
+        if (strcmp(OP_TRAITS[i].name, name) == 0) {
             *op = (Op)i;
             return true;
         }
     }
     return false;
-}
-
-const char *op_operand_kinds(Op op)
-{
-    return ops[op].operands;
-}
-
-unsigned op_arity(Op op)
-{
-    return ops[op].arity;
-}
-
-bool op_has(Op op, unsigned flag)
-{
-    return ops[op].flags & flag;
 }
 
 uint32_t op_evaluate(Op op, uint32_t a, uint32_t b, uint32_t c)

@@ -24,11 +24,29 @@ enum {
 
 enum { MAX_OPERANDS = 6 };
 
+/* Every pass asks these of every node, so they are inline. */
+extern const struct OpTraits {
+    const char *name, *operands;
+    unsigned arity, flags;
+} OP_TRAITS[];
+
+static inline const char *op_operand_kinds(Op op)
+{
+    return OP_TRAITS[op].operands;
+}
+
+static inline unsigned op_arity(Op op)
+{
+    return OP_TRAITS[op].arity;
+}
+
+static inline bool op_has(Op op, unsigned flag)
+{
+    return OP_TRAITS[op].flags & flag;
+}
+
 const char *op_name(Op op);
 bool op_from_name(const char *name, Op *op);
-const char *op_operand_kinds(Op op);
-unsigned op_arity(Op op);
-bool op_has(Op op, unsigned flag);
 
 /* The meaning of a pure operator. Folding and both interpreters use this one definition. */
 uint32_t op_evaluate(Op op, uint32_t a, uint32_t b, uint32_t c);
