@@ -23,12 +23,13 @@ enum { MODELS_KEPT = 500 };
     "clang++ -O0 -fpch-instantiate-templates -Xclang -fmodules-embed-all-files -Xclang "           \
     "-fno-validate-pch"
 
-/* A precompiled header is used only by the command that made it. With BINHLS_QUICK_MODEL, a model
- * builds several times sooner and runs slower, which suits tests that run it once. */
+/* At -Og a model runs as fast as at -O1, and compiles in two thirds of the time. A precompiled
+ * header is used only by the command that made it. With BINHLS_QUICK_MODEL, a model builds several
+ * times sooner and runs slower, which suits tests that run it once. */
 static const char *compiler_command(void)
 {
     return g_getenv("BINHLS_QUICK_MODEL") ? QUICK_COMPILER CXX_FLAGS
-                                          : "g++ -O1 -fno-gnu-unique" CXX_FLAGS;
+                                          : "g++ -Og -fno-gnu-unique" CXX_FLAGS;
 }
 
 /* Lint is the business of `make lint`: a warning should not keep a user's bundle from running.
