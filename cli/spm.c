@@ -114,8 +114,6 @@ static double percent(uint64_t part, uint64_t whole)
 static void print_places(const SpmOutcome *outcome, FILE *report)
 {
     const SpmPlan *plan = outcome->chosen->plan;
-    const char *const names[] = {plan->mode == SPM_MODE_MMU ? "cached" : "external", "pinned",
-                                 "paged"};
     g_autoptr(Table) table = table_new("code\t>units\t>bytes\t>fetches");
     for (SpmPlace place = SPM_PINNED, shown = 0; shown < SPM_PLACES;
          shown++, place = (place + 1) % SPM_PLACES) {
@@ -127,8 +125,8 @@ static void print_places(const SpmOutcome *outcome, FILE *report)
             fetches += plan->places[i] == place ? unit->fetches : 0;
         }
         if (count)
-            table_add(table, "%s\t%s\t%s\t%.1f%%", names[place], GROUPED(count), GROUPED(bytes),
-                      percent(fetches, outcome->program.fetches));
+            table_add(table, "%s\t%s\t%s\t%.1f%%", spm_plan_place_name(plan, place), GROUPED(count),
+                      GROUPED(bytes), percent(fetches, outcome->program.fetches));
     }
     table_print(table, report);
     if (plan->buffer_bytes)

@@ -7,10 +7,7 @@ const PLACE_COLOURS = { pinned: hue(0), paged: hue(1), stack: hue(2) };
 function windowParts({ units, used_bytes: used, stack_bytes: stack, buffer_bytes: buffer }, size) {
   const pinned = units.filter((unit) => unit.place === "pinned");
   const codeBytes = used - stack - buffer;
-  const pinnedBytes = Math.min(
-    sum(pinned, (unit) => unit.bytes),
-    codeBytes,
-  );
+  const pinnedBytes = sum(pinned, (unit) => unit.bytes);
   return [
     { text: "stack", amount: stack, colour: PLACE_COLOURS.stack },
     { text: "pinned code", amount: pinnedBytes, colour: PLACE_COLOURS.pinned, units: pinned },
@@ -24,13 +21,11 @@ function windowParts({ units, used_bytes: used, stack_bytes: stack, buffer_bytes
   ];
 }
 
-// A unit's size is an estimate from before the link, so the units only divide their part.
 function piecesOf(part) {
   if (!part.units?.length) return part;
-  const scale = part.amount / sum(part.units, (unit) => unit.bytes);
   return part.units.map((unit) => ({
     text: unit.name ?? unit.address,
-    amount: unit.bytes * scale,
+    amount: unit.bytes,
     colour: part.colour,
   }));
 }

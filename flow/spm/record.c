@@ -52,17 +52,16 @@ static json_t *place_of(const SpmProgram *program, CodeAddress address)
 static json_t *describe_units(const SpmProgram *program, const SpmLinked *linked)
 {
     const SpmPlan *plan = linked->plan;
-    const char *const names[] = {plan->mode == SPM_MODE_MMU ? "cached" : "external", "pinned",
-                                 "paged"};
     json_t *list = json_array();
     for (unsigned i = 0; i < plan->units->units->len; i++) {
         const SpmUnit *unit = AT(plan->units->units, SpmUnit, i);
         json_t *object = place_of(program, spm_unit_block(program, unit, 0)->start);
-        json_object_update_new(
-            object,
-            json_pack("{ss si sI sI sI}", "place", names[plan->places[i]], "bytes",
-                      linked->unit_bytes[i], "fetches", (json_int_t)unit->fetches, "literal_reads",
-                      (json_int_t)unit->literal_reads, "arrivals", (json_int_t)unit->arrivals));
+        json_object_update_new(object, json_pack("{ss si sI sI sI}", "place",
+                                                 spm_plan_place_name(plan, plan->places[i]),
+                                                 "bytes", linked->unit_bytes[i], "fetches",
+                                                 (json_int_t)unit->fetches, "literal_reads",
+                                                 (json_int_t)unit->literal_reads, "arrivals",
+                                                 (json_int_t)unit->arrivals));
         json_array_append_new(list, object);
     }
     return list;

@@ -8,7 +8,7 @@
 
 #include "common/design.h"
 #include "sim/machine.h"
-#include "translator/spm/plan.h"
+#include "translator/spm/link.h"
 
 #define SPM_PLACEMENT_PATH "spm/placement.json"
 

@@ -5,8 +5,6 @@
 #include "runtime/heap/plan.h"
 
 enum {
-    HEADER_BYTES = 4,
-    LEAST_BLOCK = 16, /* a header, two links and a boundary tag */
     IS_FREE = 1,
     FOLLOWS_FREE = 2, /* the word before the header then holds that neighbour's size */
     HEADER_FLAGS = 7,
@@ -31,12 +29,6 @@ INLINE void set_header(Address block, Word header)
 INLINE Size size_in(Word header)
 {
     return header & ~(Word)HEADER_FLAGS;
-}
-
-INLINE Size block_size_for(Size request)
-{
-    Size size = heap_round_up(request + HEADER_BYTES, HEAP_ALIGNMENT);
-    return size < LEAST_BLOCK ? LEAST_BLOCK : size;
 }
 
 INLINE bool range_holds(HeapRange range, Size size)

@@ -6,7 +6,6 @@
 #include "runtime/heap/top.h"
 
 enum {
-    KINGSLEY_CLASSES = 32,
     IS_INSIDE = 1, /* the header holds the distance from the block that this aligned one lies in */
 };
 

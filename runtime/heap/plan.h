@@ -27,6 +27,9 @@ enum {
     HEAP_ALIGNMENT = 8,
     HEAP_MAX_REQUEST = 0x7f000000,
     HEAP_SYSTEM_PAGE = 4096,
+    HEAP_LEAST_PAGE = 128, /* of slabs */
+    HEADER_BYTES = 4,
+    LEAST_BLOCK = 16, /* a header, two links and a boundary tag */
 };
 
 /* Which free block a list gives: any, since the request was rounded up to the list's size; the
@@ -106,6 +109,12 @@ typedef struct {
 static inline Word heap_round_up(Word value, Size step)
 {
     return (value + step - 1) & -step;
+}
+
+static inline Size block_size_for(Size request)
+{
+    Size size = heap_round_up(request + HEADER_BYTES, HEAP_ALIGNMENT);
+    return size < LEAST_BLOCK ? LEAST_BLOCK : size;
 }
 
 static inline unsigned heap_log2(Word value)

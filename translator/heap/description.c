@@ -3,9 +3,6 @@
 #include <string.h>
 
 enum {
-    HEADER = 4,
-    LEAST_BLOCK = 16,
-    LEAST_PAGE = 128,
     MAX_SELECTED = 1 << 24,
     MAX_CLASSES = 256, /* of one list layer */
     KINGSLEY_CLASSES = 32,
@@ -149,7 +146,7 @@ static void add_slab_range(HeapSlabs *slabs, HeapRange range)
 
 static void read_slabs(Layer *layer, HeapSlabs *slabs)
 {
-    slabs->page = take_power(layer, "page", LEAST_PAGE, HEAP_SYSTEM_PAGE, 512, false);
+    slabs->page = take_power(layer, "page", HEAP_LEAST_PAGE, HEAP_SYSTEM_PAGE, 512, false);
     slabs->order = take_choice(layer, "order", orders, "runs|fresh|lifo");
     const char *sizes = take(layer, "sizes");
     g_auto(GStrv) ranges = g_strsplit(sizes ? sizes : "1-128/8", ",", -1);
@@ -161,18 +158,13 @@ static void read_slabs(Layer *layer, HeapSlabs *slabs)
         *slabs = (HeapSlabs){0};
 }
 
-static Size block_for(Size request)
-{
-    return MAX(heap_round_up(request + HEADER, HEAP_ALIGNMENT), LEAST_BLOCK);
-}
-
 static HeapList read_list(Layer *layer)
 {
     HeapList list = {.fit = take_choice(layer, "fit", fits, "fixed|first|best|exact"),
                      .order = take_choice(layer, "order", orders, "lifo|fifo")};
     const char *sizes = take(layer, "sizes");
     HeapRange range = read_range(layer, sizes ? sizes : "1-256/8");
-    range = (HeapRange){block_for(range.low), block_for(range.high),
+    range = (HeapRange){block_size_for(range.low), block_size_for(range.high),
                         list.fit == HEAP_FIT_FIXED ? range.step : 0};
     if (range.step)
         range.high = MIN(heap_round_up(range.high, range.step),
@@ -314,8 +306,8 @@ char *description_print(const HeapPlan *plan)
         g_string_append_printf(text, "; list fit=%s order=%s sizes=", fits[list->fit],
                                orders[list->order]);
         HeapRange range = list->range;
-        Size low = range.low == LEAST_BLOCK ? 1 : range.low - HEADER - (HEAP_ALIGNMENT - 1);
-        print_range(text, (HeapRange){low, range.high - HEADER, range.step});
+        Size low = range.low == LEAST_BLOCK ? 1 : range.low - HEADER_BYTES - (HEAP_ALIGNMENT - 1);
+        print_range(text, (HeapRange){low, range.high - HEADER_BYTES, range.step});
     }
     return g_string_free(text, FALSE);
 }

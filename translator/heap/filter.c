@@ -6,7 +6,6 @@ enum {
     HOT_SIZES = 12,
     SMALL_REQUEST = 512,
     LARGEST_SELECTED = 1 << 16,
-    LEAST_PAGE = 128,
     PAGES_IN_HEAP = 32, /* at least, or the part-filled ones waste too much */
 };
 
@@ -89,11 +88,11 @@ static GArray *find_hot_sizes(GArray *demands)
 static GArray *find_pages(const Workload *workload)
 {
     uint64_t heap = MIN(workload->trace->peak_live_bytes, workload->memory_bytes);
-    Size largest = power_of_two_above(heap / PAGES_IN_HEAP, 2 * LEAST_PAGE, HEAP_SYSTEM_PAGE);
+    Size largest = power_of_two_above(heap / PAGES_IN_HEAP, 2 * HEAP_LEAST_PAGE, HEAP_SYSTEM_PAGE);
     /* The map has a word for each page, and has to find room beside the program. */
     Size least = workload->setting.mapped_bytes >> (workload->setting.is_paged ? 17 : 11);
     GArray *pages = ARRAY_OF(Size);
-    for (Size page = CLAMP(least, LEAST_PAGE, largest); page <= largest; page *= 2)
+    for (Size page = CLAMP(least, HEAP_LEAST_PAGE, largest); page <= largest; page *= 2)
         g_array_append_val(pages, page);
     return pages;
 }

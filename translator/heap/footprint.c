@@ -106,8 +106,7 @@ static void forget(Walk *walk, LocationSet locations)
 
 static bool is_start(const Walk *walk, CodeAddress address)
 {
-    unsigned index;
-    return code_find(walk->setting->starts, address, &index);
+    return code_find(walk->setting->starts, address, NULL);
 }
 
 static void evaluate(Walk *walk, const Instruction *instruction)

@@ -60,8 +60,7 @@ static void reach_all(const Search *search, Reached *reached, const GArray *addr
 
 static bool holds(const GArray *sorted, uint32_t address)
 {
-    unsigned index;
-    return code_find(sorted, address, &index);
+    return code_find(sorted, address, NULL);
 }
 
 static CodeAddress start_of(const Search *search, unsigned function)

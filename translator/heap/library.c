@@ -109,8 +109,7 @@ static CodeAddress find_code(Code *code, uint32_t address)
 {
     for (CodeAddress at = address; at <= (address | 1) && at >= address; at++) {
         const CodeFunction *function = code_function_at(code, at);
-        unsigned index;
-        if (function && code_find(function->instructions, at, &index))
+        if (function && code_find(function->instructions, at, NULL))
             return at;
     }
     return 0;
@@ -239,8 +238,7 @@ static bool refuse_reports(Code *code, const Symbols *symbols, GError **error)
         GArray *targets = g_array_append_vals(footprint->mentions, footprint->callees->data,
                                               footprint->callees->len);
         FOR_EACH (CodeAddress, target, targets) {
-            unsigned index;
-            if (code_find(starts, *target, &index) && !report_at(symbols, caller))
+            if (code_find(starts, *target, NULL) && !report_at(symbols, caller))
                 return fail(error,
                             "%s calls %s in the function at 0x%x, which would describe the old "
                             "allocator's empty heap",

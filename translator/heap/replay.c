@@ -25,7 +25,7 @@ struct Replayer {
     size_t memory_bytes;
     Address *blocks;
     HostedHeap heap;
-    Address start, handed_out;
+    Address handed_out;
 };
 
 Replayer *replayer_new(const Workload *workload, GError **error)
@@ -42,8 +42,7 @@ Replayer *replayer_new(const Workload *workload, GError **error)
     *replayer = (Replayer){.workload = *workload,
                            .memory = memory,
                            .memory_bytes = bytes,
-                           .blocks = g_new0(Address, workload->trace->blocks),
-                           .start = STATE_ROOM};
+                           .blocks = g_new0(Address, workload->trace->blocks)};
     return replayer;
 }
 
@@ -75,7 +74,7 @@ static double estimate_energy(const Replayer *replayer, unsigned operations)
 static HeapCost cost_so_far(const Replayer *replayer, unsigned operations)
 {
     const HeapPlan *plan = &replayer->heap.layers;
-    Size extent = MAX(replayer->handed_out, replayer->heap.highest) - replayer->start;
+    Size extent = MAX(replayer->handed_out, replayer->heap.highest) - STATE_ROOM;
     Size tables = plan->state_bytes;
     if (plan->slabs.range_count && replayer->workload.setting.is_paged)
         tables = MIN(tables, plan->slabs.map + 4 * (extent / plan->slabs.page));
@@ -127,11 +126,11 @@ bool replay(Replayer *replayer, const HeapPlan *plan, ReplayWatcher *watcher, vo
     g_assert(plan->state_bytes <= STATE_ROOM);
     *heap = (HostedHeap){.layers = *plan,
                          .memory = replayer->memory,
-                         .system_break = replayer->start,
-                         .system_end = replayer->start + workload->memory_bytes,
+                         .system_break = STATE_ROOM,
+                         .system_end = STATE_ROOM + workload->memory_bytes,
                          .is_zero = workload->setting.is_paged,
                          .line_count = cache_lines(workload->platform)};
-    replayer->handed_out = replayer->start;
+    replayer->handed_out = STATE_ROOM;
     hosted_start(heap);
     const GArray *operations = workload->trace->operations;
     for (unsigned done = 0; done < operations->len;) {

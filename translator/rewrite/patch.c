@@ -20,8 +20,7 @@ typedef struct {
 
 static bool loop_has(const CodeLoop *loop, CodeAddress address)
 {
-    unsigned index;
-    return code_find(loop->instructions, address, &index);
+    return code_find(loop->instructions, address, NULL);
 }
 
 static bool runs_on(const Instruction *instruction)
@@ -214,7 +213,7 @@ static bool plan_veneer(Planner *planner, Patch *needy)
     return true;
 }
 
-static void clear_patch(void *patch)
+void patch_clear(void *patch)
 {
     g_array_unref(((Patch *)patch)->displaced);
 }
@@ -224,7 +223,7 @@ GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, const G
 {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) patches = ARRAY_OF(Patch);
-    g_array_set_clear_func(patches, clear_patch);
+    g_array_set_clear_func(patches, patch_clear);
     Planner planner = {code, origin, excluded, taken, patches};
     *obstacle = NULL;
     for (unsigned i = 0; i < entries->len && !*obstacle; i++) {

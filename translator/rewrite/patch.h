@@ -17,6 +17,8 @@ typedef struct {
     JumpForm veneer_form; /* of the branch to the veneer */
 } Patch;
 
+void patch_clear(void *patch);
+
 /* A new array of Patch: one for each entry (CodeAddress), in order, and then those that only make
  * room. `origin` is where the added code will begin. No patch touches what is in `excluded` (Cut),
  * which may be NULL. On failure *obstacle says why *stuck cannot be patched. */
@@ -24,7 +26,7 @@ GArray *patches_plan(Code *code, uint32_t origin, const GArray *entries, const G
                      CodeAddress *stuck, const char **obstacle);
 
 /* A patch with no veneer that covers nothing from `end` on. False if there is none; else the caller
- * frees patch->displaced. */
+ * clears it. */
 bool patch_plan_within(Code *code, uint32_t origin, CodeAddress entry, CodeAddress end,
                        Patch *patch);
 

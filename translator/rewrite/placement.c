@@ -7,9 +7,9 @@ enum {
     LOW_MEMORY = 0x400, /* left to exception vectors and null pointers */
 };
 
-static uint64_t align_up(uint64_t address)
+static uint64_t round_up(uint64_t value, uint64_t step)
 {
-    return (address + ALIGNMENT - 1) & -(uint64_t)ALIGNMENT;
+    return (value + step - 1) & -step;
 }
 
 static const PlatformRange *range_in(const PlatformRanges *ranges, uint32_t address)
@@ -56,7 +56,7 @@ static PlatformRange room_below(const Image *image, const Platform *platform)
     uint32_t start = LOW_MEMORY;
     for (unsigned left = segments->len; left > 1 && image_segment_was_added(image, lowest);
          left--, lowest++)
-        start = (lowest->address + lowest->memory_bytes + 0x3ff) & ~0x3ffU;
+        start = round_up(lowest->address + lowest->memory_bytes, PLATFORM_RANGE_ALIGNMENT);
     const PlatformRange *ram = range_in(&platform->memory.ram, lowest->address);
     uint32_t table;
     if (!ram || image_vector_table(image, &table))
@@ -157,7 +157,7 @@ static bool find_firmware_data(Code *code, const Platform *platform, uint32_t ta
     const PlatformRange *ram = range_in(&platform->memory.ram, top - 1);
     if (bytes <= stack_can_spare(image, ram, top) && take_stack_top(code, top, bytes, place))
         return true;
-    place->address = align_up(top);
+    place->address = round_up(top, ALIGNMENT);
     return ram && is_above_all_data(image, ram, top) &&
            ram_at(image, platform, place->address) >= bytes;
 }
@@ -226,15 +226,15 @@ GArray *placement_for_code(const Image *image, const RewriteOptions *options, Pl
 
     /* Data at the bottom of the same room shares no cache line or page with the code. */
     PlatformRange below = room_below(image, platform);
+    uint32_t taken = data.start == below.start ? round_up(data.size, PLATFORM_RANGE_ALIGNMENT) : 0;
     if (below.size > 0)
-        add_candidate(candidates, occupied, platform,
-                      below.start +
-                          (data.start == below.start ? (data.size + 0x3ff) & ~0x3ffU : 0));
+        add_candidate(candidates, occupied, platform, below.start + taken);
     FOR_EACH (ImageSegment, segment, image_segments(image)) {
         bool heap_follows = segment->writable && segment->physical_address == segment->address;
         if (segment->file_bytes > 0 && !heap_follows)
-            add_candidate(candidates, occupied, platform,
-                          align_up((uint64_t)segment->physical_address + segment->file_bytes));
+            add_candidate(
+                candidates, occupied, platform,
+                round_up((uint64_t)segment->physical_address + segment->file_bytes, ALIGNMENT));
     }
     /* ROM that lies below firmware is likely to hold its boot loader. */
     for (unsigned i = 0; i < platform->memory.rom.count; i++) {

@@ -173,9 +173,8 @@ void spm_block_instructions(const SpmProgram *program, const SpmBlock *block, GA
 static bool ends_table(Code *code, CodeAddress jump)
 {
     for (unsigned back = 0; back <= (address_is_thumb(jump) ? 8 : 0); back += 2) {
-        unsigned index;
         const CodeFunction *function = code_function_at(code, jump);
-        if (!function || !code_find(function->instructions, jump - back, &index))
+        if (!function || !code_find(function->instructions, jump - back, NULL))
             continue;
         g_autoptr(JumpTable) table = jump_table_read(code, code_instruction(code, jump - back));
         if (table)
@@ -290,10 +289,9 @@ bool spm_block_patch(const SpmProgram *program, const SpmBlock *block, uint32_t 
         return false;
     bool is_safe = patch->displaced->len == 1 || block->start == block->function->entry ||
                    !has_unknown_jump(program->code, block->function);
-    unsigned index;
     FOR_EACH (CodeAddress, address, patch->displaced)
-        is_safe &= !code_find(program->watched, *address, &index);
+        is_safe &= !code_find(program->watched, *address, NULL);
     if (!is_safe)
-        g_array_unref(patch->displaced);
+        patch_clear(patch);
     return is_safe;
 }

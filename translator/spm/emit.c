@@ -28,8 +28,7 @@ static const SpmBlock *block_at(const Emitter *emitter, unsigned index)
 
 static bool is_root(const Emitter *emitter, CodeAddress address)
 {
-    unsigned index;
-    return code_find(emitter->plan->roots, address, &index);
+    return code_find(emitter->plan->roots, address, NULL);
 }
 
 /* A root is always patched, so what that covers needs a copy with a way in, wherever it is placed.
@@ -203,9 +202,8 @@ static void emit_group(Emitter *emitter, const Group *group)
     relocate_copy(&emitter->relocator, assembly, group->head, instructions);
     assembly_sized(assembly, 2, ".balign %d\n.Lend_%x:", assembly->is_movable ? 4 : 2, group->head);
     assembly->is_movable = false;
-    unsigned found;
     FOR_EACH (CodeAddress, address, emitter->program->watched)
-        if (code_find(instructions, *address, &found))
+        if (code_find(instructions, *address, NULL))
             assembly_note(assembly, "alias_%x = %s", address_of_bytes(*address),
                           relocate_label(group->head, *address).label);
 }
@@ -318,11 +316,6 @@ static void emit_window(Emitter *emitter)
     }
 }
 
-static void free_patch(void *patch)
-{
-    g_array_unref(((Patch *)patch)->displaced);
-}
-
 static void emit_landings(Emitter *emitter, GArray *patches)
 {
     Assembly *assembly = emitter->assembly;
@@ -376,7 +369,7 @@ GArray *spm_emit(const SpmProgram *program, const SpmPlan *plan, Assembly *assem
 {
     g_auto(Emitter) emitter = emitter_of(program, plan, assembly);
     g_autoptr(GArray) patches = ARRAY_OF(Patch);
-    g_array_set_clear_func(patches, free_patch);
+    g_array_set_clear_func(patches, patch_clear);
     form_groups(&emitter);
     note_moves(&emitter);
     if (plan->mode == SPM_MODE_MMU) {

@@ -1,30 +1,10 @@
-/* Finds the added code its place, builds it, and edits the file. */
+#include "translator/spm/link.h"
+
 #include "translator/rewrite/placement.h"
 #include "translator/rewrite/segments.h"
 #include "translator/rewrite/startup.h"
 #include "translator/rewrite/toolchain.h"
 #include "translator/spm/emit.h"
-
-SpmPlan *spm_plan_new(SpmMode mode, const SpmUnits *units)
-{
-    SpmPlan *plan = g_new(SpmPlan, 1);
-    *plan = (SpmPlan){.mode = mode,
-                      .units = units,
-                      .places = g_new0(uint8_t, units->units->len + 1),
-                      .roots = ARRAY_OF(CodeAddress),
-                      .order = ARRAY_OF(unsigned),
-                      .uncached = ARRAY_OF(PlatformRange)};
-    return plan;
-}
-
-void spm_plan_free(SpmPlan *plan)
-{
-    g_free(plan->places);
-    g_array_unref(plan->roots);
-    g_array_unref(plan->order);
-    g_array_unref(plan->uncached);
-    g_free(plan);
-}
 
 void spm_linked_free(SpmLinked *linked)
 {

@@ -1,7 +1,7 @@
 /* Chooses placements that are worth a simulation, and links them. */
 #pragma once
 
-#include "translator/spm/plan.h"
+#include "translator/spm/link.h"
 
 typedef struct {
     bool code_only;

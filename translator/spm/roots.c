@@ -43,7 +43,7 @@ static uint32_t room_for(const SpmProgram *program, CodeAddress function, uint32
         !spm_block_at(program, function, &index) ||
         !spm_block_patch(program, AT(program->blocks, SpmBlock, index), origin, &patch))
         return FRAMES_UNBOUNDED;
-    g_array_unref(patch.displaced);
+    patch_clear(&patch);
     const Frames *frames = frames_of(program->code, function);
     if (!frames->is_self_contained || !frames_are_private(program->code, function) ||
         liveness_seen_reads(program->code, function) & (LOCATION_BIT(LOC_Q) - LOCATION_BIT(LOC_N)))
@@ -109,8 +109,7 @@ static double saving_of(const Chooser *chooser, const GArray *roots, unsigned k)
 {
     double saving = 0;
     for (Node *node = chooser->nodes; node < chooser->nodes + chooser->count; node++) {
-        unsigned index;
-        bool is_root = code_find(roots, node->function, &index);
+        bool is_root = code_find(roots, node->function, NULL);
         bool is_inside = node->parent && node->parent->is_covered;
         node->is_covered = is_root || is_inside;
         if (is_root)

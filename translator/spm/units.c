@@ -17,8 +17,7 @@ typedef struct {
 
 static bool loop_has(const CodeLoop *loop, const SpmBlock *block)
 {
-    unsigned index;
-    return code_find(loop->instructions, block->start, &index);
+    return code_find(loop->instructions, block->start, NULL);
 }
 
 static uint32_t executed_bytes(const SpmProgram *program, const CodeLoop *loop)
