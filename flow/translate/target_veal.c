@@ -2,8 +2,8 @@
 
 #include "flow/translate/schedule_record.h"
 #include "hls/veal/geometry.h"
+#include "hls/veal/listing.h"
 #include "hls/veal/loop.h"
-#include "hls/veal/table.h"
 
 static int ascending(const void *left, const void *right)
 {
@@ -39,7 +39,7 @@ static void complete_offload(const Hardware *hardware, Offload *offload)
 static void describe(Bundle *bundle, const Hardware *hardware, ManifestRegion *region)
 {
     const TabledLoop *loop = (const TabledLoop *)hardware;
-    bundle_take_region_text(bundle, region->entry, "table.txt", table_list(loop->table));
+    bundle_take_region_text(bundle, region->entry, "table.txt", listing_of_table(loop->table));
     bundle_take_region_text(bundle, region->entry, "launch.c", g_strdup(loop->launch));
     bundle_take_region_text(bundle, region->entry, "schedule.json", schedule_record_of_table(loop));
     region->float_operations = loop->float_operations;

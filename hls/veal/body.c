@@ -27,6 +27,11 @@ Use body_add(Body *body, BodyOp op)
     return (Use){body->ops->len - 1, false};
 }
 
+Use body_add_binary(Body *body, unsigned code, CodeAddress origin, Use a, Use b)
+{
+    return body_add(body, (BodyOp){.code = code, .in = {a, b, NO_USE}, .origin = origin});
+}
+
 void body_mark_sources(const Body *body, unsigned index, bool across, bool *marks)
 {
     if (marks[index])
@@ -115,52 +120,4 @@ NodeId progression_after(Graph *graph, Progression progression, NodeId iteration
         return progression.first;
     return fold_binary(graph, OP_ADD, progression.first,
                        fold_binary(graph, OP_MUL, iterations, progression.step));
-}
-
-const char *body_code_name(unsigned code, uint32_t detail)
-{
-    static const char *const float_names[][2] = {
-        [VEAL_FLOAT_ADD] = {"fadd", "fsub"},
-        [VEAL_FLOAT_MULTIPLY] = {"fmul"},
-        [VEAL_FLOAT_COMPARE] = {"fcmp", "fcmpe"},
-        [VEAL_FLOAT_RESIZE] = {"fresize"},
-        [VEAL_FLOAT_FROM_INTEGER] = {"itof"},
-        [VEAL_FLOAT_TO_INTEGER] = {"ftoi"},
-        [VEAL_FLOAT_FUSED] = {"fma"},
-        [VEAL_FLOAT_DIVIDE] = {"fdiv"},
-        [VEAL_FLOAT_ROOT] = {"fsqrt"},
-        [VEAL_FLOAT_JOIN] = {"join"},
-        [VEAL_FLOAT_HIGH] = {"high"},
-    };
-    static const char *const names[] = {
-        [VEAL_OP_AND] = "and",
-        [VEAL_OP_OR] = "or",
-        [VEAL_OP_XOR] = "xor",
-        [VEAL_OP_ADD] = "add",
-        [VEAL_OP_SUB] = "sub",
-        [VEAL_OP_EQ] = "eq",
-        [VEAL_OP_ULT] = "ult",
-        [VEAL_OP_SLT] = "slt",
-        [VEAL_OP_SHL] = "shl",
-        [VEAL_OP_SHR] = "shr",
-        [VEAL_OP_SAR] = "sar",
-        [VEAL_OP_ROR] = "ror",
-        [VEAL_OP_SELECT] = "select",
-        [VEAL_OP_CLZ] = "clz",
-        [VEAL_OP_EXTEND_BYTE] = "extend.1",
-        [VEAL_OP_EXTEND_HALF] = "extend.2",
-        [VEAL_OP_MUL] = "mul",
-        [VEAL_OP_UMULH] = "umulh",
-        [VEAL_OP_SMULH] = "smulh",
-        [VEAL_OP_UDIV] = "udiv",
-        [VEAL_OP_SDIV] = "sdiv",
-        [VEAL_LOAD] = "load",
-        [VEAL_STORE] = "store",
-        [VEAL_DECIDE] = "decide",
-        [VEAL_CONSTANT] = "constant",
-        [VEAL_INVARIANT] = "invariant",
-    };
-    return code == VEAL_FLOAT
-               ? float_names[veal_float_operation(detail)][detail >> VEAL_DETAIL_MODE & 1]
-               : names[code];
 }

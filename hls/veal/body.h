@@ -68,6 +68,11 @@ static inline bool body_op_accesses(const BodyOp *op)
     return op->code == VEAL_LOAD || op->code == VEAL_STORE;
 }
 
+static inline bool body_op_is_indexed(const BodyOp *op)
+{
+    return body_op_accesses(op) && op->in[VEAL_INDEX].op != NO_OP;
+}
+
 /* Whether it matters even if nothing uses it. */
 static inline bool body_op_is_root(const BodyOp *op)
 {
@@ -77,6 +82,7 @@ static inline bool body_op_is_root(const BodyOp *op)
 /* An operation without operands. */
 BodyOp body_blank(unsigned code, CodeAddress origin);
 Use body_add(Body *body, BodyOp op);
+Use body_add_binary(Body *body, unsigned code, CodeAddress origin, Use a, Use b);
 
 /* Marks, by operation, one and all that it is computed from within an iteration, or also across. */
 void body_mark_sources(const Body *body, unsigned index, bool across, bool *marks);
@@ -94,5 +100,3 @@ void body_prune(Body *body);
 
 /* The progression's value after so many iterations. */
 NodeId progression_after(Graph *graph, Progression progression, NodeId iterations);
-
-const char *body_code_name(unsigned code, uint32_t detail);

@@ -1,5 +1,6 @@
 #include "hls/veal/exceptions.h"
 
+#include "common/addresses.h"
 #include "translator/ir/fold.h"
 
 /* Marks a word and its terms. Fails if one is anything but 0, the mu or an operator's exceptions.
@@ -37,13 +38,6 @@ static NodeId predicate_of(Graph *graph, NodeId word, NodeId term)
     return includes(graph, word, term, found);
 }
 
-static int by_age(const void *left, const void *right)
-{
-    NodeId a = ((const Raiser *)left)->node;
-    NodeId b = ((const Raiser *)right)->node;
-    return (a > b) - (a < b);
-}
-
 Exceptions exceptions_find(Graph *graph, unsigned loop)
 {
     Exceptions exceptions = {NO_NODE, ARRAY_OF(Raiser)};
@@ -62,7 +56,8 @@ Exceptions exceptions_find(Graph *graph, unsigned loop)
             break;
         }
     }
-    g_array_sort(exceptions.raisers, by_age);
+    G_STATIC_ASSERT(offsetof(Raiser, node) == 0);
+    g_array_sort(exceptions.raisers, addresses_compare);
     return exceptions;
 }
 

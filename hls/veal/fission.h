@@ -1,9 +1,8 @@
 /* Loop fission, for a body that exceeds the accelerator's streams, interval or registers.
  *
- * The operations are lined up so that each comes after all that it depends on, with the members of
- * a recurrence together, and the line is cut into phases. Each phase runs a strip of iterations
- * before the next starts, and hands values on through streams in a scratch memory. Whatever can end
- * the loop is in the first phase, and the others run as many iterations as that completed. */
+ * The operations are put in a line (line.h), which is cut into phases where that costs least. Each
+ * phase runs a strip of iterations before the next starts, and hands values on through streams in a
+ * scratch memory. The later phases run as many iterations as the first has completed. */
 #pragma once
 
 #include "hls/veal/table.h"

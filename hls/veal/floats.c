@@ -3,13 +3,10 @@
 #include "hls/veal/selection.h"
 
 #include "hls/float_units.h"
-#include "translator/ir/float_op.h"
-
-#include <assert.h>
 
 static BodyOp blank_float(unsigned operation, unsigned latency, CodeAddress origin)
 {
-    assert(latency <= VEAL_MAX_FLOAT_LATENCY);
+    g_assert(latency <= VEAL_MAX_FLOAT_LATENCY);
     BodyOp op = body_blank(VEAL_FLOAT, origin);
     op.detail = operation << VEAL_DETAIL_OPERATION | latency << VEAL_DETAIL_LATENCY;
     return op;
@@ -88,7 +85,7 @@ static unsigned operation_for(FloatKind kind)
 static BodyOp describe_operator(Selection *selection, NodeId id)
 {
     const Node *node = graph_node(selection->graph, id);
-    FloatOperation operation = float_op_operation(node->op, node->bytes, node->number);
+    FloatOperation operation = node_float_operation(node);
     const FloatUnit *unit = float_unit(operation);
     BodyOp op = blank_float(operation_for(operation.kind), unit->latency + 1, node->origin);
     op.detail |= (operation.is_double ? 1U : 0) << VEAL_DETAIL_DOUBLE;

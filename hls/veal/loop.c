@@ -48,8 +48,8 @@ static bool refuse_mapping(VealMapping mapping, GError **error)
     return fail(error, "[does-not-fit] it %s, and no split of it fits", reasons[mapping.verdict]);
 }
 
-/* As it is, rolled up or split: whichever first fits, unless rolling is no slower. Takes the body.
- */
+/* Takes the body, and rolls it up if that is no slower. Failing that it stays whole, or is split if
+ * it does not fit. */
 static bool shape_body(Body *body, const HardwareOptions *options, Shaped *shaped,
                        unsigned *scratch_words, GError **error)
 {
@@ -100,45 +100,6 @@ static bool encode(TabledLoop *loop, const Shaped *shaped, const HardwareOptions
     }
     ((VealLoop *)loop->table->data)->code_words = loop->code_words;
     return true;
-}
-
-typedef struct {
-    Induction *induction;
-    const GArray *arguments;
-} Ending;
-
-/* At least one iteration is done, or the CPU would not ask. */
-static NodeId final_value(void *data, NodeId mu)
-{
-    const Ending *ending = data;
-    Graph *graph = induction_graph(ending->induction);
-    Progression progression;
-    if (!pace_progression(ending->induction, mu, &progression))
-        return graph_leaf(graph, OP_SLACK, table_word_of(ending->arguments, mu));
-    return progression.later ? progression.later
-                             : progression_after(graph, progression,
-                                                 graph_leaf(graph, OP_SLACK, VEAL_BLOCK_DONE));
-}
-
-static GArray *find_outcomes(Induction *induction, const GArray *arguments)
-{
-    Graph *graph = induction_graph(induction);
-    Ending ending = {induction, arguments};
-    GArray *outcomes = ARRAY_OF(Outcome);
-    FOR_EACH (NodeId, id, graph_hyperblock(graph, LOOP_HYPERBLOCK + 1)->effects) {
-        const Node *node = graph_node(graph, *id);
-        if (node->op == OP_OUTPUT) {
-            APPEND(outcomes, Outcome,
-                   {pace_substitute(graph, node->in[0], final_value, &ending),
-                    graph_constant(graph, 1), 4, false, (int32_t)node->number});
-        } else if (node->op == OP_STORE) {
-            APPEND(outcomes, Outcome,
-                   {pace_substitute(graph, node->in[IN_DATA], final_value, &ending),
-                    pace_substitute(graph, node->in[IN_PREDICATE], final_value, &ending),
-                    node->bytes, true, (int32_t)induction_address(induction, node).constant});
-        }
-    }
-    return outcomes;
 }
 
 /* The CPU runs the last iteration of each entry itself. */
@@ -259,7 +220,7 @@ static bool build(TabledLoop *loop, const HardwareOptions *options, GError **err
         tests, analysis->region->entry, graph_constant(tests, 1),
         fold_binary(tests, OP_AND, analysis_entry_condition(analysis), control.are_apart),
         no_edges};
-    g_autoptr(GArray) outcomes = find_outcomes(induction, arguments);
+    g_autoptr(GArray) outcomes = outcomes_find(induction, arguments);
     LoopSource source = {loop->graph, test.entry, loop->table, arguments, outcomes, control.count};
     entry_test_inputs(&test, &hardware->context);
     source_complete_context(&source, &hardware->context);

@@ -5,15 +5,6 @@
 #include "translator/ir/fold.h"
 #include "translator/ir/predicate.h"
 
-static Use add_op(Selection *selection, unsigned code, CodeAddress origin, Use a, Use b, Use c)
-{
-    BodyOp op = body_blank(code, origin);
-    op.in[0] = a;
-    op.in[1] = b;
-    op.in[2] = c;
-    return body_add(selection->body, op);
-}
-
 void selection_remember(Selection *selection, NodeId id, Use use)
 {
     g_hash_table_insert(selection->uses, GUINT_TO_POINTER(id), g_memdup2(&use, sizeof use));
@@ -77,12 +68,13 @@ static Use select_pure(Selection *selection, NodeId id)
     unsigned code = codes[node->op];
     NodeId in[VEAL_OPERANDS] = {node->in[0], node->in[1]};
     unsigned bytes = 0;
+    NodeId extended = extended_by(graph, node, &bytes);
     Multiple multiple = multiple_of(graph, id, DEEPEST_FACTOR);
     /* A product takes three steps, which a recurrence would feel. */
     unsigned least_ops = graph_node(graph, multiple.base)->op == OP_MU ? VEAL_MULTIPLY_LATENCY : 2;
-    if (extended_by(graph, node, &bytes)) {
+    if (extended) {
         code = bytes == 1 ? VEAL_OP_EXTEND_BYTE : VEAL_OP_EXTEND_HALF;
-        in[0] = extended_by(graph, node, &bytes);
+        in[0] = extended;
         in[1] = NO_NODE;
     } else if (multiple.ops >= least_ops) {
         code = VEAL_OP_MUL;
@@ -93,10 +85,10 @@ static Use select_pure(Selection *selection, NodeId id)
         in[1] = node->in[2];
         in[2] = node->in[0];
     }
-    Use uses[VEAL_OPERANDS];
+    BodyOp op = body_blank(code, node->origin);
     for (unsigned i = 0; i < VEAL_OPERANDS; i++)
-        uses[i] = in[i] ? selection_value(selection, in[i]) : NO_USE;
-    return add_op(selection, code, node->origin, uses[0], uses[1], uses[2]);
+        op.in[i] = in[i] ? selection_value(selection, in[i]) : NO_USE;
+    return body_add(selection->body, op);
 }
 
 static Use select_leaf(Selection *selection, NodeId id)
@@ -184,8 +176,9 @@ static NodeId stored_value(const Graph *graph, const Node *store)
         const Node *node = graph_node(graph, id);
         const Node *mask = graph_node(graph, node->in[1]);
         unsigned bytes = 0;
-        if (extended_by(graph, node, &bytes) && bytes >= store->bytes)
-            id = extended_by(graph, node, &bytes);
+        NodeId extended = extended_by(graph, node, &bytes);
+        if (extended && bytes >= store->bytes)
+            id = extended;
         else if (node->op == OP_AND && mask->op == OP_CONST && !(stored & ~mask->number))
             id = node->in[0];
         else
@@ -212,8 +205,9 @@ static void select_load(Selection *selection, NodeId id, BodyOp op)
     if (extension) {
         uint32_t mask = bits_low_mask(8 * graph_node(selection->graph, id)->bytes);
         selection_remember(selection, extension, loaded);
-        loaded = add_op(selection, VEAL_OP_AND, op.origin, loaded,
-                        selection_value(selection, graph_constant(selection->graph, mask)), NO_USE);
+        loaded =
+            body_add_binary(selection->body, VEAL_OP_AND, op.origin, loaded,
+                            selection_value(selection, graph_constant(selection->graph, mask)));
     }
     selection_remember(selection, id, loaded);
 }
@@ -244,94 +238,6 @@ static void select_access(Selection *selection, NodeId id)
     body_add(selection->body, op);
 }
 
-static Use copy_of(Selection *selection, Use value, CodeAddress origin)
-{
-    return add_op(selection, VEAL_OP_OR, origin, value, value, NO_USE);
-}
-
-static void find_disjuncts(const Graph *graph, NodeId id, bool *is_seen, GArray *disjuncts)
-{
-    const Node *node = graph_node(graph, id);
-    if (is_seen[id])
-        return;
-    is_seen[id] = true;
-    if (node->op != OP_OR) {
-        g_array_append_val(disjuncts, id);
-        return;
-    }
-    find_disjuncts(graph, node->in[0], is_seen, disjuncts);
-    find_disjuncts(graph, node->in[1], is_seen, disjuncts);
-}
-
-static int by_age(const void *left, const void *right)
-{
-    NodeId a = *(const NodeId *)left;
-    NodeId b = *(const NodeId *)right;
-    return (a > b) - (a < b);
-}
-
-/* A sticky flag, such as Q, takes in one term after another. With its old value as the last term,
- * only one operation lies on its recurrence, and the others can be in any phase. */
-static Use select_next(Selection *selection, NodeId mu, NodeId next)
-{
-    Graph *graph = selection->graph;
-    g_autofree bool *is_seen = g_new0(bool, graph->node_count);
-    g_autoptr(GArray) terms = ARRAY_OF(NodeId);
-    find_disjuncts(graph, next, is_seen, terms);
-    if (!selection->regroups || !is_seen[mu] || terms->len <= 2)
-        return selection_value(selection, next);
-    g_array_sort(terms, by_age);
-    CodeAddress origin = graph_node(graph, next)->origin;
-    Use any = NO_USE;
-    FOR_EACH (NodeId, term, terms) {
-        if (*term == mu)
-            continue;
-        Use use = selection_value(selection, *term);
-        any = any.op == NO_OP ? use : add_op(selection, VEAL_OP_OR, origin, any, use, NO_USE);
-    }
-    return add_op(selection, VEAL_OP_OR, origin, any, selection_value(selection, mu), NO_USE);
-}
-
-/* Points a mu's users at the operation that gives its next value. That needs a register of its own,
- * which holds the first value, so a load, a leaf or one that serves another mu is copied. */
-static void close_mu(Selection *selection, NodeId mu)
-{
-    Body *body = selection->body;
-    unsigned placeholder = selection_value(selection, mu).op;
-    NodeId next = branch_value(selection->back, mu);
-    Use source = select_next(selection, mu, next ? next : mu);
-    if (source.is_carried || body_op(body, source.op)->code >= VEAL_LOAD ||
-        body_op(body, source.op)->value.first)
-        source = copy_of(selection, source, graph_node(selection->graph, mu)->origin);
-    BodyOp *op = body_op(body, source.op);
-    if (!pace_progression(selection->induction, mu, &op->value))
-        op->mu = mu;
-    FOR_EACH (BodyOp, user, body->ops)
-        for (Use *use = user->in; use < user->in + VEAL_OPERANDS; use++)
-            use->op = use->op == placeholder ? source.op : use->op;
-    selection_remember(selection, mu, (Use){source.op, true});
-}
-
-static void mark_results(Selection *selection)
-{
-    Body *body = selection->body;
-    unsigned count = body->ops->len;
-    g_autofree bool *is_early = g_new0(bool, count + 1);
-    for (unsigned index = 0; index < count; index++)
-        if (body_op(body, index)->code == VEAL_LOAD || body_op(body, index)->code == VEAL_DECIDE)
-            body_mark_sources(body, index, true, is_early);
-    for (unsigned index = 0; index < count; index++) {
-        BodyOp op = *body_op(body, index);
-        if (!op.mu)
-            continue;
-        BodyOp *result = body_op(
-            body, is_early[index] ? copy_of(selection, (Use){index, false}, op.origin).op : index);
-        result->value = op.value;
-        result->mu = op.mu;
-        result->is_result = true;
-    }
-}
-
 Body *operations_select(Induction *induction, const GArray *conditions, bool regroups,
                         GError **error)
 {
@@ -340,15 +246,14 @@ Body *operations_select(Induction *induction, const GArray *conditions, bool reg
     g_autoptr(GHashTable) uses = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) mus = ARRAY_OF(NodeId);
     g_auto(Exceptions) exceptions = exceptions_find(graph, LOOP_HYPERBLOCK);
-    Selection selection = {induction,
-                           graph,
-                           graph_back_branch(graph, LOOP_HYPERBLOCK),
-                           body_new(graph),
-                           uses,
-                           regroups,
-                           mus,
-                           &exceptions,
-                           NULL};
+    Selection selection = {.induction = induction,
+                           .graph = graph,
+                           .back = graph_back_branch(graph, LOOP_HYPERBLOCK),
+                           .body = body_new(graph),
+                           .uses = uses,
+                           .regroups = regroups,
+                           .mus = mus,
+                           .exceptions = &exceptions};
     FOR_EACH (NodeId, id, loop->effects)
         select_access(&selection, *id);
     if (conditions->len) {
@@ -362,15 +267,14 @@ Body *operations_select(Induction *induction, const GArray *conditions, bool reg
             selection_value(&selection, *mu);
     }
     floats_select_raisers(&selection);
-    for (unsigned i = 0; i < mus->len; i++)
-        close_mu(&selection, *AT(mus, NodeId, i));
+    mus_close(&selection);
     if (selection.refusal) {
         body_free(selection.body);
         fail(error, "[does-not-fit] %s", selection.refusal);
         return NULL;
     }
     floats_carry_doubles(selection.body);
-    mark_results(&selection);
+    mus_mark_results(&selection);
     body_prune(selection.body);
     body_sort(selection.body);
     return selection.body;

@@ -48,9 +48,7 @@ static NodeId misses_store(Induction *induction, const Node *load, const Node *s
     Graph *graph = induction_graph(induction);
     Linear form = induction_address(induction, load);
     Linear of_store = induction_address(induction, store);
-    bool is_plain = linear_add(&form, &of_store, UINT32_MAX);
-    for (unsigned i = 0; i < form.count; i++)
-        is_plain &= form.terms[i].loop == NO_VERTEX;
+    bool is_plain = linear_add(&form, &of_store, UINT32_MAX) && !linear_counts_loops(&form);
     NodeId gap =
         is_plain
             ? linear_to_node(graph, &form)

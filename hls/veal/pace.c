@@ -15,37 +15,6 @@ NodeId pace_first_value(Graph *graph, NodeId mu)
     return graph_constant(graph, 0);
 }
 
-typedef struct {
-    Graph *graph;
-    NodeId (*value_of)(void *data, NodeId mu);
-    void *data;
-    GHashTable *found;
-} Substitution;
-
-static NodeId substitute(const Substitution *substitution, NodeId id)
-{
-    const Node *node = graph_node(substitution->graph, id);
-    if (node->op == OP_MU)
-        return substitution->value_of(substitution->data, id);
-    NodeId result =
-        GPOINTER_TO_UINT(g_hash_table_lookup(substitution->found, GUINT_TO_POINTER(id)));
-    if (result || !op_has(node->op, OPF_PURE))
-        return result ? result : id;
-    NodeId in[3] = {NO_NODE};
-    for (unsigned i = 0; i < op_arity(node->op); i++)
-        in[i] = substitute(substitution, node->in[i]);
-    result = fold(substitution->graph, node->op, in[0], in[1], in[2]);
-    g_hash_table_insert(substitution->found, GUINT_TO_POINTER(id), GUINT_TO_POINTER(result));
-    return result;
-}
-
-NodeId pace_substitute(Graph *graph, NodeId id, NodeId (*value_of)(void *data, NodeId mu),
-                       void *data)
-{
-    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
-    return substitute(&(Substitution){graph, value_of, data, found}, id);
-}
-
 static NodeId first_value_of(void *graph, NodeId mu)
 {
     return pace_first_value(graph, mu);
@@ -65,7 +34,7 @@ static NodeId count_for(Induction *induction, NodeId condition)
                         graph_constant(graph, trips.stride), graph_constant(graph, 1));
     if (trips.must_divide)
         return count;
-    NodeId holds_at_first = pace_substitute(graph, condition, first_value_of, graph);
+    NodeId holds_at_first = fold_substitute(graph, condition, first_value_of, graph);
     if (!induction_is_invariant(induction, holds_at_first, NO_VERTEX))
         return NO_NODE;
     NodeId may_wrap = fold_binary(graph, OP_ULT, graph_constant(graph, trips.highest_limit),
@@ -81,7 +50,7 @@ NodeId pace_count(Induction *induction, const GArray *conditions, GArray *others
     FOR_EACH (NodeId, condition, conditions) {
         NodeId count = count_for(induction, *condition);
         if (count)
-            least = fold(graph, OP_MUX, fold_binary(graph, OP_ULT, count, least), count, least);
+            least = fold_smaller(graph, count, least);
         else
             g_array_append_val(others, *condition);
     }

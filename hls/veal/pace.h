@@ -27,7 +27,3 @@ typedef struct {
 } StreamAddress;
 
 StreamAddress pace_address(Induction *induction, const Node *access);
-
-/* A value of the loop with each mu replaced by what `value_of` gives for it. */
-NodeId pace_substitute(Graph *graph, NodeId id, NodeId (*value_of)(void *data, NodeId mu),
-                       void *data);

@@ -37,7 +37,7 @@ static bool assign_copies(const Roller *roller)
     const Body *body = roller->body;
     for (unsigned index = 0; index < body->ops->len; index++) {
         const BodyOp *op = body_op(body, index);
-        bool is_stream = body_op_accesses(op) && op->in[VEAL_INDEX].op == NO_OP;
+        bool is_stream = body_op_accesses(op) && !body_op_is_indexed(op);
         unsigned *copy = &roller->copy_of[index];
         *copy = is_stream ? copy_of_access(roller, op) : 0;
         if (*copy == NO_OP || op->code == VEAL_DECIDE || op->high_mu ||

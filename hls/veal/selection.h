@@ -1,4 +1,4 @@
-/* What operations.c and floats.c share while they select a body. */
+/* What operations.c, floats.c and mus.c share while they select a body. */
 #pragma once
 
 #include "hls/veal/exceptions.h"
@@ -18,8 +18,7 @@ typedef struct {
 
 /* operations.c */
 Use selection_value(Selection *selection, NodeId id);
-const Use *selection_known(const Selection *selection,
-                           NodeId id); /* NULL if it is not selected yet */
+const Use *selection_known(const Selection *selection, NodeId id); /* or NULL */
 void selection_remember(Selection *selection, NodeId id, Use use);
 /* A predicate in an iteration that goes round, or with VEAL_DETAIL_NEGATED its opposite. */
 Use selection_predicate(Selection *selection, NodeId predicate, uint32_t *detail);
@@ -28,3 +27,7 @@ Use selection_predicate(Selection *selection, NodeId predicate, uint32_t *detail
 void floats_select_raisers(Selection *selection);
 Use floats_select(Selection *selection, NodeId id); /* of OPF_FLOAT, or OP_HIGH */
 void floats_carry_doubles(Body *body);
+
+/* mus.c. The results are marked last. */
+void mus_close(Selection *selection);
+void mus_mark_results(Selection *selection);

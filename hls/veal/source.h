@@ -1,16 +1,9 @@
 /* Prints a loop's table, and the functions that runtime/veal/launch.h calls, as C for the ARM. */
 #pragma once
 
+#include "hls/veal/outcomes.h"
 #include "hls/veal/table.h"
 #include "translator/ir/context.h"
-
-/* A word that the CPU stores once the accelerator is done. */
-typedef struct {
-    NodeId value, predicate;
-    unsigned bytes;
-    bool is_slot;
-    int32_t where; /* an offset from sp, or else a Location */
-} Outcome;
 
 /* Nodes are run-time constants of the graph, which may read the block as slack words. */
 typedef struct {

@@ -32,7 +32,7 @@ unsigned table_word_of(const GArray *arguments, NodeId mu)
 static void encode_stream(const Graph *graph, const BodyOp *access, GArray *arguments, VealOp *op)
 {
     Progression stream = access->value;
-    op->detail |= (access->in[VEAL_INDEX].op != NO_OP ? 1U : 0) << VEAL_DETAIL_INDEXED;
+    op->detail |= (body_op_is_indexed(access) ? 1U : 0) << VEAL_DETAIL_INDEXED;
     const Node *step = graph_node(graph, stream.step);
     if (step->op == OP_CONST)
         op->stride = step->number;
@@ -95,7 +95,7 @@ static void count_demand(const Body *body, VealPhase *phase)
         phase->float_ops += op->code == VEAL_FLOAT;
         phase->first_float_ops += op->code == VEAL_FLOAT && veal_needs_first_float(op->detail);
         phase->divisions += op->code == VEAL_OP_UDIV || op->code == VEAL_OP_SDIV;
-        phase->indexes += body_op_accesses(op) && op->in[VEAL_INDEX].op != NO_OP;
+        phase->indexes += body_op_is_indexed(op);
         phase->loads += op->code == VEAL_LOAD;
         phase->stores += op->code == VEAL_STORE;
     }
@@ -160,82 +160,4 @@ VealMapping table_try(const Body *body, VealHints hints, const VealGeometry *geo
     g_autofree uint32_t *records =
         g_new(uint32_t, (size_t)veal_most_records(phase, workspace) * VEAL_RECORD_WORDS);
     return veal_map_phase(phase, geometry, workspace, records);
-}
-
-static void print_op(const VealPhase *phase, unsigned index, GString *out)
-{
-    const VealOp *op = &veal_ops(phase)[index];
-    bool accesses = op->code == VEAL_LOAD || op->code == VEAL_STORE;
-    g_string_append_printf(out, "  %%%u = %s", index, body_code_name(op->code, op->detail));
-    if (op->code == VEAL_FLOAT && op->detail >> VEAL_DETAIL_DOUBLE & 1)
-        g_string_append(out, ".8");
-    if (accesses)
-        g_string_append_printf(out, ".%u%s", 1U << (op->detail >> VEAL_DETAIL_SIZE & 3),
-                               op->detail >> VEAL_DETAIL_SIGNED & 1 ? "s" : "");
-    for (unsigned i = 0; i < VEAL_OPERANDS; i++)
-        if (op->in[i] != VEAL_NONE)
-            g_string_append_printf(out, " %s%%%u", op->carried >> i & 1 ? "previous " : "",
-                                   op->in[i]);
-    if (op->code == VEAL_CONSTANT)
-        g_string_append_printf(out, " 0x%x", op->number);
-    if (op->argument)
-        g_string_append_printf(out, ", %s word %u", op->is_result ? "from and to" : "from",
-                               op->argument);
-    if (accesses)
-        g_string_append_printf(out, ", offset %d, stride %s%d", (int32_t)op->number,
-                               op->stride_argument ? "word " : "",
-                               op->stride_argument ? op->stride_argument : (int32_t)op->stride);
-    else if (op->high_argument)
-        g_string_append_printf(out, " and %u", op->high_argument);
-    if (op->code == VEAL_FLOAT && op->detail >> VEAL_DETAIL_RAISES & 1)
-        g_string_append_printf(out, ", raising into word %u", phase->exceptions);
-    if (op->detail >> VEAL_DETAIL_NEGATED & 1)
-        g_string_append(out, ", negated");
-    g_string_append_c(out, '\n');
-}
-
-/* A group shows its place in the order of sizes, and its members. */
-static void print_task(const VealTask *task, GString *out)
-{
-    if (task->unit != VEAL_UNIT_CCA) {
-        g_string_append_printf(out, task->unit == VEAL_UNIT_NONE ? " gate" : " %%%u", task->out[0]);
-        return;
-    }
-    g_string_append_printf(out, " (group %u:", task->least_groups);
-    for (const VealTask *member = veal_next_task(task); member != veal_task_beyond(task);
-         member = veal_next_task(member))
-        print_task(member, out);
-    g_string_append_c(out, ')');
-}
-
-static void print_hints(const VealPhase *phase, GString *out)
-{
-    Hints hints;
-    hints_get(&hints, phase, NULL);
-    g_string_append(out, "  agenda");
-    for (const VealTask *task = hints.agenda; task != hints.end; task = veal_task_beyond(task))
-        print_task(task, out);
-    g_string_append(out, "\n  recurrence, by groups in use:");
-    for (unsigned used = 0; used <= hints.group_count; used++)
-        g_string_append_printf(out, " %u", hints_recurrence(&hints, used));
-    g_string_append_c(out, '\n');
-}
-
-char *table_list(const GByteArray *table)
-{
-    const VealLoop *loop = (const VealLoop *)table->data;
-    GString *out = g_string_new(NULL);
-    const VealPhase *phase = (const VealPhase *)(loop + 1);
-    for (unsigned p = 0; p < loop->phase_count; p++, phase = veal_next_phase(phase)) {
-        g_string_append_printf(out, "phase %u\n", p + 1);
-        for (unsigned index = 0; index < phase->value_count; index++)
-            print_op(phase, index, out);
-        for (const VealOrder *order = veal_orders(phase);
-             order < veal_orders(phase) + phase->order_count; order++)
-            g_string_append_printf(out, "  order %%%u before %%%u at distance %u\n", order->earlier,
-                                   order->later, order->distance);
-        if (phase->hints == VEAL_HINTS_STATIC)
-            print_hints(phase, out);
-    }
-    return g_string_free(out, FALSE);
 }

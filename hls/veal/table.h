@@ -21,6 +21,3 @@ VealMapping table_try(const Body *body, VealHints hints, const VealGeometry *geo
 
 /* The word of the block that holds a mu, or 0. */
 unsigned table_word_of(const GArray *arguments, NodeId mu);
-
-/* A listing of a whole table. */
-char *table_list(const GByteArray *table);

@@ -55,7 +55,7 @@ FAULTS = (
     Fault(
         "an overlap of one byte is missed",
         "dependence_test",
-        "translator/analysis/ranges.c",
+        "translator/analysis/overlap.c",
         "b->to - 1 - a->from",
         "b->to - 2 - a->from",
     ),

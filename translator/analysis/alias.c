@@ -4,7 +4,7 @@
 
 /* No pipeline holds this many iterations, and no stream looks this far ahead. */
 enum { FARTHEST = 1 << 16, MAX_SPREAD = 1 << 24, MAX_STRIDE = 1 << 14 };
-G_STATIC_ASSERT((int64_t)FARTHEST *MAX_STRIDE + (int64_t)MAX_SPREAD * LINEAR_MAX_TERMS < INT32_MAX);
+G_STATIC_ASSERT(1LL * FARTHEST * MAX_STRIDE + 1LL * MAX_SPREAD * LINEAR_MAX_TERMS < INT32_MAX);
 
 struct Alias {
     Graph *graph;

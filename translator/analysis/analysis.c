@@ -39,8 +39,7 @@ NodeId analysis_entry_condition(const Analysis *analysis)
     return fold_binary(graph, OP_AND, is_safe, is_in_default_float_mode(analysis->region, graph));
 }
 
-/* Returns false, with a statement that has to become an exit, if the region cannot stay as it is.
- */
+/* If the region cannot stay as it is, returns false with the statement to make an exit of. */
 static bool analyse_region(Analysis *analysis, CodeAddress *culprit, Stop *stop)
 {
     const Region *region = analysis->region;

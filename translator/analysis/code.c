@@ -66,8 +66,7 @@ static const Instruction *decode(Code *code, CodeAddress address, ItState it_sta
     const uint8_t *bytes = image_code_at(code->image, address_of_bytes(address), &available);
     decoded = g_new(Decoded, 1);
     decoded->key = key;
-    decoded->instruction =
-        decoder_decode(code->decoder, bytes, bytes ? available : 0, address, it_state);
+    decoded->instruction = decoder_decode(code->decoder, bytes, available, address, it_state);
     const Cell *cell = map_instruction(code, address);
     if (cell && cell->it_state == it_state)
         decoded->instruction->flow = cell->flow;
@@ -77,7 +76,7 @@ static const Instruction *decode(Code *code, CodeAddress address, ItState it_sta
 
 const Instruction *code_next_instruction(Code *code, const Instruction *instruction)
 {
-    return decode(code, instruction->address + instruction->size, instruction->next_it_state);
+    return decode(code, instruction_end(instruction), instruction->next_it_state);
 }
 
 /* What an IT instruction says of those after it overrides what discovery took them for. */

@@ -31,8 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Code, code_free)
 
 const Image *code_image(const Code *code);
 const GPtrArray *code_functions(const Code *code); /* sorted by entry */
-const CodeFunction *code_function_at(const Code *code,
-                                     CodeAddress address); /* around it, or NULL */
+
+/* The function around an address, or NULL. */
+const CodeFunction *code_function_at(const Code *code, CodeAddress address);
 
 /* Decodes on first use; the result lasts as long as the Code. Decoding an IT instruction also
  * decodes those that it covers. Outside code, the result is a FLOW_TRAP.
@@ -55,7 +56,8 @@ const GArray *code_branch_targets(Code *code);
 /* False for a call known never to come back, after which there may be data. */
 bool code_call_returns(Code *code, const Instruction *call);
 
-/* Where an address is in a sorted array of CodeAddress, such as the instructions of a loop. */
+/* Whether an address is in a sorted array of CodeAddress, such as the instructions of a loop.
+ * Unless `index` is NULL, it receives the place where the address is, or would go. */
 bool code_find(const GArray *addresses, CodeAddress address, unsigned *index);
 
 /* A table, by CodeAddress, in which the analysis of this name keeps what it has worked out. */

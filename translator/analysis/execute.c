@@ -39,10 +39,9 @@ NodeId execute_constant_load(Graph *graph, const Image *image, NodeId address, u
     NodeId origin = execute_run_time_address(graph, image, 0);
     const Node *link_time = graph_node(graph, fold_binary(graph, OP_SUB, address, origin));
     uint32_t value = 0;
-    uint32_t available = 0;
     /* Only literals. A compiler folds other constants itself, unless they are volatile, as a page
      * of flash may be. */
-    if (link_time->op != OP_CONST || !image_code_at(image, link_time->number, &available) ||
+    if (link_time->op != OP_CONST || !image_is_code(image, link_time->number) ||
         !image_read_constant(image, link_time->number, bytes, &value))
         return NO_NODE;
     return graph_constant(graph, value);
@@ -167,7 +166,7 @@ static void execute_instruction(Run *run, const Instruction *instruction, bool i
 {
     Executor *executor = run->executor;
     const TransferList *list = &instruction->transfers;
-    g_autofree NodeId *locations = g_new0(NodeId, MAX(list->location_count, LOC_TEMPORARY));
+    NodeId locations[LOCATION_LIMIT] = {0};
     memcpy(locations, executor->state, LOC_TEMPORARY * sizeof *locations);
     run->locations = locations;
     executor->graph->origin = instruction->address;

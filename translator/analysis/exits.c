@@ -21,7 +21,7 @@ static int heavier_first(const void *left, const void *right, void *region)
 {
     double a = region_block(region, *(const unsigned *)left)->weight;
     double b = region_block(region, *(const unsigned *)right)->weight;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 void exits_number_by_weight(Exits *exits)

@@ -208,7 +208,7 @@ static void follow_jump(Explorer *explorer, const Frame *frame, unsigned index,
 {
     const Instruction *last = statement_last(statement);
     Stop stop = STOP_LEAVES;
-    if (last->flow == FLOW_CALL || last->flow == FLOW_INDIRECT_CALL) {
+    if (flow_is_call(last->flow)) {
         if (!can_inline(explorer, frame, last, target, &stop)) {
             end_in_exit(explorer, index, stop);
             return;

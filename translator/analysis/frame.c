@@ -7,7 +7,6 @@
 #include "common/array.h"
 #include "translator/analysis/discovery/map.h"
 #include "translator/analysis/liveness.h"
-#include "translator/arm/lifter.h"
 
 typedef struct {
     uint32_t origin; /* 0 for a plain number */
@@ -92,7 +91,7 @@ static Value evaluate(Analysis *analysis, const Transfer *transfer, const Value 
 
 static void run_transfers(Analysis *analysis, const TransferList *list, State *state)
 {
-    Value values[LOC_TEMPORARY + MAX_TRANSFERS];
+    Value values[LOCATION_LIMIT];
     memset(values, 0, list->location_count * sizeof(Value));
     memcpy(values, state->registers, sizeof state->registers);
     for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
@@ -243,7 +242,7 @@ static int compare_pointers(const void *a, const void *b)
 {
     const Pointer *first = a;
     const Pointer *second = b;
-    int order = map_compare_addresses(&first->at, &second->at);
+    int order = addresses_compare(&first->at, &second->at);
     return order ? order : (int)first->location - (int)second->location;
 }
 
@@ -278,12 +277,13 @@ GArray *frame_escapes(Code *code, CodeAddress at)
     if (!sp)
         return offsets;
     FOR_EACH (Value, value, frame->escapes) {
+        if (value->origin != sp->origin)
+            continue;
         int32_t offset = (int32_t)(value->offset - sp->offset);
         unsigned place = 0;
         while (place < offsets->len && *AT(offsets, int32_t, place) < offset)
             place++;
-        bool is_new = place == offsets->len || *AT(offsets, int32_t, place) != offset;
-        if (value->origin == sp->origin && is_new)
+        if (place == offsets->len || *AT(offsets, int32_t, place) != offset)
             g_array_insert_val(offsets, place, offset);
     }
     return offsets;

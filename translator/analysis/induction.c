@@ -6,7 +6,7 @@
 typedef enum { MU_UNSEEN, MU_OPAQUE, MU_INDUCTIVE } MuKind;
 
 typedef struct {
-    bool has_birth, has_form;
+    bool has_birth, has_form, has_step;
     unsigned birth; /* the hyperblock of the latest mu or load that it depends on, or NO_VERTEX */
     Linear form;    /* with every mu as an atom */
     MuKind kind;
@@ -131,33 +131,48 @@ static bool step_on(Induction *induction, NodeId mu, NodeId next, unsigned latch
            is_invariant_form(induction, step, loop) && !linear_counts_loops(step);
 }
 
-static bool find_first_and_step(Induction *induction, NodeId mu, Facts *facts)
+/* These two fail if another branch has told otherwise. */
+static bool note_first(Facts *facts, NodeId first)
+{
+    if (facts->first && facts->first != first)
+        return false;
+    facts->first = first;
+    return true;
+}
+
+static bool note_step(Facts *facts, const Linear *step)
+{
+    if (facts->has_step &&
+        (!linear_same_terms(step, &facts->step) || step->constant != facts->step.constant))
+        return false;
+    facts->step = *step;
+    facts->has_step = true;
+    return true;
+}
+
+static bool note_branch(Induction *induction, NodeId mu, unsigned from, const Branch *branch)
+{
+    Facts *facts = facts_of(induction, mu);
+    NodeId value = branch_value(branch, mu);
+    if (!value)
+        return false;
+    if (!shape_goes_back(induction->shape, from, branch->target))
+        return note_first(facts, value);
+    Linear step;
+    return step_on(induction, mu, value, from, &step) && note_step(facts, &step);
+}
+
+/* All ways into the mu's loop have to agree on its first value, and all ways back on its step. */
+static bool find_first_and_step(Induction *induction, NodeId mu)
 {
     unsigned loop = graph_node(induction->graph, mu)->hyperblock;
     const Vertex *header = &induction->shape->vertices[loop];
-    bool has_step = false;
-    if (header->loop != loop || header->irreducible)
+    if (!shape_is_header(induction->shape, loop) || header->irreducible)
         return false;
-    FOR_EACH (unsigned, from, header->predecessors) {
-        FOR_EACH (Branch, branch, graph_hyperblock(induction->graph, *from)->branches) {
-            if (branch->target != loop)
-                continue;
-            NodeId value = branch_value(branch, mu);
-            Linear step;
-            if (!shape_goes_back(induction->shape, *from, loop)) {
-                if (!value || (facts->first && facts->first != value))
-                    return false;
-                facts->first = value;
-            } else if (!value || !step_on(induction, mu, value, *from, &step) ||
-                       (has_step && (!linear_same_terms(&step, &facts->step) ||
-                                     step.constant != facts->step.constant))) {
+    FOR_EACH (unsigned, from, header->predecessors)
+        FOR_EACH (Branch, branch, graph_hyperblock(induction->graph, *from)->branches)
+            if (branch->target == loop && !note_branch(induction, mu, *from, branch))
                 return false;
-            } else {
-                facts->step = step;
-                has_step = true;
-            }
-        }
-    }
     return true;
 }
 
@@ -166,7 +181,7 @@ static bool is_inductive(Induction *induction, NodeId mu)
     Facts *facts = facts_of(induction, mu);
     if (facts->kind == MU_UNSEEN) {
         facts->kind = MU_OPAQUE;
-        if (find_first_and_step(induction, mu, facts))
+        if (find_first_and_step(induction, mu))
             facts->kind = MU_INDUCTIVE;
     }
     return facts->kind == MU_INDUCTIVE;

@@ -17,7 +17,8 @@ Graph *induction_graph(const Induction *induction);
 const Shape *induction_shape(const Induction *induction);
 
 /* Whether a value stays the same throughout a loop. For the loop NO_VERTEX, whether it is a
- * run-time constant: a function of the state at the region's entry. */
+ * run-time constant: a function of the state at the region's entry that the stub can compute. A
+ * floating-point result is never one, even if no loop changes it. */
 bool induction_is_invariant(Induction *induction, NodeId id, unsigned loop);
 
 /* From now on, forms expand only the mus of loops inside this one. At first it is NO_VERTEX. */

@@ -107,8 +107,7 @@ static bool execute(Search *search, Path *path, const Instruction *instruction)
     if (instruction->may_write & LOCATIONS_FLAGS)
         path->place.assumed = CONDITION_ALWAYS;
     if (instruction->may_write & LOCATION_BIT(LOC_LR))
-        path->place.link =
-            instruction->flow == FLOW_CALL ? instruction->address + instruction->size : 0;
+        path->place.link = instruction->flow == FLOW_CALL ? instruction_end(instruction) : 0;
     if (instruction->flow == FLOW_NEXT) {
         *path = past(*path, instruction);
         return true;

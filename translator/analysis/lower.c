@@ -3,6 +3,7 @@
 #include "translator/analysis/execute.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/simplify.h"
+#include "translator/ir/tokens.h"
 
 void lower_note_input(const Node *node, Context *context)
 {
@@ -85,6 +86,7 @@ static NodeId add_access(Graph *graph, unsigned hyperblock, int32_t offset, uint
                                      .site = NO_SITE});
 }
 
+/* Turns each output into a store, and has the region finish once all stores are done. */
 static void store_outputs(Graph *graph, const Context *context)
 {
     unsigned last = last_hyperblock(graph);
@@ -103,9 +105,7 @@ static void store_outputs(Graph *graph, const Context *context)
             g_array_append_val(effects, *id);
     }
     FOR_EACH (NodeId, id, effects)
-        stored = id == AT(effects, NodeId, 0)
-                     ? *id
-                     : graph_add(graph, (Node){.op = OP_COMBINE, .in = {stored, *id}});
+        stored = tokens_combine(graph, stored, *id);
     graph_node(graph, finish)->in[1] = stored;
     g_array_append_val(effects, finish);
 }

@@ -87,22 +87,22 @@ static const Instruction *instruction_at(const Prelude *prelude, unsigned vertex
 
 static void run_instruction(Prelude *prelude, State *state, unsigned vertex)
 {
-    const LocationSet scratch = 0xf | LOCATION_BIT(12) | LOCATION_BIT(LOC_LR);
     const Instruction *instruction = instruction_at(prelude, vertex);
     const TransferList *list = &instruction->transfers;
-    bool calls = instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL;
+    bool calls = flow_is_call(instruction->flow);
     if (instruction->flow != FLOW_NEXT && !calls)
         return;
 
     State before = *state;
-    g_autofree NodeId *locations = g_new0(NodeId, MAX(list->location_count, LOC_TEMPORARY));
+    NodeId locations[LOCATION_LIMIT] = {0};
     memcpy(locations, state->values, LOC_PC * sizeof *locations);
     for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {
         NodeId result = run_transfer(prelude, state, transfer, locations, vertex);
         if (transfer->op != OP_STORE)
             locations[transfer->result] = result;
     }
-    LocationSet lost = calls ? scratch : (instruction->lifted ? 0 : instruction->may_write);
+    LocationSet lost =
+        calls ? LOCATIONS_SCRATCH : (instruction->lifted ? 0 : instruction->may_write);
     for (unsigned r = 0; r < LOC_PC; r++)
         state->values[r] = locations[r] && !(lost & LOCATION_BIT(r))
                                ? locations[r]
@@ -129,10 +129,9 @@ static Shape *shape_of_function(const Prelude *prelude, CodeAddress entry)
     for (unsigned vertex = 1; vertex < shape->count; vertex++) {
         const Instruction *instruction = instruction_at(prelude, vertex);
         Flow flow = instruction->flow;
-        bool calls = flow == FLOW_CALL || flow == FLOW_INDIRECT_CALL;
         if (flow == FLOW_NEXT || instruction->conditional ||
-            (calls && code_call_returns(prelude->code, instruction)))
-            add_edge(prelude, shape, vertex, instruction->address + instruction->size);
+            (flow_is_call(flow) && code_call_returns(prelude->code, instruction)))
+            add_edge(prelude, shape, vertex, instruction_end(instruction));
         if (flow == FLOW_JUMP)
             add_edge(prelude, shape, vertex, instruction->target);
         if (flow == FLOW_INDIRECT_JUMP || flow == FLOW_CALL)

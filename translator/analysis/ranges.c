@@ -3,9 +3,8 @@
 #include "translator/analysis/trips.h"
 #include "translator/ir/fold.h"
 
-/* No term spans this much, so that a whole form spans less than 2^31. */
-#define TERM_LIMIT (1U << 27)
-G_STATIC_ASSERT((uint64_t)TERM_LIMIT *LINEAR_MAX_TERMS <= 1U << 30);
+/* Each term of a form is one part, and the whole spans less than 2^31. */
+G_STATIC_ASSERT(RANGE_PART_LIMIT <= (1U << 30) / LINEAR_MAX_TERMS);
 
 /* The values from low up to low + extent + spread. */
 typedef struct {
@@ -38,17 +37,12 @@ static void require(Graph *graph, NodeId *holds, NodeId condition)
     *holds = fold_binary(graph, OP_AND, *holds, condition);
 }
 
-static NodeId at_most(Graph *graph, NodeId a, NodeId b)
-{
-    return fold_not(graph, fold_binary(graph, OP_ULT, b, a));
-}
-
 static bool add_bits_term(const Ranges *ranges, Interval *interval, Term term)
 {
     uint32_t least = 0;
     uint32_t spread = 0;
-    if (!linear_bound_term(term, graph_node(ranges->graph, term.atom)->bits, TERM_LIMIT, &least,
-                           &spread))
+    if (!linear_bound_term(term, graph_node(ranges->graph, term.atom)->bits, RANGE_PART_LIMIT,
+                           &least, &spread))
         return false;
     interval->low.constant += least;
     interval->spread += spread;
@@ -71,12 +65,13 @@ static bool add_sweep(Ranges *ranges, Interval *interval, const Linear *stride, 
     require(graph, &interval->holds, bound->holds);
     if (stride->count == 0) {
         /* A power of two is a constant that the ARM need not load. */
-        uint32_t limit = TERM_LIMIT >> MIN(bits_length(graph_node(graph, size)->number - 1), 31);
+        uint32_t limit =
+            RANGE_PART_LIMIT >> MIN(bits_length(graph_node(graph, size)->number - 1), 31);
         require(graph, &interval->holds, fold_with(graph, OP_ULT, bound->count, limit));
     } else {
         NodeId overflow = fold_binary(graph, OP_UMULH, bound->count, size);
         require(graph, &interval->holds, fold_with(graph, OP_EQ, overflow, 0));
-        require(graph, &interval->holds, fold_with(graph, OP_ULT, sweep, TERM_LIMIT));
+        require(graph, &interval->holds, fold_with(graph, OP_ULT, sweep, RANGE_PART_LIMIT));
     }
     interval->is_sure &= bound->is_sure;
 
@@ -134,7 +129,7 @@ static NodeId highest_of(Ranges *ranges, const Linear *form, LoopBound *bound)
     NodeId high =
         fold_binary(graph, OP_ADD, low, fold_with(graph, OP_ADD, interval.extent, interval.spread));
     require(graph, &bound->holds, interval.holds);
-    require(graph, &bound->holds, at_most(graph, low, high));
+    require(graph, &bound->holds, fold_at_most(graph, low, high));
     /* Known bits allow a count of 0, which a branch before the loop rules out. The lowest value
      * then wraps round although no real one does. */
     bool may_seem_to_wrap = interval.is_loose && (int32_t)interval.low.constant < 0;
@@ -165,7 +160,7 @@ static bool require_division(Ranges *ranges, const Trips *trips, LoopBound *boun
     require(graph, &bound->holds, fold_with(graph, OP_EQ, remainder, 0));
     /* The product above must not wrap either. */
     if (!is_power)
-        require(graph, &bound->holds, fold_with(graph, OP_ULT, distance, TERM_LIMIT));
+        require(graph, &bound->holds, fold_with(graph, OP_ULT, distance, RANGE_PART_LIMIT));
     return true;
 }
 
@@ -303,75 +298,4 @@ const Node *ranges_access(const Ranges *ranges, unsigned site)
 Range ranges_of_site(const Ranges *ranges, unsigned site)
 {
     return site < ranges->site_count ? ranges->of_site[site] : (Range){0};
-}
-
-Range range_fixed(Graph *graph, NodeId base, uint32_t from, uint32_t to)
-{
-    return (Range){.is_known = true,
-                   .base = base,
-                   .extent = graph_constant(graph, 0),
-                   .from = from,
-                   .to = to,
-                   .holds = graph_constant(graph, 1),
-                   .is_sure = true};
-}
-
-bool range_absorb(Graph *graph, Range *range, const Range *other, uint32_t near)
-{
-    /* Relative to the start of the first range. */
-    int64_t length = range->to - range->from;
-    int64_t from = (int32_t)(other->from - range->from);
-    int64_t to = from + (other->to - other->from);
-    if (!range->is_known || !other->is_known || range->base != other->base ||
-        range->extent != other->extent || from > length + near || to < -(int64_t)near ||
-        MAX(to, length) - MIN(from, 0) > TERM_LIMIT)
-        return false;
-    range->to = range->from + (uint32_t)MAX(to, length);
-    range->from += (uint32_t)MIN(from, 0);
-    require(graph, &range->holds, other->holds);
-    range->is_loose |= other->is_loose;
-    range->is_sure &= other->is_sure;
-    return true;
-}
-
-static NodeId length_of(Graph *graph, const Range *range)
-{
-    return fold_with(graph, OP_ADD, range->extent, range->to - range->from);
-}
-
-NodeId range_may_overlap(Graph *graph, const Range *a, const Range *b)
-{
-    if (!a->is_known || !b->is_known)
-        return graph_constant(graph, 1);
-    /* They overlap if the last byte of b lies less than both lengths beyond the start of a. */
-    NodeId gap =
-        fold_binary(graph, OP_ADD, fold_binary(graph, OP_SUB, b->base, a->base), b->extent);
-    NodeId reach = fold_binary(graph, OP_ADD, a->extent, b->extent);
-    NodeId overlap =
-        fold_binary(graph, OP_ULT, fold_with(graph, OP_ADD, gap, b->to - 1 - a->from),
-                    fold_with(graph, OP_ADD, reach, a->to - a->from + b->to - b->from - 1));
-    NodeId holds = fold_binary(graph, OP_AND, a->holds, b->holds);
-    return fold_binary(graph, OP_OR, fold_not(graph, holds), overlap);
-}
-
-static NodeId is_in_part(Graph *graph, const Range *range, PlatformRange part)
-{
-    NodeId offset = fold_with(graph, OP_ADD, range->base, range->from - part.start);
-    const Node *length = graph_node(graph, length_of(graph, range));
-    if (length->op == OP_CONST)
-        return fold_with(graph, OP_ULT, offset,
-                         length->number <= part.size ? part.size - length->number + 1 : 0);
-    NodeId starts_inside = fold_with(graph, OP_ULT, offset, part.size);
-    NodeId room = fold_binary(graph, OP_SUB, graph_constant(graph, part.size), offset);
-    return fold_binary(graph, OP_AND, starts_inside, at_most(graph, length_of(graph, range), room));
-}
-
-NodeId range_is_inside(Graph *graph, const Range *range, const PlatformRange *parts, unsigned count)
-{
-    NodeId inside = graph_constant(graph, 0);
-    if (!range->is_known)
-        return inside;
-    for (unsigned i = 0; i < count; i++)
-        inside = fold_binary(graph, OP_OR, inside, is_in_part(graph, range, parts[i]));
-    return fold_binary(graph, OP_AND, range->holds, inside);
 }

@@ -1,3 +1,4 @@
+/* Each step here that changes the blocks finds their shape again before it returns. */
 #include "translator/analysis/region.h"
 
 #include "translator/analysis/explore.h"
@@ -5,24 +6,6 @@
 #include "translator/analysis/weights.h"
 
 #include <string.h>
-
-static const struct {
-    const char *tag, *text;
-} stops[] = {
-#define STOP(id, tag, text) {tag, text},
-#include "translator/analysis/stop.def"
-#undef STOP
-};
-
-bool region_refuse(Code *code, CodeAddress address, Stop stop, GError **error)
-{
-    Statement statement = statement_at(code, address);
-    const Instruction *culprit = statement_obstacle(&statement);
-    if (stop != STOP_UNSUPPORTED || !culprit)
-        culprit = statement_last(&statement);
-    return fail(error, "[%s] `%s` at 0x%x %s", stops[stop].tag, culprit->text,
-                address_of_bytes(culprit->address), stops[stop].text);
-}
 
 static void free_blocks(GArray *blocks)
 {
@@ -75,8 +58,8 @@ static bool refuse_at_obstacle(const Region *region, GError **error)
 {
     const Block *worst = NULL;
     FOR_EACH (Block, block, region->blocks) {
-        bool ordinary = block->stop == STOP_LEAVES || block->stop == STOP_RETURNS ||
-                        block->stop == STOP_NO_RETURN || block->stop == STOP_OTHER_TARGET;
+        bool ordinary = block_ends_work(block) || block->stop == STOP_NO_RETURN ||
+                        block->stop == STOP_OTHER_TARGET;
         if (block->end == BLOCK_EXIT && !ordinary && (!worst || block->weight > worst->weight))
             worst = block;
     }
@@ -100,6 +83,7 @@ static bool cut_dead_ends(Region *region, GError **error)
         block->stop = STOP_DEAD_END;
         block->cycles = 0;
     }
+    find_shape(region);
     return true;
 }
 
@@ -130,8 +114,10 @@ static void form_basic_blocks(Region *region)
     FOR_EACH (unsigned, b, region->shape->order)
         if (*b != 0 && !absorbed[*b])
             absorb_successors(region, region_block(region, *b));
+    find_shape(region);
 }
 
+/* Drops the blocks that cannot be reached, and numbers the rest and their sites. */
 static void put_in_order(Region *region)
 {
     GArray *sorted = ARRAY_OF(Block);
@@ -150,36 +136,18 @@ static void put_in_order(Region *region)
     }
     free_blocks(region->blocks);
     region->blocks = sorted;
-}
-
-static unsigned loop_depth(const Shape *shape, unsigned block)
-{
-    unsigned depth = 0;
-    for (unsigned h = shape->vertices[block].loop; h != NO_VERTEX; h = shape->vertices[h].outer)
-        depth++;
-    return depth;
+    find_shape(region);
 }
 
 static bool nests_within_limit(const Shape *shape, GError **error)
 {
     for (unsigned b = 0; b < shape->count; b++)
-        if (shape_is_header(shape, b) && loop_depth(shape, b) > REGION_MAX_NESTING)
+        if (shape_is_header(shape, b) && shape_loop_depth(shape, b) > REGION_MAX_NESTING)
             return fail(error, "[too-large] its loops nest more than %d deep", REGION_MAX_NESTING);
     return true;
 }
 
-static bool tidy_unrolled(Region *region, GError **error)
-{
-    find_shape(region);
-    if (!cut_dead_ends(region, error))
-        return false;
-    find_shape(region);
-    put_in_order(region);
-    find_shape(region);
-    return true;
-}
-
-Region *region_build(Code *code, const RegionRequest *request, GError **error)
+static Region *explored_region(Code *code, const RegionRequest *request, GError **error)
 {
     g_autoptr(Region) region = g_new(Region, 1);
     *region = (Region){.code = code,
@@ -191,31 +159,41 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error)
     if (!explore_region(region, request, error))
         return NULL;
     find_shape(region);
-    if (!nests_within_limit(region->shape, error) || !cut_dead_ends(region, error))
-        return NULL;
+    return g_steal_pointer(&region);
+}
+
+static bool unroll_if_possible(Region *region, GError **error)
+{
+    region->is_unrolled = region->is_loop && region->is_profiled && unroll_inner_loops(region);
+    if (!region->is_unrolled)
+        return true;
     find_shape(region);
-    form_basic_blocks(region);
-    find_shape(region);
+    if (!cut_dead_ends(region, error))
+        return false;
     put_in_order(region);
-    find_shape(region);
+    return true;
+}
+
+Region *region_build(Code *code, const RegionRequest *request, GError **error)
+{
+    g_autoptr(Region) region = explored_region(code, request, error);
+    if (!region || !nests_within_limit(region->shape, error) || !cut_dead_ends(region, error))
+        return NULL;
+    form_basic_blocks(region);
+    put_in_order(region);
     weights_complete(region);
-    region->is_unrolled =
-        request->unrolls && region->is_loop && region->is_profiled && unroll_inner_loops(region);
-    if (region->is_unrolled && !tidy_unrolled(region, error))
+    if (request->unrolls && !unroll_if_possible(region, error))
         return NULL;
     return g_steal_pointer(&region);
 }
 
 bool region_survey(Code *code, const CodeLoop *loop, char **reason)
 {
-    g_autoptr(Region) region = g_new(Region, 1);
-    *region = (Region){code, loop->header, .is_loop = true, .blocks = ARRAY_OF(Block),
-                       .substitutes = g_ptr_array_new()};
     g_autoptr(GError) error = NULL;
-    if (explore_region(region, &(RegionRequest){.entry = loop->header, .loop = loop}, &error)) {
-        find_shape(region);
+    g_autoptr(Region) region =
+        explored_region(code, &(RegionRequest){.entry = loop->header, .loop = loop}, &error);
+    if (region)
         cut_dead_ends(region, &error);
-    }
     *reason = error ? g_strdup(error->message) : NULL;
     return !error;
 }
@@ -267,57 +245,4 @@ LocationSet region_writes(const Region *region)
             for (unsigned i = 0; step->mode != STEP_PROBE && i < step_length(step); i++)
                 writes |= step->statement.instructions[i]->transfers.writes;
     return writes;
-}
-
-static void print_step(const Step *step, const char *indent, GString *out)
-{
-    static const char *const notes[] = {[STEP_RUN] = "",
-                                        [STEP_TAKEN] = "",
-                                        [STEP_SKIPPED] = "",
-                                        [STEP_PROBE] = " (probe)",
-                                        [STEP_SUBSTITUTE] = " (substitute)"};
-    g_autofree char *deeper = g_strconcat(indent, "      ", NULL);
-    for (unsigned i = 0; i < step_length(step); i++) {
-        const Instruction *instruction = step->statement.instructions[i];
-        g_string_append_printf(out, "%s  ; %x: %s%s\n", indent,
-                               address_of_bytes(instruction->address), instruction->text,
-                               notes[step->mode]);
-        transfers_print(&instruction->transfers, deeper, out);
-    }
-}
-
-static void print_end(const Block *block, GString *out)
-{
-    switch (block->end) {
-    case BLOCK_GOTO: g_string_append_printf(out, "goto block %u\n", block->next[0]); return;
-    case BLOCK_EXIT:
-        g_string_append_printf(out, "exit to 0x%x [%s]\n", address_of_bytes(block->address),
-                               stops[block->stop].tag);
-        return;
-    case BLOCK_IF_GUARD: g_string_append(out, "if taken"); break;
-    case BLOCK_IF_TARGET: g_string_append_printf(out, "if pc is 0x%x", block->target); break;
-    }
-    g_string_append_printf(out, " goto block %u else block %u\n", block->next[0], block->next[1]);
-}
-
-char *region_print(const Region *region)
-{
-    GString *out = g_string_new(NULL);
-    for (unsigned b = 0; b < region->blocks->len; b++) {
-        const Block *block = region_block(region, b);
-        const Vertex *vertex = &region->shape->vertices[b];
-        g_autofree char *indent = g_strnfill(4 * (size_t)loop_depth(region->shape, b), ' ');
-        g_string_append_printf(out, "%sblock %u", indent, b);
-        if (vertex->loop == b)
-            g_string_append(out,
-                            vertex->irreducible ? ", heads an irreducible loop" : ", heads a loop");
-        else if (vertex->loop != NO_VERTEX)
-            g_string_append_printf(out, ", in the loop of block %u", vertex->loop);
-        g_string_append(out, ":\n");
-        FOR_EACH (Step, step, block->steps)
-            print_step(step, indent, out);
-        g_string_append_printf(out, "%s  ", indent);
-        print_end(block, out);
-    }
-    return g_string_free(out, FALSE);
 }

@@ -68,7 +68,8 @@ Region *region_build(Code *code, const RegionRequest *request, GError **error);
 void region_free(Region *region);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Region, region_free)
 
-/* The same verdict on a loop, at less cost. *reason is a new string, or NULL if it is accepted. */
+/* Only whether a way leads round a loop, which costs less. *reason is a new string, or NULL if one
+ * does. */
 bool region_survey(Code *code, const CodeLoop *loop, char **reason);
 
 static inline Block *region_block(const Region *region, unsigned index)

@@ -176,21 +176,16 @@ static Branch *add_preheader(Graph *graph, unsigned loop, unsigned *preheader)
     return onward;
 }
 
-/* A value of the loop, as its first iteration will have it. An affine one needs no load. */
-static NodeId first_value(Graph *graph, NodeId id, const Branch *onward, NodeId *found)
+typedef struct {
+    const Graph *graph;
+    const Branch *onward; /* from the preheader */
+} WayIn;
+
+static NodeId value_on_way_in(void *data, NodeId mu)
 {
-    const Node *node = graph_node(graph, id);
-    if (node->op == OP_MU && node->hyperblock == onward->target)
-        return branch_value(onward, id);
-    if (!op_has(node->op, OPF_COMPUTES))
-        return id;
-    if (!found[id]) {
-        Node first = *node;
-        for (unsigned i = 0; i < op_arity(node->op); i++)
-            first.in[i] = first_value(graph, node->in[i], onward, found);
-        found[id] = fold_node(graph, first);
-    }
-    return found[id];
+    const WayIn *way = data;
+    bool is_own = graph_node(way->graph, mu)->hyperblock == way->onward->target;
+    return is_own ? branch_value(way->onward, mu) : mu;
 }
 
 static bool needs_load_of(const Graph *graph, NodeId value, unsigned loop)
@@ -203,16 +198,17 @@ static bool needs_load_of(const Graph *graph, NodeId value, unsigned loop)
     return false;
 }
 
+/* Each load becomes a mu, whose first value a copy of it loads before the loop. */
 static void carry_loads(Graph *graph, unsigned loop, const GArray *reuses)
 {
-    g_autofree NodeId *found = g_new0(NodeId, graph->node_count);
     unsigned preheader = 0;
     Branch *onward = add_preheader(graph, loop, &preheader);
     FOR_EACH (Reuse, reuse, reuses) {
         Node load = *graph_node(graph, reuse->load);
         NodeId mu = graph_mu(graph, loop, load.bits);
         load.hyperblock = preheader;
-        load.in[IN_ADDRESS] = first_value(graph, load.in[IN_ADDRESS], onward, found);
+        load.in[IN_ADDRESS] =
+            fold_substitute(graph, load.in[IN_ADDRESS], value_on_way_in, &(WayIn){graph, onward});
         APPEND(onward->etas, Eta, {mu, fold_access(graph, load)});
         APPEND(graph_back_branch(graph, loop)->etas, Eta,
                {mu, value_left_by(graph, reuse->source)});

@@ -4,21 +4,17 @@
 
 #include <string.h>
 
-enum { MAX_LOCATIONS = LOC_TEMPORARY + 100 };
-
 /* No program has anything at these addresses. */
 #define STACK_START 0xfffffe00U
 #define RETURN_ADDRESS 0xffffff00U
 
-#define CALLEE_SAVED (LOCATION_BIT(LOC_SP) | (LOCATION_BIT(12) - LOCATION_BIT(4)))
-
 typedef struct {
     const Image *image;
-    uint32_t locations[MAX_LOCATIONS];
-    bool is_constant[MAX_LOCATIONS];
+    uint32_t locations[LOCATION_LIMIT];
+    bool is_constant[LOCATION_LIMIT];
     /* Nothing may depend on such a value. It comes from what the caller left outside the arguments,
      * or from an operator that could hide a wrapper's special case. */
-    bool is_foreign[MAX_LOCATIONS];
+    bool is_foreign[LOCATION_LIMIT];
     uint8_t stack[ROUTINE_STACK_BYTES];
     bool is_own_byte[ROUTINE_STACK_BYTES];
     uint32_t second_argument;
@@ -171,7 +167,7 @@ static void follow_jump(const Routine *routine, Cpu *cpu, const Instruction *ins
         cpu->has_had_return = true;
         cpu->returned = cpu->locations[LOC_R0];
     }
-    if (instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL) {
+    if (flow_is_call(instruction->flow)) {
         cpu->delegations++;
         cpu->callee_return = cpu->locations[LOC_LR];
     } else if (address_of_bytes(cpu->locations[LOC_PC]) == address_of_bytes(cpu->callee_return)) {
@@ -185,7 +181,6 @@ static bool run_instruction(const Routine *routine, Cpu *cpu, const Instruction 
 {
     const TransferList *list = &instruction->transfers;
     if (!instruction->lifted || (list->reads | list->writes) & LOCATIONS_FLOAT ||
-        list->location_count > MAX_LOCATIONS ||
         !run_transfers(routine, cpu, list->items, list->items + list->guard_count) ||
         is_foreign(cpu, list->guard))
         return false;
@@ -261,14 +256,7 @@ bool routine_run(Routine *routine, uint32_t values[ROUTINE_WORDS], GRand *random
         if (location != LOC_PC && cpu.locations[location] != before[location])
             routine->changed |= LOCATION_BIT(location);
     memcpy(values, cpu.locations, routine->results * sizeof *values);
-    return !(routine->changed & CALLEE_SAVED);
-}
-
-static int compare_words(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return !(routine->changed & (LOCATIONS_PRESERVED | LOCATION_BIT(LOC_SP)));
 }
 
 GArray *routine_sorted(GHashTable *set)
@@ -279,6 +267,6 @@ GArray *routine_sorted(GHashTable *set)
     g_hash_table_iter_init(&rest, set);
     while (g_hash_table_iter_next(&rest, &member, NULL))
         APPEND(members, uint32_t, GPOINTER_TO_UINT(member));
-    g_array_sort(members, compare_words);
+    g_array_sort(members, addresses_compare);
     return members;
 }

@@ -2,9 +2,6 @@
 
 #include "translator/ir/fold.h"
 
-/* With this, a hull is still shorter than the 2^31 that ranges.h promises. */
-enum { MAX_SPREAD = 1 << 27 };
-
 bool rows_alike(const Graph *graph, const Range *a, const Range *b)
 {
     return a->is_known && b->is_known && a->extent == b->extent && a->holds == b->holds &&
@@ -19,14 +16,13 @@ Range rows_hull(Graph *graph, const GArray *rows)
     NodeId highest = hull.base;
     FOR_EACH (Range, row, rows) {
         NodeId base = fold_with(graph, OP_ADD, row->base, row->from - hull.from);
-        hull.base =
-            fold(graph, OP_MUX, fold_binary(graph, OP_ULT, base, hull.base), base, hull.base);
+        hull.base = fold_smaller(graph, base, hull.base);
         highest = fold(graph, OP_MUX, fold_binary(graph, OP_ULT, highest, base), base, highest);
     }
     NodeId spread = fold_binary(graph, OP_SUB, highest, hull.base);
     hull.extent = fold_binary(graph, OP_ADD, hull.extent, spread);
     hull.holds =
-        fold_binary(graph, OP_AND, hull.holds, fold_with(graph, OP_ULT, spread, MAX_SPREAD));
+        fold_binary(graph, OP_AND, hull.holds, fold_with(graph, OP_ULT, spread, RANGE_PART_LIMIT));
     return hull;
 }
 

@@ -2,7 +2,7 @@
  * them all is far cheaper to test, and only if that fails does each row have to be. */
 #pragma once
 
-#include "translator/analysis/ranges.h"
+#include "translator/analysis/overlap.h"
 
 enum { ROWS_LEAST = 4 };
 

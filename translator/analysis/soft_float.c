@@ -4,17 +4,14 @@
 
 enum { MAX_INSTRUCTIONS = 3000, HIGH_FRACTION = 0xfffff };
 
-/* What a comparison yields. */
-enum { GREATER = 2, UNORDERED = 3, EQUAL = 6, LESS = 8, RELATIONS = 16 };
-
 /* What a routine may be, and where it has turned out to differ from that. */
 typedef struct {
     FloatOperation operation;
     Routine routine;
     GRand *random;
-    uint32_t answers[RELATIONS]; /* of a comparison, by relation */
-    bool has_own_specials;       /* infinities or NaNs */
-    bool r1_is_junk;             /* and not the upper half of an integer */
+    uint32_t answers[FLOAT_LESS + 1]; /* of a comparison, by FloatRelation */
+    bool has_own_specials;            /* infinities or NaNs */
+    bool r1_is_junk;                  /* and not the upper half of an integer */
     bool has_bad_gap;
     int bad_gap; /* between the exponents of two addends */
 } Guess;
@@ -118,19 +115,19 @@ static uint64_t bits_of(const Guess *guess, double value)
 }
 
 /* Two unlike pairs of operands for each relation. */
-static FloatTrial related(const Guess *guess, unsigned relation, bool is_second)
+static FloatTrial related(const Guess *guess, FloatRelation relation, bool is_second)
 {
     double low = is_second ? -7.3e11 : 1.1;
     double high = is_second ? -2.9e-7 : 2.7;
-    if (relation == UNORDERED)
+    if (relation == FLOAT_UNORDERED)
         low = __builtin_nan("");
-    if (relation == EQUAL)
+    if (relation == FLOAT_EQUAL)
         low = high;
-    bool swaps = relation == GREATER || (relation == UNORDERED && is_second);
+    bool swaps = relation == FLOAT_GREATER || (relation == FLOAT_UNORDERED && is_second);
     return (FloatTrial){bits_of(guess, swaps ? high : low), bits_of(guess, swaps ? low : high)};
 }
 
-static const unsigned relations[] = {LESS, EQUAL, GREATER, UNORDERED};
+static const FloatRelation relations[] = {FLOAT_LESS, FLOAT_EQUAL, FLOAT_GREATER, FLOAT_UNORDERED};
 
 static bool learn_answers(Guess *guess)
 {
@@ -140,7 +137,7 @@ static bool learn_answers(Guess *guess)
         if (!run_on(guess, related(guess, relations[i], false), &answer))
             return false;
         guess->answers[relations[i]] = (uint32_t)answer;
-        differ |= answer != guess->answers[LESS];
+        differ |= answer != guess->answers[FLOAT_LESS];
         if (!matches(guess, related(guess, relations[i], true)))
             return false;
     }
@@ -286,10 +283,10 @@ static Operand emit_answer(Lifter *lifter, const Guess *guess, Operand relation)
     /* Each of these has a flag that no other relation sets. */
     static const struct {
         unsigned relation, bit;
-    } tests[] = {{LESS, 3}, {EQUAL, 2}, {UNORDERED, 0}};
-    Operand answer = constant(guess->answers[GREATER]);
+    } tests[] = {{FLOAT_LESS, 3}, {FLOAT_EQUAL, 2}, {FLOAT_UNORDERED, 0}};
+    Operand answer = constant(guess->answers[FLOAT_GREATER]);
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
-        if (guess->answers[tests[i].relation] != guess->answers[GREATER])
+        if (guess->answers[tests[i].relation] != guess->answers[FLOAT_GREATER])
             answer = emit_mux(lifter, emit_bit_field(lifter, relation, tests[i].bit, 1, false),
                               constant(guess->answers[tests[i].relation]), answer);
     return answer;

@@ -131,7 +131,7 @@ static Value trace_access(const Tracer *tracer, State *state, const Transfer *tr
 static void trace_instruction(const Tracer *tracer, State *state, const TransferList *list,
                               unsigned *site)
 {
-    g_autofree Value *locations = g_new0(Value, MAX(list->location_count, LOC_TEMPORARY));
+    Value locations[LOCATION_LIMIT] = {0};
     unsigned first_site = *site;
     memcpy(locations, state->registers, sizeof state->registers);
     for (const Transfer *transfer = list->items; transfer < list->items + list->count; transfer++) {

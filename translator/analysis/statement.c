@@ -22,7 +22,7 @@ const Instruction *statement_last(const Statement *statement)
 
 CodeAddress statement_next(const Statement *statement)
 {
-    return statement_last(statement)->address + statement_last(statement)->size;
+    return instruction_end(statement_last(statement));
 }
 
 static bool is_stale(Operand operand, const bool *stale)
@@ -56,18 +56,16 @@ const Instruction *statement_obstacle(const Statement *statement)
     if (statement->instructions[0]->in_it_block)
         return statement->instructions[0];
 
-    unsigned locations = LOC_TEMPORARY;
     for (unsigned i = 0; i < statement->count; i++) {
         const Instruction *instruction = statement->instructions[i];
         if (!instruction->lifted || (instruction->flow != FLOW_NEXT && i + 1 < statement->count))
             return instruction;
-        locations = MAX(locations, instruction->transfers.location_count);
     }
     if (statement->count == 1)
         return NULL;
 
     bool has_stored = false;
-    g_autofree bool *stale = g_new0(bool, locations);
+    bool stale[LOCATION_LIMIT] = {false};
     for (unsigned i = 0; i < statement->count; i++)
         if (misleads_probe(&statement->instructions[i]->transfers, &has_stored, stale))
             return statement->instructions[i];

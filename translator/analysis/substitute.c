@@ -19,7 +19,7 @@ static GArray *find_code(const Routine *routine)
             g_array_append_val(work, instruction->target);
         if (instruction->flow == FLOW_NEXT || instruction->conditional ||
             (instruction->flow == FLOW_CALL && code_call_returns(routine->code, instruction)))
-            APPEND(work, CodeAddress, instruction->address + instruction->size);
+            APPEND(work, CodeAddress, instruction_end(instruction));
     }
     return routine_sorted(found);
 }
@@ -81,7 +81,7 @@ const Substitute *substitute_for_call(Code *code, const Instruction *call)
         substitute = substitute_new(call, meaning);
         g_hash_table_insert(memo, GUINT_TO_POINTER(call->address), substitute);
     }
-    CodeAddress after = call->address + call->size;
+    CodeAddress after = instruction_end(call);
     LocationSet read = liveness_seen_reads(code, after);
     /* The ABI lets r1 carry the upper half of an integer to wherever the search loses track. */
     if (meaning->kind == MEANS_DIVISION)

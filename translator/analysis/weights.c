@@ -78,7 +78,7 @@ static bool leads_into_loop(const Region *region, unsigned from, unsigned to)
 static double guess_odds(const Region *region, unsigned from, unsigned to)
 {
     const Block *next = region_block(region, to);
-    if (next->end == BLOCK_EXIT && next->stop != STOP_LEAVES && next->stop != STOP_RETURNS)
+    if (next->end == BLOCK_EXIT && !block_ends_work(next))
         return 0.001;
     bool stays = shape_loop_holds(region->shape, region->shape->vertices[from].loop, to);
     double odds = stays ? GUESSED_TRIPS - 1 : 1;

@@ -1,3 +1,8 @@
+/* How often each block runs and each edge is taken, and what that costs the CPU.
+ *
+ * Needs:   blocks in order, and their shape.
+ * Ensures: weights that count only the runs in hardware. The first block's is the number of
+ * entries. */
 #pragma once
 
 #include "translator/analysis/region.h"

@@ -14,6 +14,16 @@ typedef enum {
     FLOW_TRAP, /* control does not go on: undefined, or no instruction at all */
 } Flow;
 
+static inline bool flow_is_call(Flow flow)
+{
+    return flow == FLOW_CALL || flow == FLOW_INDIRECT_CALL;
+}
+
+/* What a callee may change by the procedure call standard, and what beside sp it keeps. No binary
+ * has to follow that, so only guesses may rely on it. */
+#define LOCATIONS_SCRATCH ((LOCATION_BIT(4) - 1) | LOCATION_BIT(12) | LOCATION_BIT(LOC_LR))
+#define LOCATIONS_PRESERVED (LOCATION_BIT(12) - LOCATION_BIT(4))
+
 /* The architecture's ITSTATE: a condition in the upper half, and 0 outside an IT block. */
 typedef uint8_t ItState;
 
@@ -40,3 +50,9 @@ typedef struct {
     LocationSet may_write; /* lifted or not */
     char *text;            /* "ldr r0, [r1], #4" */
 } Instruction;
+
+/* Where control falls through to, and where a call comes back. */
+static inline CodeAddress instruction_end(const Instruction *instruction)
+{
+    return instruction->address + instruction->size;
+}

@@ -9,8 +9,7 @@ static uint32_t sign_extend(uint32_t value, unsigned width)
 
 static void link_back(Lifter *lifter)
 {
-    emit_write(lifter, LOC_LR,
-               link_address(lifter->instruction.address + lifter->instruction.size));
+    emit_write(lifter, LOC_LR, link_address(instruction_end(&lifter->instruction)));
 }
 
 static void branch_by(Lifter *lifter, const Fields *fields, uint32_t offset)

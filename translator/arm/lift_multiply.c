@@ -1,34 +1,30 @@
 /* Multiplies and divides. A long result has its upper word in rd and its lower word in ra. */
 #include "translator/arm/lift.h"
 
-typedef struct {
-    Operand low, high;
-} Long;
-
-static Long long_product(Lifter *lifter, Operand a, Operand b, bool is_signed)
+static Wide long_product(Lifter *lifter, Operand a, Operand b, bool is_signed)
 {
     Operand low = emit(lifter, OP_MUL, a, b);
-    return (Long){low, emit(lifter, is_signed ? OP_SMULH : OP_UMULH, a, b)};
+    return (Wide){low, emit(lifter, is_signed ? OP_SMULH : OP_UMULH, a, b)};
 }
 
-static Long long_sum(Lifter *lifter, Long a, Long b)
+static Wide long_sum(Lifter *lifter, Wide a, Wide b)
 {
     Operand low = emit(lifter, OP_ADD, a.low, b.low);
     Operand carry = emit(lifter, OP_ULT, low, a.low);
-    return (Long){low, emit(lifter, OP_ADD, emit(lifter, OP_ADD, a.high, b.high), carry)};
+    return (Wide){low, emit(lifter, OP_ADD, emit(lifter, OP_ADD, a.high, b.high), carry)};
 }
 
-static Long sign_extended(Lifter *lifter, Operand word)
+static Wide sign_extended(Lifter *lifter, Operand word)
 {
-    return (Long){word, emit_constant(lifter, OP_SAR, word, 31)};
+    return (Wide){word, emit_constant(lifter, OP_SAR, word, 31)};
 }
 
-static Long long_accumulator(const Fields *fields)
+static Wide long_accumulator(const Fields *fields)
 {
-    return (Long){location(fields->ra), location(fields->rd)};
+    return (Wide){location(fields->ra), location(fields->rd)};
 }
 
-static void write_long(Lifter *lifter, const Fields *fields, Long value)
+static void write_long(Lifter *lifter, const Fields *fields, Wide value)
 {
     refuse_if(lifter, fields->rd == fields->ra);
     emit_write(lifter, fields->ra, value.low);
@@ -70,7 +66,7 @@ void lift_multiply(Lifter *lifter, const Fields *fields)
 
 void lift_multiply_long(Lifter *lifter, const Fields *fields)
 {
-    Long result =
+    Wide result =
         long_product(lifter, location(fields->rn), location(fields->rm), fields->is_signed);
     if (fields->accumulate)
         result = long_sum(lifter, long_accumulator(fields), result);
@@ -84,9 +80,9 @@ void lift_multiply_long(Lifter *lifter, const Fields *fields)
 
 void lift_multiply_add_twice(Lifter *lifter, const Fields *fields)
 {
-    Long result = long_product(lifter, location(fields->rn), location(fields->rm), false);
-    result = long_sum(lifter, result, (Long){location(fields->ra), constant(0)});
-    result = long_sum(lifter, result, (Long){location(fields->rd), constant(0)});
+    Wide result = long_product(lifter, location(fields->rn), location(fields->rm), false);
+    result = long_sum(lifter, result, (Wide){location(fields->ra), constant(0)});
+    result = long_sum(lifter, result, (Wide){location(fields->rd), constant(0)});
     write_long(lifter, fields, result);
 }
 
@@ -97,7 +93,7 @@ void lift_multiply_halves(Lifter *lifter, const Fields *fields)
 
 void lift_multiply_halves_long(Lifter *lifter, const Fields *fields)
 {
-    Long product =
+    Wide product =
         sign_extended(lifter, half_product(lifter, fields, fields->top_n, fields->top_m));
     write_long(lifter, fields, long_sum(lifter, long_accumulator(fields), product));
 }
@@ -139,7 +135,7 @@ void lift_multiply_dual_long(Lifter *lifter, const Fields *fields)
     Operand low = emit(lifter, fields->subtract ? OP_SUB : OP_ADD, bottom, top);
     /* The products combine to something in (-2^31, 2^31], so the word 0x80000000 is positive. */
     Operand is_negative = emit(lifter, OP_ULT, constant(0x80000000), low);
-    Long products = {low, emit(lifter, OP_SUB, constant(0), is_negative)};
+    Wide products = {low, emit(lifter, OP_SUB, constant(0), is_negative)};
     write_long(lifter, fields, long_sum(lifter, long_accumulator(fields), products));
 }
 

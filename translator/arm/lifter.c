@@ -106,7 +106,7 @@ Wide emit_float(Lifter *lifter, FloatOperation operation, const Wide *operands)
 {
     Transfer transfer = {.op = float_op_for(operation.kind),
                          .bytes = operation.is_double ? 8 : 4,
-                         .number = (uint8_t)float_op_number(operation)};
+                         .number = operation.fraction_bits};
     for (unsigned i = 0; i < op_arity(transfer.op); i++)
         transfer.in[i] = i % 2 ? operands[i / 2].high : operands[i / 2].low;
     Wide result = {append_value(lifter, transfer), constant(0)};

@@ -8,8 +8,6 @@
 #include "translator/arm/instruction.h"
 #include "translator/ir/float_op.h"
 
-enum { MAX_TRANSFERS = 96 };
-
 struct Lifter {
     Instruction instruction;
     Transfer items[MAX_TRANSFERS];
@@ -64,7 +62,7 @@ Operand emit_bit_field(Lifter *lifter, Operand word, unsigned lowest, unsigned w
 Operand emit_load(Lifter *lifter, Operand address, unsigned bytes);
 void emit_store(Lifter *lifter, Operand address, Operand data, unsigned bytes);
 
-/* A floating-point value. The high word is the constant 0 unless it is a double. */
+/* A long integer or a floating-point value. The high word of a single is the constant 0. */
 typedef struct {
     Operand low, high;
 } Wide;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/address.h"
+#include "common/addresses.h"
 #include "common/error.h"
 
 #include <elf.h>
@@ -61,9 +62,9 @@ typedef struct {
     bool writable, executable;
 } ImageSection;
 
-const GArray *
-image_segments(const Image *image); /* ImageSegment: loadable, not empty, by address */
-const GArray *image_sections(const Image *image); /* ImageSection: likewise; there may be none */
+/* ImageSegment and ImageSection: loadable, not empty, and by address. There may be no sections. */
+const GArray *image_segments(const Image *image);
+const GArray *image_sections(const Image *image);
 const ImageSection *image_section_named(const Image *image, const char *name); /* or NULL */
 
 bool image_segment_was_added(const Image *image, const ImageSegment *segment); /* by binhls */
@@ -72,7 +73,10 @@ bool image_segment_was_added(const Image *image, const ImageSegment *segment); /
  * executable segments of a file without section headers. They may hold literals and tables. */
 const GArray *image_code_ranges(const Image *image);
 
-/* The bytes from an address to the end of its code range, or NULL outside code. */
+bool image_is_code(const Image *image, uint32_t address); /* it lies in one of those */
+
+/* The bytes from an address to the end of its code range. Outside code: NULL, and none available.
+ */
 const uint8_t *image_code_at(const Image *image, uint32_t address, uint32_t *available);
 
 /* The file's bytes for a range of memory, which the program may later change; or NULL. */
@@ -163,6 +167,3 @@ const char *image_source_path(const Image *image, uint32_t address, unsigned *li
 /* A new sorted array of the addresses (uint32_t, no Thumb bit) at which code of a line begins.
  * file is the last components of the source's path. */
 GArray *image_line_addresses(const Image *image, const char *file, unsigned line);
-
-/* Sorts an array of uint32_t and drops duplicates. */
-void addresses_sort(GArray *addresses);

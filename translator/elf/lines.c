@@ -62,9 +62,8 @@ GArray *image_line_addresses(const Image *image, const char *file, unsigned line
         for (size_t i = 0; i < count; i++) {
             Dwarf_Line *row = dwarf_onesrcline(rows, i);
             Dwarf_Addr address;
-            uint32_t available;
             if (row_begins(row, file, line) && dwarf_lineaddr(row, &address) == 0 &&
-                image_code_at(image, address, &available))
+                image_is_code(image, address))
                 APPEND(addresses, uint32_t, address_of_bytes(address));
         }
     }

@@ -1,44 +1,10 @@
 /* What lies at an address when the program starts, and whether it stays there. */
 #include "translator/elf/private.h"
 
-static int compare_words(uint32_t a, uint32_t b)
-{
-    return (a > b) - (a < b);
-}
-
-static int compare_addresses(const void *a, const void *b)
-{
-    return compare_words(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static int compare_sections(const void *a, const void *b)
 {
-    return compare_words(((const ImageSection *)a)->address, ((const ImageSection *)b)->address);
-}
-
-void addresses_sort(GArray *addresses)
-{
-    g_array_sort(addresses, compare_addresses);
-    unsigned kept = 0;
-    FOR_EACH (uint32_t, address, addresses)
-        if (kept == 0 || *address != *AT(addresses, uint32_t, kept - 1))
-            *AT(addresses, uint32_t, kept++) = *address;
-    g_array_set_size(addresses, kept);
-}
-
-unsigned addresses_rank(const GArray *array, size_t key_offset, uint32_t address)
-{
-    size_t stride = g_array_get_element_size((GArray *)array);
-    unsigned low = 0;
-    unsigned high = array->len;
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
-        if (*(const uint32_t *)(void *)(array->data + middle * stride + key_offset) <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return addresses_compare(&((const ImageSection *)a)->address,
+                             &((const ImageSection *)b)->address);
 }
 
 static void read_segments(Image *image)
@@ -55,7 +21,7 @@ static void read_segments(Image *image)
                     .writable = header->p_flags & PF_W,
                     .executable = header->p_flags & PF_X});
     G_STATIC_ASSERT(offsetof(ImageSegment, address) == 0);
-    g_array_sort(image->segments, compare_addresses);
+    g_array_sort(image->segments, addresses_compare);
 }
 
 static void read_sections(Image *image)
@@ -154,6 +120,11 @@ static const ImageSegment *segment_holding(const Image *image, uint32_t address,
                    (uint64_t)address - segment->address + bytes <= segment->file_bytes
                ? segment
                : NULL;
+}
+
+bool image_is_code(const Image *image, uint32_t address)
+{
+    return section_holding(image->code_ranges, address, 1);
 }
 
 const uint8_t *image_code_at(const Image *image, uint32_t address, uint32_t *available)

@@ -36,10 +36,6 @@ static inline uint32_t little_endian(const uint8_t *data, unsigned bytes)
 const uint8_t *image_file_range(const Image *image, uint64_t offset, uint64_t bytes);
 uint32_t image_dynamic_value(const Image *image, int32_t tag); /* 0 if absent */
 
-/* How many elements of a sorted array have a key, the uint32_t at key_offset, of at most address.
- */
-unsigned addresses_rank(const GArray *array, size_t key_offset, uint32_t address);
-
 /* The steps of opening, in order. */
 bool headers_read(Image *image, GError **error);
 void memory_read(Image *image);

@@ -71,13 +71,6 @@ static int compare_symbols(const void *left, const void *right)
     return a->global != b->global ? a->global - b->global : strcmp(b->name, a->name);
 }
 
-static int compare_mappings(const void *left, const void *right)
-{
-    const ImageMapping *a = left;
-    const ImageMapping *b = right;
-    return (a->address > b->address) - (a->address < b->address);
-}
-
 void symbols_read(Image *image)
 {
     bool seen[2] = {false, false}; /* a file has one table of each kind, whatever it claims */
@@ -89,7 +82,8 @@ void symbols_read(Image *image)
             read_table(image, i, section->sh_link);
         }
     }
-    g_array_sort(image->mappings, compare_mappings);
+    G_STATIC_ASSERT(offsetof(ImageMapping, address) == 0);
+    g_array_sort(image->mappings, addresses_compare);
     g_array_sort(image->symbols, compare_symbols);
     unsigned kept = 0;
     FOR_EACH (ImageSymbol, symbol, image->symbols)
@@ -145,8 +139,7 @@ const ImageSymbol *image_symbol_around(const Image *image, uint32_t address)
 
 char *image_describe(const Image *image, uint32_t address)
 {
-    uint32_t available;
-    if (image_code_at(image, address, &available))
+    if (image_is_code(image, address))
         address = address_of_bytes(address);
     const ImageSymbol *symbol = image_symbol_around(image, address);
     if (!symbol)

@@ -19,8 +19,7 @@ uint32_t image_dynamic_value(const Image *image, int32_t tag)
 
 static bool is_code_pointer(const Image *image, CodeAddress address)
 {
-    uint32_t available;
-    return address % 4 != 2 && image_code_at(image, address_of_bytes(address), &available);
+    return address % 4 != 2 && image_is_code(image, address_of_bytes(address));
 }
 
 static void add_code_pointer(Image *image, CodeAddress address)
@@ -78,8 +77,7 @@ static void read_unwind_index(Image *image)
         uint32_t offset31 = little_endian(table + at, 4) & 0x7fffffff;
         uint32_t start =
             address_of_bytes(header->p_vaddr + at + (offset31 | (offset31 >> 30 << 31)));
-        uint32_t available;
-        if (image_code_at(image, start, &available))
+        if (image_is_code(image, start))
             g_array_append_val(image->unwind_starts, start);
         if (little_endian(table + at + 4, 4) != CANNOT_UNWIND)
             g_array_append_val(image->unwindable, start);

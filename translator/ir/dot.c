@@ -75,7 +75,7 @@ char *graph_dot(const Graph *graph, const unsigned *clusters)
                                address_of_bytes(hyperblock->address));
         FOR_EACH_NODE (id, graph) {
             const Node *node = graph_node(graph, id);
-            if (op_has(node->op, OPF_INPUT) ? h != 0 : node->hyperblock != h)
+            if (!node_is_shown_in(node, h))
                 continue;
             g_autofree char *name = g_strdup_printf("n%u", id);
             bool has_site = op_has(node->op, OPF_ACCESS) && node->site != NO_SITE;

@@ -11,11 +11,6 @@ FloatOperation float_op_operation(Op op, unsigned bytes, unsigned number)
                             .fraction_bits = (uint8_t)number};
 }
 
-unsigned float_op_number(FloatOperation operation)
-{
-    return operation.fraction_bits;
-}
-
 static uint64_t join(const uint32_t words[2])
 {
     return words[0] | (uint64_t)words[1] << 32;

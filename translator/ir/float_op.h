@@ -11,7 +11,6 @@ static inline Op float_op_for(FloatKind kind)
 
 /* `bytes` and `number` are those of a node or a transfer. */
 FloatOperation float_op_operation(Op op, unsigned bytes, unsigned number);
-unsigned float_op_number(FloatOperation operation);
 
 FloatResult float_op_evaluate(FloatOperation operation, const uint32_t words[MAX_OPERANDS]);
 

@@ -212,15 +212,14 @@ static Number square_root(Number a)
 
 static FloatResult compare(Number a, Number b, bool any_nan_signals)
 {
-    enum { LESS = 0x8, EQUAL = 0x6, GREATER = 0x2, UNORDERED = 0x3 };
     if (is_nan(a) || is_nan(b)) {
         bool signals = any_nan_signals || choose_nan(a, b).class == SIGNALLING_NAN;
-        return (FloatResult){UNORDERED, signals ? FLOAT_INVALID : 0};
+        return (FloatResult){FLOAT_UNORDERED, signals ? FLOAT_INVALID : 0};
     }
     Number difference = add(a, negate(b));
     if (difference.class == ZERO || is_nan(difference))
-        return (FloatResult){EQUAL, 0};
-    return (FloatResult){difference.is_negative ? LESS : GREATER, 0};
+        return (FloatResult){FLOAT_EQUAL, 0};
+    return (FloatResult){difference.is_negative ? FLOAT_LESS : FLOAT_GREATER, 0};
 }
 
 static Number from_integer(int64_t integer, int fraction_bits)

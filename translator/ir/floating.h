@@ -12,7 +12,7 @@ typedef enum {
     FLOAT_FUSED, /* a * b + c, rounded once */
     FLOAT_DIVIDE,
     FLOAT_ROOT,
-    FLOAT_COMPARE, /* yields N, Z, C and V in bits 3 to 0 */
+    FLOAT_COMPARE, /* yields a FloatRelation */
     FLOAT_COMPARE_SIGNALLING,
     FLOAT_RESIZE, /* to the other format */
     FLOAT_FROM_SIGNED,
@@ -29,6 +29,14 @@ typedef struct {
     bool is_double;        /* of the operands, or of the result if they are integers */
     uint8_t fraction_bits; /* of a 32-bit integer that is converted, from 0 to 32 */
 } FloatOperation;
+
+/* The flags N, Z, C and V, as bits 3 to 0. */
+typedef enum {
+    FLOAT_LESS = 0x8,
+    FLOAT_EQUAL = 0x6,
+    FLOAT_GREATER = 0x2,
+    FLOAT_UNORDERED = 0x3,
+} FloatRelation;
 
 /* As in FPSCR. */
 enum {

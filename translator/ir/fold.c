@@ -25,6 +25,16 @@ NodeId fold_not(Graph *graph, NodeId predicate)
     return fold_with(graph, OP_XOR, predicate, 1);
 }
 
+NodeId fold_at_most(Graph *graph, NodeId a, NodeId b)
+{
+    return fold_not(graph, fold_binary(graph, OP_ULT, b, a));
+}
+
+NodeId fold_smaller(Graph *graph, NodeId a, NodeId b)
+{
+    return fold(graph, OP_MUX, fold_binary(graph, OP_ULT, a, b), a, b);
+}
+
 /* Is the node `x op constant`? */
 static bool is_with(const Graph *graph, const Node *node, Op op, uint32_t *constant)
 {
@@ -326,6 +336,34 @@ NodeId fold_import(Graph *graph, const Graph *from, NodeId id)
 {
     g_autofree NodeId *imported = g_new0(NodeId, from->node_count);
     return import(graph, from, id, imported);
+}
+
+typedef struct {
+    Graph *graph;
+    MuValue *value_of;
+    void *data;
+    NodeId *results; /* by node */
+} Substitution;
+
+static NodeId substitute(const Substitution *substitution, NodeId id)
+{
+    Node node = *graph_node(substitution->graph, id);
+    if (node.op == OP_MU)
+        return substitution->value_of(substitution->data, id);
+    if (!op_has(node.op, OPF_COMPUTES))
+        return id;
+    if (!substitution->results[id]) {
+        for (unsigned i = 0; i < op_arity(node.op); i++)
+            node.in[i] = substitute(substitution, node.in[i]);
+        substitution->results[id] = fold_node(substitution->graph, node);
+    }
+    return substitution->results[id];
+}
+
+NodeId fold_substitute(Graph *graph, NodeId id, MuValue *value_of, void *data)
+{
+    g_autofree NodeId *results = g_new0(NodeId, graph->node_count);
+    return substitute(&(Substitution){graph, value_of, data, results}, id);
 }
 
 /* The value less the constants that are added into it, which go to *offset. */

@@ -178,6 +178,11 @@ NodeId branch_value(const Branch *branch, NodeId mu)
     return NO_NODE;
 }
 
+bool branch_can_be_taken(const Graph *graph, const Branch *branch)
+{
+    return !graph_is_constant(graph, branch->predicate, 0);
+}
+
 double hyperblock_weight(const Hyperblock *hyperblock)
 {
     double weight = 0;
@@ -191,7 +196,7 @@ Shape *graph_shape(const Graph *graph)
     Shape *shape = shape_new(graph->hyperblocks->len);
     for (unsigned h = 0; h < shape->count; h++)
         FOR_EACH (Branch, branch, graph_hyperblock(graph, h)->branches)
-            if (!graph_is_constant(graph, branch->predicate, 0))
+            if (branch_can_be_taken(graph, branch))
                 shape_add_edge(shape, h, branch->target);
     shape_analyse(shape);
     return shape;

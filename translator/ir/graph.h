@@ -93,6 +93,12 @@ static inline bool node_floats(const Node *node)
     return !node_is_mu(node) && !op_has(node->op, OPF_EFFECT);
 }
 
+/* A constant, an input or the like: it exists everywhere, and needs no hyperblock. */
+static inline bool node_is_leaf(const Node *node)
+{
+    return node_floats(node) && op_arity(node->op) == 0;
+}
+
 static inline FloatOperation node_float_operation(const Node *node)
 {
     return float_op_operation(node->op, node->bytes, node->number);
@@ -121,7 +127,8 @@ Branch *graph_add_branch(Graph *graph, unsigned from, unsigned target, NodeId pr
                          double weight);
 Branch *graph_back_branch(const Graph *graph, unsigned hyperblock); /* NULL if it is no loop */
 NodeId branch_value(const Branch *branch, NodeId mu);               /* or NO_NODE */
+bool branch_can_be_taken(const Graph *graph, const Branch *branch);
 double hyperblock_weight(const Hyperblock *hyperblock);
 
-/* The control flow between hyperblocks, less the branches whose predicate is the constant 0. */
+/* The control flow between hyperblocks, by the branches that can be taken. */
 Shape *graph_shape(const Graph *graph);

@@ -24,11 +24,6 @@ static NodeId resolve(const Search *search, NodeId id)
     return id;
 }
 
-static bool branch_can_be_taken(const Graph *graph, const Branch *branch)
-{
-    return !graph_is_constant(graph, branch->predicate, 0);
-}
-
 /* Returns the one block that holds all the values. */
 static NodeId *make_room(Search *search, const Shape *shape)
 {
@@ -96,9 +91,7 @@ static NodeId only_value(Search *search, NodeId mu, bool through_mus)
         }
     }
     /* A value that came by only some of the ways in need not exist on the others. */
-    const Node *node = graph_node(search->graph, only);
-    bool exists_everywhere = node_floats(node) && op_arity(node->op) == 0;
-    return partly_undefined && !exists_everywhere ? mu : only;
+    return partly_undefined && !node_is_leaf(graph_node(search->graph, only)) ? mu : only;
 }
 
 static bool receive_alike(const Search *search, NodeId a, NodeId b)

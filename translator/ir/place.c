@@ -4,7 +4,7 @@
 
 static bool needs_home(const Node *node)
 {
-    return node_floats(node) && op_arity(node->op) > 0;
+    return node_floats(node) && !node_is_leaf(node);
 }
 
 /* Operands all dominate their user, so the last in the order is dominated by the others. */

@@ -11,8 +11,8 @@ char *node_label(const Node *node)
     GString *label = g_string_new(op_name(node->op));
     if (node->bytes)
         g_string_append_printf(label, ".%u", node->bytes);
-    if (op_has(node->op, node->number ? OPF_NUMBERED | OPF_FLOAT : OPF_NUMBERED) &&
-        (node->number || !op_has(node->op, OPF_ACCESS)))
+    /* An offset of 0 goes without saying, and so do no fraction bits. */
+    if (op_has(node->op, OPF_ACCESS | OPF_FLOAT) ? node->number : op_has(node->op, OPF_NUMBERED))
         g_string_append_printf(label, " #%d", (int32_t)node->number);
     return g_string_free(label, FALSE);
 }
@@ -62,7 +62,7 @@ static void print_branch(Printer *printer, const Branch *branch)
     }
 }
 
-static bool is_printed_in(const Node *node, unsigned hyperblock)
+bool node_is_shown_in(const Node *node, unsigned hyperblock)
 {
     return op_has(node->op, OPF_INPUT) ? hyperblock == 0 : node->hyperblock == hyperblock;
 }
@@ -73,7 +73,7 @@ unsigned *graph_names(const Graph *graph)
     unsigned named = 0;
     for (unsigned h = 0; h < graph->hyperblocks->len; h++)
         FOR_EACH_NODE (id, graph)
-            if (is_printed_in(graph_node(graph, id), h))
+            if (node_is_shown_in(graph_node(graph, id), h))
                 names[id] = ++named;
     return names;
 }
@@ -87,7 +87,7 @@ char *graph_print(const Graph *graph)
         g_string_append_printf(printer.out, "hyperblock %u at 0x%x\n", h,
                                address_of_bytes(hyperblock->address));
         FOR_EACH_NODE (id, graph)
-            if (is_printed_in(graph_node(graph, id), h))
+            if (node_is_shown_in(graph_node(graph, id), h))
                 print_node(&printer, id);
         FOR_EACH (Branch, branch, hyperblock->branches)
             print_branch(&printer, branch);

@@ -138,3 +138,11 @@ bool shape_loop_holds(const Shape *shape, unsigned loop, unsigned vertex)
         around = shape->vertices[around].outer;
     return around == loop;
 }
+
+unsigned shape_loop_depth(const Shape *shape, unsigned vertex)
+{
+    unsigned depth = 0;
+    for (unsigned h = shape->vertices[vertex].loop; h != NO_VERTEX; h = shape->vertices[h].outer)
+        depth++;
+    return depth;
+}

@@ -31,10 +31,12 @@ void shape_free(Shape *shape);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shape, shape_free)
 
 bool shape_dominates(const Shape *shape, unsigned above, unsigned below);
-unsigned shape_common_dominator(const Shape *shape, unsigned a,
-                                unsigned b); /* a may be NO_VERTEX */
 bool shape_goes_back(const Shape *shape, unsigned from, unsigned to);
 bool shape_is_header(const Shape *shape, unsigned vertex);
+unsigned shape_loop_depth(const Shape *shape, unsigned vertex); /* 0 outside all loops */
+
+/* `a` may be NO_VERTEX, which stands for none so far. */
+unsigned shape_common_dominator(const Shape *shape, unsigned a, unsigned b);
 
 /* The loop NO_VERTEX is the whole graph. The vertex NO_VERTEX is in no other. */
 bool shape_loop_holds(const Shape *shape, unsigned loop, unsigned vertex);

@@ -116,7 +116,7 @@ static void copy_used(Copy *copy, const GArray *ids)
 
 static void copy_branch(Copy *copy, unsigned from, const Branch *old)
 {
-    if (graph_is_constant(copy->old, old->predicate, 0))
+    if (!branch_can_be_taken(copy->old, old))
         return;
     NodeId predicate = copy_value(copy, old->predicate);
     Branch *branch =

@@ -22,5 +22,8 @@ unsigned *graph_names(const Graph *graph);
 /* Nodes stay in the hyperblock in which they are written. Nothing is known of the bits of mus. */
 Graph *graph_parse(const char *text, GError **error);
 
+/* Inputs are shown in the entry, and other leaves only as operands. */
+bool node_is_shown_in(const Node *node, unsigned hyperblock);
+
 /* "load.2 #-4": a node without its operands. */
 char *node_label(const Node *node);

@@ -2,7 +2,7 @@
 
 #include "translator/ir/predicate.h"
 
-static NodeId combine(Graph *graph, NodeId a, NodeId b)
+NodeId tokens_combine(Graph *graph, NodeId a, NodeId b)
 {
     if (graph_node(graph, a)->op == OP_READY)
         return b;
@@ -38,10 +38,10 @@ static NodeId delay(Graph *graph, unsigned hyperblock, NodeId token, const Order
 static int compare_kinds(const Order *a, const Order *b)
 {
     if (a->later != b->later)
-        return a->later < b->later ? -1 : 1;
+        return COMPARE(a->later, b->later);
     if (a->distance != b->distance)
-        return a->distance < b->distance ? -1 : 1;
-    return (a->edge > b->edge) - (a->edge < b->edge);
+        return COMPARE(a->distance, b->distance);
+    return COMPARE(a->edge, b->edge);
 }
 
 /* The latest of the earlier accesses come first, since they may imply the others. */
@@ -50,7 +50,7 @@ static int compare_orders(const void *left, const void *right)
     const Order *a = left;
     const Order *b = right;
     int kinds = compare_kinds(a, b);
-    return kinds ? kinds : (a->earlier < b->earlier) - (a->earlier > b->earlier);
+    return kinds ? kinds : COMPARE(b->earlier, a->earlier);
 }
 
 /* Adds to a set the accesses of this iteration that come before a token, and those it names. */
@@ -77,12 +77,12 @@ static const Order *wire_run(Graph *graph, unsigned hyperblock, const Order *run
     for (; order < end && compare_kinds(order, run) == 0; order++) {
         if (g_hash_table_contains(covered, GUINT_TO_POINTER(order->earlier)))
             continue;
-        token = combine(graph, token, order->earlier);
+        token = tokens_combine(graph, token, order->earlier);
         if (run->distance == 0)
             cover(graph, order->earlier, covered);
     }
     NodeId *input = &graph_node(graph, run->later)->in[IN_TOKEN];
-    *input = combine(graph, *input, delay(graph, hyperblock, token, run));
+    *input = tokens_combine(graph, *input, delay(graph, hyperblock, token, run));
     return order;
 }
 
@@ -93,7 +93,7 @@ static NodeId accesses_on_way(Graph *graph, const Hyperblock *hyperblock, NodeId
         const Node *node = graph_node(graph, *id);
         if (op_has(node->op, OPF_ACCESS) &&
             !predicates_exclude(graph, predicate, node->in[IN_PREDICATE]))
-            token = combine(graph, token, *id);
+            token = tokens_combine(graph, token, *id);
     }
     return token;
 }

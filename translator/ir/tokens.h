@@ -14,6 +14,9 @@ typedef struct {
     NodeId slack;      /* with an edge: the distance, which is only known at run time */
 } Order;
 
+/* A token that waits for both. */
+NodeId tokens_combine(Graph *graph, NodeId a, NodeId b);
+
 /* Replaces the tokens of a hyperblock's accesses and branches. Orders within an iteration must
  * follow program order. Each branch waits for all accesses that can happen on its way. */
 void tokens_wire(Graph *graph, unsigned hyperblock, const GArray *orders);

@@ -26,6 +26,9 @@ typedef enum {
     LOC_TEMPORARY = LOC_S0 + 64, /* the first of any number */
 } Location;
 
+/* A transfer makes at most one temporary, so no list names a location past the limit. */
+enum { MAX_TRANSFERS = 96, LOCATION_LIMIT = LOC_TEMPORARY + MAX_TRANSFERS };
+
 /* One bit for each location below LOC_TEMPORARY. */
 typedef unsigned __int128 LocationSet;
 

@@ -16,7 +16,7 @@ static bool verify_use(const Verifier *verifier, NodeId id, char kind, unsigned 
         return fail(verifier->error, "'%s' is used as a %s", name, kind == 't' ? "token" : "value");
     if (kind == 'p' && node->bits.mask > 1)
         return fail(verifier->error, "'%s' is used as a predicate but may exceed 1", name);
-    if (node_floats(node) && op_arity(node->op) == 0)
+    if (node_is_leaf(node))
         return true;
     if (node->hyperblock == NO_VERTEX || !shape_dominates(verifier->shape, node->hyperblock, user))
         return fail(verifier->error, "'%s' is used where it may not have been computed", name);

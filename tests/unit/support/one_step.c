@@ -1,13 +1,13 @@
 #include "tests/unit/support/one_step.h"
 
 #include "sim/cpu.h"
-#include "translator/arm/lifter.h"
+#include "translator/ir/float_op.h"
 
 #include <sys/mman.h>
 
 #define MEMORY_BYTES ((uint64_t)1 << 32)
 
-enum { STEPS_PER_ENGINE = 4000, MAX_STORES = 32, MAX_LOCATIONS = LOC_TEMPORARY + MAX_TRANSFERS };
+enum { STEPS_PER_ENGINE = 4000, MAX_STORES = 32 };
 
 typedef struct {
     uint32_t address, bytes, data;
@@ -171,7 +171,7 @@ static bool run_transfer(Stepper *stepper, const Instruction *instruction, const
 static bool run_transfers(Stepper *stepper, const Instruction *instruction, Effect *effect)
 {
     const TransferList *list = &instruction->transfers;
-    uint32_t values[MAX_LOCATIONS];
+    uint32_t values[LOCATION_LIMIT];
     memset(values, 0xa5, sizeof values);
     for (unsigned i = 0; i < LOC_TEMPORARY; i++) {
         if (list->reads & LOCATION_BIT(i))

@@ -106,7 +106,7 @@ static void add_functions(Builder *builder, EntryKind kind)
 
 static void complete(Code *code, CodeFunction *function)
 {
-    g_array_sort(function->instructions, map_compare_addresses);
+    g_array_sort(function->instructions, addresses_compare);
     for (unsigned i = 0; i < function->instructions->len; i++)
         map_instruction(code, *AT(function->instructions, CodeAddress, i))->node = i;
     loop_forest_build(code, function);
@@ -114,8 +114,8 @@ static void complete(Code *code, CodeFunction *function)
 
 static int compare_functions(const void *a, const void *b)
 {
-    return map_compare_addresses(&(*(CodeFunction *const *)a)->entry,
-                                 &(*(CodeFunction *const *)b)->entry);
+    return addresses_compare(&(*(CodeFunction *const *)a)->entry,
+                             &(*(CodeFunction *const *)b)->entry);
 }
 
 void functions_build(Code *code)
@@ -125,7 +125,7 @@ void functions_build(Code *code)
     g_autoptr(GPtrArray) stack = g_ptr_array_new();
     g_autoptr(GPtrArray) successors = g_ptr_array_new();
     Builder builder = {code, boundaries, departures, stack, successors};
-    g_array_sort(code->entries, map_compare_addresses);
+    g_array_sort(code->entries, addresses_compare);
     FOR_EACH (CodeAddress, entry, code->entries) {
         if (map_instruction(code, *entry)->entry == ENTRY_CERTAIN)
             APPEND(boundaries, CodeAddress, *entry);

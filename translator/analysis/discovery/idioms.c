@@ -9,8 +9,6 @@ typedef enum {
 
 enum { MAX_HELPER_LENGTH = 12, MAX_LOOKAHEAD = 4096 };
 
-#define LOCATIONS_PRESERVED (LOCATION_BIT(12) - LOCATION_BIT(4))
-
 static bool loads(const Instruction *instruction)
 {
     for (unsigned i = 0; i < instruction->transfers.count; i++) {

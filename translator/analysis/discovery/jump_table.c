@@ -7,8 +7,6 @@
  * ends at its first implausible entry, or where the code that it points to begins. */
 #include "translator/analysis/discovery/jump_table.h"
 
-#include "translator/arm/lifter.h"
-
 /* A table's address is usually formed next to the jump, but may be hoisted out of a loop. */
 enum { NEAR_PATH = 12, FAR_PATH = 200 };
 enum { MAX_ENTRIES = 4096, MAX_DISTANCE = 1 << 18, SAVED_SLOTS = 64 };
@@ -29,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Code *code;
-    Value values[LOC_TEMPORARY + MAX_TRANSFERS];
+    Value values[LOCATION_LIMIT];
     struct {
         uint32_t offset;
         Value value;
@@ -228,7 +226,7 @@ static void evaluate_path(Evaluator *evaluator, const Cell *jump, unsigned limit
         return;
     const Instruction *instruction = evaluate(evaluator, jump->target, 0);
     while (instruction->flow == FLOW_NEXT)
-        instruction = evaluate(evaluator, instruction->address + instruction->size, 0);
+        instruction = evaluate(evaluator, instruction_end(instruction), 0);
 }
 
 static bool read_entry(const Code *code, const Table *table, unsigned index, uint32_t *entry)

@@ -114,7 +114,7 @@ static void close_component(Forest *forest, CodeLoop *parent, unsigned root)
         forest->nodes[member].loop = loop;
         APPEND(loop->instructions, CodeAddress, address_of(forest, member));
     } while (member != root);
-    g_array_sort(loop->instructions, map_compare_addresses);
+    g_array_sort(loop->instructions, addresses_compare);
 }
 
 /* Tarjan's algorithm, without recursion, over the nodes of one loop or of the whole function. */
@@ -156,7 +156,7 @@ static int compare_loops(const void *a, const void *b)
 {
     const CodeLoop *first = *(CodeLoop *const *)a;
     const CodeLoop *second = *(CodeLoop *const *)b;
-    return map_compare_addresses(&first->header, &second->header);
+    return addresses_compare(&first->header, &second->header);
 }
 
 /* Sorts the loops that one search has added, which it finds in no useful order. */

@@ -26,30 +26,15 @@ void map_clear(Code *code)
     g_array_unref(code->entries);
 }
 
-static const ImageSection *range_around(const Code *code, uint32_t address)
-{
-    unsigned low = 0;
-    unsigned high = code->ranges->len;
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
-        const ImageSection *range = AT(code->ranges, ImageSection, middle);
-        if (address < range->address)
-            high = middle;
-        else if (address - range->address >= range->size)
-            low = middle + 1;
-        else
-            return range;
-    }
-    return NULL;
-}
-
 Cell *map_halfword(const Code *code, uint32_t address)
 {
-    const ImageSection *range = range_around(code, address_of_bytes(address));
-    if (!range)
+    address = address_of_bytes(address);
+    unsigned rank = addresses_rank(code->ranges, offsetof(ImageSection, address), address);
+    const ImageSection *range = rank ? AT(code->ranges, ImageSection, rank - 1) : NULL;
+    if (!range || address - range->address >= range->size)
         return NULL;
-    Cell *cells = code->cells->pdata[range - AT(code->ranges, ImageSection, 0)];
-    return &cells[(address_of_bytes(address) - range->address) / 2];
+    Cell *cells = code->cells->pdata[rank - 1];
+    return &cells[(address - range->address) / 2];
 }
 
 Cell *map_instruction(const Code *code, CodeAddress address)
@@ -62,7 +47,7 @@ const Instruction *map_peek(const Code *code, CodeAddress address, ItState it_st
 {
     uint32_t available = 0;
     const uint8_t *bytes = image_code_at(code->image, address_of_bytes(address), &available);
-    return decoder_peek(code->decoder, bytes, bytes ? available : 0, address, it_state);
+    return decoder_peek(code->decoder, bytes, available, address, it_state);
 }
 
 void map_mark_data(Code *code, uint32_t address, uint32_t bytes)
@@ -75,24 +60,9 @@ void map_mark_data(Code *code, uint32_t address, uint32_t bytes)
     }
 }
 
-/* The index of the first address that is not below a given one. */
-static unsigned lower_bound(const GArray *addresses, CodeAddress address)
-{
-    unsigned low = 0;
-    unsigned high = addresses->len;
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
-        if (*AT(addresses, CodeAddress, middle) < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 bool code_find(const GArray *addresses, CodeAddress address, unsigned *index)
 {
-    unsigned found = lower_bound(addresses, address);
+    unsigned found = address ? addresses_rank(addresses, 0, address - 1) : 0;
     if (index)
         *index = found;
     return found < addresses->len && *AT(addresses, CodeAddress, found) == address;
@@ -135,11 +105,4 @@ void map_successors(Code *code, const Cell *cell, GPtrArray *successors)
         FOR_EACH (CodeAddress, target, targets)
             add_successor(code, *target, successors);
     }
-}
-
-int map_compare_addresses(const void *a, const void *b)
-{
-    CodeAddress first = *(const CodeAddress *)a;
-    CodeAddress second = *(const CodeAddress *)b;
-    return (first > second) - (first < second);
 }

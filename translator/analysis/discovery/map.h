@@ -59,16 +59,6 @@ const Instruction *map_peek(const Code *code, CodeAddress address, ItState it_st
 void map_mark_data(Code *code, uint32_t address, uint32_t bytes);
 void map_add_jump_target(Code *code, CodeAddress jump, CodeAddress target);
 
-/* What a call may change by the procedure call standard, which only guesses may rely on. */
-#define LOCATIONS_SCRATCH (0xfU | LOCATION_BIT(12) | LOCATION_BIT(LOC_LR))
-
-static inline bool flow_is_call(Flow flow)
-{
-    return flow == FLOW_CALL || flow == FLOW_INDIRECT_CALL;
-}
-
 /* Replaces the contents of an array with the instructions (Cell *) that may follow one. Calls are
  * stepped over. */
 void map_successors(Code *code, const Cell *cell, GPtrArray *successors);
-
-int map_compare_addresses(const void *a, const void *b);

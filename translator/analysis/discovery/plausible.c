@@ -11,18 +11,11 @@ enum { MAX_LENGTH = 48 };
 static bool is_in_instruction_set(const Code *code, CodeAddress address)
 {
     const GArray *mappings = image_mappings(code->image);
-    unsigned low = 0;
-    unsigned high = mappings->len;
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
-        if (AT(mappings, ImageMapping, middle)->address <= address_of_bytes(address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    unsigned rank =
+        addresses_rank(mappings, offsetof(ImageMapping, address), address_of_bytes(address));
     bool thumb = address_is_thumb(address);
-    if (low)
-        return AT(mappings, ImageMapping, low - 1)->kind == (thumb ? MAPPING_THUMB : MAPPING_ARM);
+    if (rank)
+        return AT(mappings, ImageMapping, rank - 1)->kind == (thumb ? MAPPING_THUMB : MAPPING_ARM);
     const ImageArchitecture *architecture = image_architecture(code->image);
     return thumb ? architecture->has_thumb : architecture->profile != 'M';
 }
@@ -48,7 +41,7 @@ static bool fits(const Code *code, const Instruction *instruction)
 {
     if (instruction->flow == FLOW_TRAP || !instruction->encoding)
         return false;
-    const Cell *last_half = map_halfword(code, instruction->address + instruction->size - 2);
+    const Cell *last_half = map_halfword(code, instruction_end(instruction) - 2);
     if (!last_half || (instruction->size == 4 && (last_half->is_reached || last_half->is_data)))
         return false;
     if (instruction->literal_bytes) {
