@@ -20,7 +20,7 @@ static NodeId first_value_of(void *graph, NodeId mu)
     return pace_first_value(graph, mu);
 }
 
-/* For how many iterations a condition holds, at least; NO_NODE if the entry cannot tell. */
+/* For how many iterations a condition holds, at least; NO_NODE if it is no counter's. */
 static NodeId count_for(Induction *induction, NodeId condition)
 {
     Graph *graph = induction_graph(induction);
@@ -35,8 +35,6 @@ static NodeId count_for(Induction *induction, NodeId condition)
     if (trips.must_divide)
         return count;
     NodeId holds_at_first = fold_substitute(graph, condition, first_value_of, graph);
-    if (!induction_is_invariant(induction, holds_at_first, NO_VERTEX))
-        return NO_NODE;
     NodeId may_wrap = fold_binary(graph, OP_ULT, graph_constant(graph, trips.highest_limit),
                                   linear_to_node(graph, &trips.limit));
     return fold(graph, OP_MUX,
@@ -49,7 +47,7 @@ NodeId pace_count(Induction *induction, const GArray *conditions, GArray *others
     NodeId least = graph_constant(graph, MAX_COUNT);
     FOR_EACH (NodeId, condition, conditions) {
         NodeId count = count_for(induction, *condition);
-        if (count)
+        if (count && induction_is_invariant(induction, count, NO_VERTEX))
             least = fold_smaller(graph, count, least);
         else
             g_array_append_val(others, *condition);
@@ -57,20 +55,28 @@ NodeId pace_count(Induction *induction, const GArray *conditions, GArray *others
     return least;
 }
 
-/* Sorts the terms of a form into its first value, its step, and those that are neither. */
-static void split_form(Induction *induction, const Linear *form, Linear parts[3])
+/* value = first + step * iteration + rest, and the stub can compute the first two. */
+typedef struct {
+    Linear first, step, rest;
+} Parts;
+
+/* Leaves the form's constant out. Fails if only the accelerator could compute the step. */
+static bool split_form(Induction *induction, const Linear *form, Parts *parts)
 {
-    parts[0] = parts[1] = parts[2] = (Linear){0};
+    *parts = (Parts){0};
     for (const Term *term = form->terms; term < form->terms + form->count; term++) {
         Term plain = {term->atom, NO_VERTEX, term->coefficient};
-        if (term->loop != NO_VERTEX && !term->atom)
-            parts[1].constant = term->coefficient;
-        else if (term->loop != NO_VERTEX)
-            linear_add_term(&parts[1], plain);
+        bool is_known = induction_is_invariant(induction, term->atom, NO_VERTEX);
+        if (term->loop == NO_VERTEX)
+            linear_add_term(is_known ? &parts->first : &parts->rest, plain);
+        else if (!is_known)
+            return false;
+        else if (term->atom)
+            linear_add_term(&parts->step, plain);
         else
-            linear_add_term(
-                &parts[induction_is_invariant(induction, term->atom, NO_VERTEX) ? 0 : 2], plain);
+            parts->step.constant = term->coefficient;
     }
+    return true;
 }
 
 bool pace_progression(Induction *induction, NodeId mu, Progression *progression)
@@ -83,11 +89,11 @@ bool pace_progression(Induction *induction, NodeId mu, Progression *progression)
         return true;
     }
     Linear form = induction_form(induction, mu, LOOP_HYPERBLOCK);
-    Linear parts[3];
-    split_form(induction, &form, parts);
-    if (parts[2].count == 0)
-        progression->step = linear_to_node(graph, &parts[1]);
-    return parts[2].count == 0;
+    Parts parts;
+    if (!split_form(induction, &form, &parts) || parts.rest.count)
+        return false;
+    progression->step = linear_to_node(graph, &parts.step);
+    return true;
 }
 
 StreamAddress pace_address(Induction *induction, const Node *access)
@@ -95,14 +101,15 @@ StreamAddress pace_address(Induction *induction, const Node *access)
     enum { MAX_SHIFT = 3 };
     Graph *graph = induction_graph(induction);
     Linear form = induction_address(induction, access);
-    Linear parts[3];
-    split_form(induction, &form, parts);
-    StreamAddress address = {
-        {linear_to_node(graph, &parts[0]), linear_to_node(graph, &parts[1]), NO_NODE},
-        form.constant,
-        NO_NODE,
-        MAX_SHIFT};
-    Linear *index = &parts[2];
+    StreamAddress address = {.offset = form.constant, .shift = MAX_SHIFT};
+    Parts parts;
+    if (!split_form(induction, &form, &parts)) {
+        parts = (Parts){.rest = linear_of_atom(access->in[IN_ADDRESS])};
+        address.offset = access->number;
+    }
+    address.stream.first = linear_to_node(graph, &parts.first);
+    address.stream.step = linear_to_node(graph, &parts.step);
+    Linear *index = &parts.rest;
     for (unsigned i = 0; i < index->count; i++)
         address.shift = MIN(address.shift, bits_trailing_zeros(index->terms[i].coefficient));
     for (unsigned i = 0; i < index->count; i++)

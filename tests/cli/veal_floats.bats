@@ -34,6 +34,10 @@ interval_is() {
     check_case unwanted until
 }
 
+@test "a bound, a step or a stride that comes out of a conversion is left to the units" {
+    check_case paces float_bound float_step float_stride
+}
+
 @test "the phases of a split loop all gather their exceptions" {
     case_holds "$VFP.binhls" too-large wide
     grep 'phase 2 of' "$VFP.binhls/manifest.json"

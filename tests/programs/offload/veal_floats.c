@@ -103,6 +103,43 @@ static void unwanted(void)
     }
 }
 
+/* The conversion stays in the loop, as it does in code that was not optimised. */
+static inline int whole(float real)
+{
+    __asm__ volatile("" : "+r"(real));
+    return (int)real;
+}
+
+APART void loop_float_bound(uint32_t *to, float count)
+{
+    for (int i = 0; i != whole(count); i++)
+        to[i] += i;
+}
+
+APART uint32_t loop_float_step(uint32_t *to, float step, int count)
+{
+    uint32_t at = 0;
+    for (int i = 0; i < count; i++, at += whole(step))
+        to[i] = at;
+    return at;
+}
+
+APART void loop_float_stride(uint32_t *to, const uint32_t *from, float stride, int count)
+{
+    for (int i = 0; i < count; i++, from += whole(stride))
+        to[i] = *from;
+}
+
+static void paces(void)
+{
+    for (int n = 1; n < 6; n++) {
+        loop_float_bound(arena, (float)n * 7.5F);
+        note(loop_float_step(arena + 64, (float)n * -1.5F, 20));
+        loop_float_stride(MIDDLE, arena, (float)n * 1.5F, 20);
+        note_all();
+    }
+}
+
 #ifdef __ARM_FP
 #define TAP(n) +from[i + (n)] * from[i + 20 + 2 * (n)]
 
@@ -168,6 +205,7 @@ const Case cases[] = {
     {"sums", sums},
     {"operations", operations},
     {"unwanted", unwanted},
+    {"paces", paces},
 #ifdef __ARM_FP
     {"too-large", too_large},
     {"fused", fused},
