@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-enum { CANDIDATES_SHOWN = 5 };
+enum { CANDIDATES_SHOWN = 5, MAX_CLOCK_MHZ = 400 };
 
 typedef struct {
     char **regions, **excluded;
-    char *regions_file, *target, *hints, *board, *call, *place, *place_data;
+    char *regions_file, *target, *hints, *board, *clock, *call, *place, *place_data;
     gboolean automatic, profile, ordered, always_offload, shared_fpu;
 } Flags;
 
@@ -23,6 +23,7 @@ static void flags_clear(Flags *flags)
     g_free(flags->target);
     g_free(flags->hints);
     g_free(flags->board);
+    g_free(flags->clock);
     g_free(flags->call);
     g_free(flags->place);
     g_free(flags->place_data);
@@ -45,6 +46,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "For veal: how much is worked out beforehand; by default static", "static|height|none"},
         {"board", 0, 0, G_OPTION_ARG_FILENAME, &flags->board,
          "With --auto: choose what fits this board", "NAME"},
+        {"clock", 0, 0, G_OPTION_ARG_FILENAME, &flags->clock,
+         "Schedule the circuits for this rate on an ECP5; by default 50", "MHZ"},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &flags->profile,
          "Let a run shape the named regions, as ARGS and --call also do", NULL},
         {"call", 0, 0, G_OPTION_ARG_FILENAME, &flags->call,
@@ -106,6 +109,16 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
     return read_hints(flags->hints, options, error) &&
            options_place("--place", flags->place, &options->placement.code, error) &&
            options_place("--place-data", flags->place_data, &options->placement.data, error);
+}
+
+/* 0 if there is no --clock. */
+static bool read_clock(const Flags *flags, HardwareTarget target, uint64_t *mhz, GError **error)
+{
+    *mhz = 0;
+    if (flags->clock && target == HARDWARE_VEAL)
+        return fail(error,
+                    "--clock schedules circuits, and the loop accelerator is a fixed design");
+    return options_number("--clock", flags->clock, 1, MAX_CLOCK_MHZ, mhz, error);
 }
 
 static void print_region(const ManifestRegion *region, bool is_circuit, FILE *report)
@@ -174,13 +187,19 @@ static json_t *report_json(const Translation *translation)
     return root;
 }
 
-static bool find_room(const char *board_name, AreaEstimate *room, GError **error)
+/* The circuits have to keep up with the board's clock as well. */
+static bool fit_board(const char *name, uint64_t clock, Platform *platform, AreaEstimate *room,
+                      GError **error)
 {
-    g_autoptr(Board) board = board_load(board_name, error);
-    if (board)
-        *room =
-            (AreaEstimate){board->room.luts, board->room.flip_flops, board->room.multipliers, 0};
-    return board;
+    g_autoptr(Board) board = board_load(name, error);
+    if (!board)
+        return false;
+    *room = (AreaEstimate){board->room.luts, board->room.flip_flops, board->room.multipliers, 0};
+    unsigned board_mhz = (unsigned)((board->clock_hz + 999999) / 1000000);
+    platform->fabric.logic_mhz = MAX(platform->fabric.logic_mhz, board_mhz);
+    return !clock || clock >= board_mhz ||
+           fail(error, "board %s runs at %u MHz, which is more than --clock allows", board->name,
+                board_mhz);
 }
 
 /* Named regions are noted as they were resolved, so that a plan depends on no other file. */
@@ -198,6 +217,7 @@ static void note_plan(Chain *chain, const Flags *flags, const Translation *trans
     chain_plan(chain, "--target", flags->target);
     chain_plan(chain, "--hints", flags->hints);
     chain_plan(chain, "--board", flags->board);
+    chain_plan(chain, "--clock", flags->clock);
     chain_plan(chain, "--call", flags->call);
     chain_plan(chain, "--place", flags->place);
     chain_plan(chain, "--place-data", flags->place_data);
@@ -211,12 +231,18 @@ int step_translate(Chain *chain, int argc, char **argv)
     TranslateOptions request = {0};
     if (!parse(&options, &flags, argc, argv))
         return EXIT_USAGE;
-    if (!apply_flags(&flags, &request, &error))
+    uint64_t clock;
+    if (!apply_flags(&flags, &request, &error) ||
+        !read_clock(&flags, request.target, &clock, &error))
         return options_misuse(argv[0], "%s", error->message);
 
+    if (!chain_begin(chain, &options, &error))
+        return chain_fail(chain, error);
+    Platform *platform = &chain->program->platform;
+    if (clock)
+        platform->fabric.logic_mhz = (uint32_t)clock;
     AreaEstimate room;
-    if (!chain_begin(chain, &options, &error) ||
-        (flags.board && !find_room(flags.board, &room, &error)))
+    if (flags.board && !fit_board(flags.board, clock, platform, &room, &error))
         return chain_fail(chain, error);
     request.room = flags.board ? &room : NULL;
     chain->run.call = flags.call;

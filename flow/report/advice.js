@@ -7,7 +7,7 @@ const CIRCUIT_ADVICE = [
   [/floating-point units/, "Units of its own: no --shared-fpu, or a larger fabric under --auto."],
   [
     /^a recurrence/,
-    "A shorter chain from one iteration to the next, or a lower fabric.logic_mhz, which fits more into a step.",
+    "A shorter chain from one iteration to the next, or a lower --clock, which fits more into a step.",
   ],
   [
     /^memory order/,

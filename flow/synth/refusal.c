@@ -86,7 +86,7 @@ static bool refuse_speed(const Routing *routing, const Board *board, GError **er
     }
     g_autofree char *advice =
         inside ? g_strdup_printf("runs%s in region 0x%x; drop that region, translate it with a "
-                                 "higher fabric.logic_mhz",
+                                 "higher --clock",
                                  addresses->str, inside->region)
                : g_strdup("lies outside the regions; drop the largest region");
     return fail(error,

@@ -2,6 +2,8 @@
  * for sizing expressions, on which tools differ. Synthesis trims the extensions again. */
 #include "hls/circuit/expression.h"
 
+#include "hls/circuit/product.h"
+
 typedef struct {
     Signals *signals;
     const Node *node;
@@ -115,6 +117,8 @@ void expression_print(Signals *signals, const Timetable *timetable, NodeId id, G
                                "  leading_zeros v%u_counter (.word_i(%s), .count_o(v%u_zeros));\n",
                                id, operand(&e, 0, 32), id);
         value = signals_text(signals, "v%u_zeros[%u:0]", id, e.bits - 1);
+    } else if (timetable->timings[id].step > timetable->timings[id].issue) {
+        value = product_print_staged(signals, timetable, id, e.in, out);
     } else {
         value = expression_of(&e, timetable->graph);
     }

@@ -1,6 +1,6 @@
 #include "hls/circuit/operators.h"
 
-enum { MULTIPLIER_BITS = 18, LUT_DELAY = 10 };
+enum { LUT_DELAY = 10 };
 
 static unsigned count_bits(uint32_t mask, unsigned width)
 {
@@ -16,7 +16,7 @@ static OperatorCost multiplier(unsigned a_bits, unsigned b_bits, unsigned result
 {
     unsigned wide_operands = (a_bits > MULTIPLIER_BITS) + (b_bits > MULTIPLIER_BITS);
     if (wide_operands == 0)
-        return (OperatorCost){70, 0, 1};
+        return (OperatorCost){DELAY_MULTIPLIER, 0, 1};
     if (result_bits > 32)
         return (OperatorCost){125, 53 * wide_operands, 2 * wide_operands};
     return (OperatorCost){80 + 10 * wide_operands, 14 * wide_operands, 1 + wide_operands};
@@ -97,4 +97,12 @@ OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
     case OP_MUX: return multiplexer(b, graph_node(graph, node->in[2]), bits);
     default: return (OperatorCost){0};
     }
+}
+
+OperatorDelay operator_delay(const Graph *graph, const Width *widths, NodeId id, unsigned period)
+{
+    OperatorCost cost = operator_cost(graph, widths, id);
+    if (cost.delay <= period || cost.multipliers < 2)
+        return (OperatorDelay){cost.delay, 0};
+    return (OperatorDelay){DELAY_MULTIPLIER, cost.delay - DELAY_MULTIPLIER + LUT_DELAY};
 }

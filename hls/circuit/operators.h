@@ -9,13 +9,16 @@ enum {
     DELAY_REQUEST = 85,        /* from an address to memory: the port's multiplexer and adder */
     DELAY_DATA = 65,           /* from store data, or a division's operands, to the shell */
     DELAY_RESPONSE = 55,       /* from memory to a loaded value */
+    DELAY_STALL = 100,         /* from memory's answer, through the shell, to all of a region */
+    DELAY_RELAY = 25,          /* from the relay's register, across the chip */
     DELAY_ETA = 20,            /* the multiplexer before a mu */
     DELAY_CONTROL = 65,        /* from a predicate to all that it enables */
+    DELAY_MULTIPLIER = 70,     /* one of the chip's, with the wires to it and back */
     DELAY_FLOAT_OPERAND = 160, /* a unit's first stage leaves time only for its multiplexer */
     DELAY_FLOAT_RESULT = 10,
 };
 
-enum { SHELL_PORTS = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1 };
+enum { SHELL_PORTS = 4, LOAD_LATENCY = 2, DIVIDE_LATENCY = 1, MULTIPLIER_BITS = 18 };
 
 typedef struct {
     unsigned delay;
@@ -25,6 +28,19 @@ typedef struct {
 
 /* Of a pure node. A division is the shell's work, and costs nothing here. */
 OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id);
+
+/* A wide product takes a second step if one period is too short for it. */
+typedef struct {
+    unsigned first, second; /* `second` is 0 if there is no such step */
+} OperatorDelay;
+
+OperatorDelay operator_delay(const Graph *graph, const Width *widths, NodeId id, unsigned period);
+
+/* The steps that rtl/shell/shell_relay.sv adds to a load or a division. No design has one yet. */
+static inline unsigned relay_latency(G_GNUC_UNUSED unsigned period)
+{
+    return 0;
+}
 
 static inline bool operator_divides(Op op)
 {

@@ -29,11 +29,11 @@ typedef struct {
     const Hyperblock *hyperblock;
     const Branch *back;
     Timing *timings;
-    GArray *nodes;        /* NodeId: the longest path first, which is also operands first */
-    GPtrArray *waits;     /* by node: the orders (const Order *) on it within the iteration */
-    unsigned *delays;     /* by node */
-    unsigned *not_before; /* by node */
-    bool *is_streamed;    /* by node */
+    GArray *nodes;         /* NodeId: the longest path first, which is also operands first */
+    GPtrArray *waits;      /* by node: the orders (const Order *) on it within the iteration */
+    OperatorDelay *delays; /* by node */
+    unsigned *not_before;  /* by node */
+    bool *is_streamed;     /* by node */
     unsigned shared_ports, port_users, divisions;
     Pace pace;
     GArray *ports_taken, *divider_taken; /* unsigned, by step modulo the interval */
@@ -104,16 +104,29 @@ static int lead_time(const Scheduler *scheduler, NodeId id, unsigned operand)
                    : DELAY_FLOAT_OPERAND;
     if (!op_has(node->op, OPF_COMPUTES) || operator_divides(node->op))
         return kind == 'p' ? DELAY_CONTROL : DELAY_DATA;
-    return (int)scheduler->delays[id];
+    return (int)scheduler->delays[id].first;
 }
 
-static unsigned latency_of(const Scheduler *scheduler, const Node *node)
+static unsigned latency_of(const Scheduler *scheduler, NodeId id)
 {
+    const Node *node = graph_node(scheduler->graph, id);
     if (op_has(node->op, OPF_FLOAT))
         return float_plan_latency(&scheduler->problem->limits.floats, node);
+    unsigned relay = relay_latency(scheduler->problem->limits.period);
     if (operator_divides(node->op))
-        return DIVIDE_LATENCY;
-    return node->op == OP_LOAD ? LOAD_LATENCY : 0;
+        return DIVIDE_LATENCY + relay;
+    return node->op == OP_LOAD ? LOAD_LATENCY + relay : scheduler->delays[id].second != 0;
+}
+
+/* How long after the start of its step the value of a node with a latency is there. */
+static unsigned result_delay(const Scheduler *scheduler, NodeId id)
+{
+    const ScheduleLimits *limits = &scheduler->problem->limits;
+    if (op_has(graph_node(scheduler->graph, id)->op, OPF_FLOAT))
+        return limits->floats.is_shared ? DELAY_RESPONSE : DELAY_FLOAT_RESULT;
+    if (scheduler->delays[id].second)
+        return scheduler->delays[id].second;
+    return relay_latency(limits->period) ? DELAY_RELAY : DELAY_RESPONSE;
 }
 
 static int taller_first(const void *left, const void *right, void *data)
@@ -134,7 +147,7 @@ static void sort_by_height(Scheduler *scheduler)
     for (unsigned n = scheduler->nodes->len; n-- > 0;) {
         NodeId id = *AT(scheduler->nodes, NodeId, n);
         const Node *node = graph_node(graph, id);
-        heights[id] += latency_of(scheduler, node) * period;
+        heights[id] += latency_of(scheduler, id) * period;
         for (unsigned i = 0; i < op_arity(node->op); i++) {
             int lead = lead_time(scheduler, id, i);
             if (lead >= 0)
@@ -192,7 +205,8 @@ static void find_nodes(Scheduler *scheduler)
             continue;
         g_array_append_val(scheduler->nodes, id);
         if (op_has(node->op, OPF_PURE))
-            scheduler->delays[id] = operator_cost(scheduler->graph, problem->widths, id).delay;
+            scheduler->delays[id] =
+                operator_delay(scheduler->graph, problem->widths, id, problem->limits.period);
         if (op_has(node->op, OPF_FLOAT))
             pool_of(scheduler, node)->users++;
         scheduler->divisions += operator_divides(node->op);
@@ -225,7 +239,7 @@ static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem,
         .timings = timings,
         .nodes = ARRAY_OF(NodeId),
         .waits = g_ptr_array_new_with_free_func(free_waits),
-        .delays = g_new0(unsigned, graph->node_count),
+        .delays = g_new0(OperatorDelay, graph->node_count),
         .not_before = g_new0(unsigned, graph->node_count),
         .is_streamed = g_new0(bool, graph->node_count),
         .shared_ports = SHELL_PORTS,
@@ -322,19 +336,16 @@ static void place_node(Scheduler *scheduler, const Task *task)
     reserve_unit(scheduler, id, &timing);
 
     unsigned settled = 0;
-    if (latency_of(scheduler, node))
-        settled = op_has(node->op, OPF_FLOAT) && !scheduler->problem->limits.floats.is_shared
-                      ? DELAY_FLOAT_RESULT
-                      : DELAY_RESPONSE;
-    for (unsigned i = 0; !latency_of(scheduler, node) && i < op_arity(node->op); i++) {
+    for (unsigned i = 0; i < op_arity(node->op); i++) {
         const Timing *operand = &timings[node->in[i]];
         if (op_has(node->op, OPF_PURE) &&
             graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
             operand->step == timing.issue)
             settled = MAX(settled, operand->settled);
     }
-    timing.step = timing.issue + latency_of(scheduler, node);
-    timing.settled = settled + scheduler->delays[id];
+    timing.step = timing.issue + latency_of(scheduler, id);
+    timing.settled = timing.step > timing.issue ? result_delay(scheduler, id)
+                                                : settled + scheduler->delays[id].first;
     timings[id] = timing;
 }
 
@@ -401,7 +412,7 @@ static bool keep_certainty(Scheduler *scheduler)
             moved |= postpone(scheduler, *id, MAX(certain, loads_known));
         } else if (node->op == OP_LOAD) {
             unsigned known = use(scheduler, node->in[IN_PREDICATE], DELAY_CONTROL);
-            timing->checked = MAX(timing->step, MAX(known, certain));
+            timing->checked = MAX(use(scheduler, *id, DELAY_CONTROL), MAX(known, certain));
             loads_known = MAX(loads_known, known);
         }
     }

@@ -68,7 +68,7 @@ operators() {
 
 @test "a clock too fast to chain anything changes no result" {
     translate_regions "$BATS_FILE_TMPDIR/$VFP.elf" loop_saxpy --shared-fpu --always-offload \
-        --set fabric.logic_mhz=200 --quiet -o fast.binhls
+        --clock 200 --quiet -o fast.binhls
     case_holds fast.binhls modes saxpy
 }
 

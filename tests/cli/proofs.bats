@@ -52,6 +52,12 @@ refuted() {
     refuted shell_port 's/loaded_q\[1\] && !abandon/loaded_q[1]/'
 }
 
+@test "the relay delays every step alike" {
+    proved shell_relay
+    refuted shell_relay 's/stepped_q ? region_i : held_q/region_i/'
+    refuted shell_relay 's/if (steps) shell_o/shell_o/'
+}
+
 @test "the divider gives ARM's quotient in bounded time" {
     proved shell_divider
     refuted shell_divider "s/shorter || divisor_q == '0/shorter/"

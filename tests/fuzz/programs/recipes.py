@@ -19,8 +19,9 @@ CHOICES = {
 VARIATIONS = {
     "": 10,
     "--ordered": 1,
-    "--set fabric.logic_mhz=20": 1,
-    "--set fabric.logic_mhz=150": 2,
+    "--clock 20": 1,
+    "--clock 75": 1,
+    "--clock 150": 1,
     "--set dcache.size=512": 2,
 }
 
