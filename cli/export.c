@@ -22,8 +22,7 @@ static void print_json(const Manifest *manifest, const Offloads *offloads, const
     for (unsigned i = 0; i < manifest->regions->len; i++) {
         const ManifestRegion *region = AT(manifest->regions, ManifestRegion, i);
         json_array_append_new(regions,
-                              json_pack("{so ss? si}", "address",
-                                        json_sprintf("0x%x", address_of_bytes(region->entry)),
+                              json_pack("{so ss? si}", "address", json_address(region->entry),
                                         "name", region->name, "offloads", offloads->runs[i]));
     }
     terminal_print_json(stdout,

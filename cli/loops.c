@@ -96,19 +96,14 @@ static void print_profile(const LoopReport *report, bool is_quiet)
                    COUNTED(report->loops->len, "loop"), LEAST_PERCENT);
 }
 
-static json_t *address_json(CodeAddress address)
-{
-    return json_sprintf("0x%x", address_of_bytes(address));
-}
-
 static json_t *loop_json(const LoopReport *report, const LoopRow *row)
 {
     const CodeLoop *loop = row->loop;
     json_t *object =
-        json_pack("{so ss? so ss? sb so? si si si sb ss?}", "address", address_json(loop->header),
-                  "name", row->name, "function", address_json(loop->function->entry), "source",
+        json_pack("{so ss? so ss? sb so? si si si sb ss?}", "address", json_address(loop->header),
+                  "name", row->name, "function", json_address(loop->function->entry), "source",
                   row->source, "thumb", address_is_thumb(loop->header), "parent",
-                  loop->parent ? address_json(loop->parent->header) : NULL, "depth", row->depth,
+                  loop->parent ? json_address(loop->parent->header) : NULL, "depth", row->depth,
                   "instructions", loop->instructions->len, "bytes", row->bytes, "translatable",
                   !row->refusal, "reason", row->refusal);
     if (report->is_profiled)
@@ -122,7 +117,7 @@ static json_t *loop_json(const LoopReport *report, const LoopRow *row)
 
 static json_t *function_json(const FunctionRow *row)
 {
-    return json_pack("{so ss? sI sI sI}", "address", address_json(row->function->entry), "name",
+    return json_pack("{so ss? sI sI sI}", "address", json_address(row->function->entry), "name",
                      row->name, "cycles", (json_int_t)row->spent.cycles, "own_cycles",
                      (json_int_t)row->spent.own_cycles, "calls", (json_int_t)row->spent.entries);
 }

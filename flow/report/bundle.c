@@ -77,8 +77,7 @@ static json_t *region_json(const Program *program, const ManifestRegion *region,
 {
     const Bundle *bundle = program->bundle;
     const char *graph = manifest_is_veal(bundle->manifest) ? "table.txt" : "dataflow.txt";
-    return json_pack("{so so so so}", "address",
-                     json_sprintf("0x%x", address_of_bytes(region->entry)), "listing",
+    return json_pack("{so so so so}", "address", json_address(region->entry), "listing",
                      listing_json(program, region, sources), "graph",
                      take_text(region_file(bundle, region, graph)), "schedule",
                      take_json(region_file(bundle, region, "schedule.json")));

@@ -10,9 +10,8 @@
 
 static json_t *spending_json(CodeAddress address, const char *name, const Spending *spent)
 {
-    return json_pack("{so so sI sI sI sI}", "address",
-                     json_sprintf("0x%x", address_of_bytes(address)), "name", json_text(name),
-                     "cycles", (json_int_t)spent->cycles, "own_cycles",
+    return json_pack("{so so sI sI sI sI}", "address", json_address(address), "name",
+                     json_text(name), "cycles", (json_int_t)spent->cycles, "own_cycles",
                      (json_int_t)spent->own_cycles, "entries", (json_int_t)spent->entries,
                      "iterations", (json_int_t)spent->iterations);
 }

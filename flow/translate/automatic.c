@@ -52,7 +52,7 @@ static int hotter_first(const void *left, const void *right)
 {
     uint64_t a = ((const Candidate *)left)->cycles;
     uint64_t b = ((const Candidate *)right)->cycles;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 static void find_candidates(const Search *search, RegionRequest request)
@@ -206,7 +206,7 @@ static int larger_share_first(const void *left, const void *right)
 {
     double a = ((const ManifestCandidate *)left)->share;
     double b = ((const ManifestCandidate *)right)->share;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 static void note_left_out(const Search *search, Manifest *manifest)

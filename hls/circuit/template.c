@@ -87,7 +87,7 @@ static int by_step(const void *left, const void *right, void *data)
     const Timing *timings = data;
     unsigned a = timings[*(const NodeId *)left].step;
     unsigned b = timings[*(const NodeId *)right].step;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static void print_wires(Printer *printer, unsigned h, GString *out)

@@ -34,11 +34,12 @@ static void names_what_is_wrong(void **state)
     assert_refused_with(image, EI_DATA, "\2\1\0\0\0\0\0\0\0\0\0\0\2\0\50", 15, "big-endian");
     assert_refused_with(image, offsetof(Elf32_Ehdr, e_type), "\1", 1, "object file");
     assert_refused_with(image, offsetof(Elf32_Ehdr, e_shoff), "\1", 1, "damaged");
+    const Elf32_Ehdr *header = g_bytes_get_data(image_bytes(image), NULL);
     const Elf32_Phdr *data = image_program_header(image, PT_LOAD) + 1;
     size_t index = data - AT(image_program_headers(image), Elf32_Phdr, 0);
-    assert_refused_with(
-        image, image_header(image)->e_phoff + index * sizeof *data + offsetof(Elf32_Phdr, p_vaddr),
-        "\4\0\0", 3, "overlays");
+    assert_refused_with(image,
+                        header->e_phoff + index * sizeof *data + offsetof(Elf32_Phdr, p_vaddr),
+                        "\4\0\0", 3, "overlays");
     gsize size = g_bytes_get_size(image_bytes(image));
     for (gsize kept = 4; kept < size; kept += 1 + kept / 8) {
         g_autoptr(GBytes) start = g_bytes_new_from_bytes(image_bytes(image), 0, kept);

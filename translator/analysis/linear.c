@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-Linear linear_of_term(Term term)
+static Linear linear_of_term(Term term)
 {
     return (Linear){.count = 1, .terms = {term}};
 }

@@ -18,7 +18,6 @@ typedef struct {
     Term terms[LINEAR_MAX_TERMS]; /* sorted, none zero */
 } Linear;
 
-Linear linear_of_term(Term term);
 Linear linear_of_atom(NodeId atom);
 
 /* sum += factor * addend. Returns false, with the sum spoilt, if there are too many terms. */

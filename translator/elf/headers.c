@@ -185,11 +185,6 @@ bool headers_read(Image *image, GError **error)
            read_interpreter(image, error) && read_section_headers(image, error);
 }
 
-const Elf32_Ehdr *image_header(const Image *image)
-{
-    return &image->header;
-}
-
 const GArray *image_program_headers(const Image *image)
 {
     return image->program_headers;

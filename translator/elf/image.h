@@ -51,7 +51,7 @@ typedef struct {
     uint32_t address, physical_address;
     uint32_t file_bytes, memory_bytes; /* neither address wraps with them */
     const uint8_t *data;
-    bool readable, writable, executable;
+    bool writable, executable;
 } ImageSegment;
 
 typedef struct {
@@ -92,7 +92,6 @@ bool image_read_constant(const Image *image, uint32_t address, unsigned bytes, u
 
 /* ---- Headers, for loaders and for the rewriter ---- */
 
-const Elf32_Ehdr *image_header(const Image *image);
 const GArray *image_program_headers(const Image *image); /* Elf32_Phdr, in file order */
 const GArray *image_section_headers(const Image *image); /* Elf32_Shdr, in file order */
 const Elf32_Phdr *image_program_header(const Image *image, uint32_t type); /* the first, or NULL */

@@ -17,7 +17,6 @@ static void read_segments(Image *image)
                     .file_bytes = header->p_filesz,
                     .memory_bytes = header->p_memsz,
                     .data = image_file_range(image, header->p_offset, header->p_filesz),
-                    .readable = header->p_flags & PF_R,
                     .writable = header->p_flags & PF_W,
                     .executable = header->p_flags & PF_X});
     G_STATIC_ASSERT(offsetof(ImageSegment, address) == 0);

@@ -1,5 +1,7 @@
 #include "translator/heap/evolve.h"
 
+#include "common/array.h"
+
 enum { CODONS = 48, TOURNAMENT = 3, ELITE = 2, TRIES_FOR_NOVELTY = 4 };
 
 typedef struct {
@@ -47,7 +49,7 @@ static int fitter_first(const void *left, const void *right, G_GNUC_UNUSED void 
     const Verdict *b = ((const Individual *)right)->verdict;
     if (!a || !b)
         return !a - !b;
-    return (a->fitness > b->fitness) - (a->fitness < b->fitness);
+    return COMPARE(a->fitness, b->fitness);
 }
 
 /* The population is sorted. */

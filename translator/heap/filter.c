@@ -73,7 +73,7 @@ static int more_requested_first(const void *left, const void *right)
 {
     unsigned a = ((const Demand *)left)->requests;
     unsigned b = ((const Demand *)right)->requests;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 static GArray *find_hot_sizes(GArray *demands)

@@ -1,5 +1,7 @@
 #include "translator/heap/judge.h"
 
+#include "common/array.h"
+
 enum { STAGES = 32 };
 
 /* Another input may be less kind, so a cost within a limit but close to it is penalised a little.
@@ -173,14 +175,14 @@ static int fitter_first(const void *left, const void *right)
 {
     double a = (*(Verdict *const *)left)->fitness;
     double b = (*(Verdict *const *)right)->fitness;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static int smaller_first(const void *left, const void *right)
 {
     double a = (*(Verdict *const *)left)->cost.of[COST_MEMORY];
     double b = (*(Verdict *const *)right)->cost.of[COST_MEMORY];
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 GPtrArray *judge_ranking(const Judge *judge)

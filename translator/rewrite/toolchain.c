@@ -75,12 +75,6 @@ static bool run(const Toolchain *toolchain, const char *const *const *parts, GEr
     return process_run(toolchain->scratch->path, (const char *const *)argv, NULL, error);
 }
 
-static char *read_text(const Toolchain *toolchain, const char *name, GError **error)
-{
-    g_autoptr(GBytes) bytes = scratch_read(toolchain->scratch, name, error);
-    return bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-}
-
 bool toolchain_compile(Toolchain *toolchain, const char *source, GError **error)
 {
     const char *const *parts[] = {
@@ -97,12 +91,12 @@ bool toolchain_compile(Toolchain *toolchain, const char *source, GError **error)
     if (!scratch_write(toolchain->scratch, "stubs.c", source, -1, error) ||
         !run(toolchain, parts, error))
         return false;
-    g_autofree char *compiled = read_text(toolchain, "stubs.s", error);
+    g_autofree char *compiled = scratch_read_text(toolchain->scratch, "stubs.s", error);
     if (!compiled)
         return false;
     g_string_assign(toolchain->compiled, compiled);
     g_free(toolchain->stack_usage);
-    toolchain->stack_usage = read_text(toolchain, "stubs.su", error);
+    toolchain->stack_usage = scratch_read_text(toolchain->scratch, "stubs.su", error);
     return toolchain->stack_usage != NULL;
 }
 

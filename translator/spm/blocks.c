@@ -16,7 +16,7 @@ static int compare_sites(const void *left, const void *right)
 {
     CodeAddress a = ((const ProfileSite *)left)->address;
     CodeAddress b = ((const ProfileSite *)right)->address;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* ProfileSite, by address, with the counts of all contexts added up. */
@@ -43,7 +43,7 @@ static int by_falling_count(const void *left, const void *right)
 {
     uint64_t a = ((const ProfileSite *)left)->count;
     uint64_t b = ((const ProfileSite *)right)->count;
-    return (a < b) - (a > b);
+    return COMPARE(b, a);
 }
 
 /* Code that ran no more often than this is treated as if it never ran. */

@@ -71,8 +71,7 @@ static int by_heat(const void *left, const void *right)
 {
     const Member *a = left;
     const Member *b = right;
-    return a->heat != b->heat ? (a->heat < b->heat) - (a->heat > b->heat)
-                              : (int)(a->unit - b->unit);
+    return a->heat != b->heat ? COMPARE(b->heat, a->heat) : COMPARE(a->unit, b->unit);
 }
 
 static int by_loop(const void *left, const void *right)
@@ -81,7 +80,7 @@ static int by_loop(const void *left, const void *right)
     const Member *b = right;
     if (a->is_hot != b->is_hot)
         return b->is_hot - a->is_hot;
-    return a->loop != b->loop ? (int)(a->loop - b->loop) : (int)(a->unit - b->unit);
+    return a->loop != b->loop ? (int)(a->loop - b->loop) : COMPARE(a->unit, b->unit);
 }
 
 /* The code of each loop of the dynamic call graph lies together, with its inner loops next to it.

@@ -287,7 +287,7 @@ static int by_cost(const void *left, const void *right)
 {
     const Attempt *a = left;
     const Attempt *b = right;
-    return (a->cost > b->cost) - (a->cost < b->cost);
+    return COMPARE(a->cost, b->cost);
 }
 
 static GArray *attempt_buffers(Placer *placer)

@@ -123,7 +123,7 @@ static int by_falling_saving(const void *left, const void *right)
 {
     const Node *a = *(const Node *const *)left;
     const Node *b = *(const Node *const *)right;
-    return a->best != b->best ? (a->best < b->best) - (a->best > b->best) : (a > b) - (a < b);
+    return a->best != b->best ? COMPARE(b->best, a->best) : COMPARE(a, b);
 }
 
 /* The contexts, none inside another, that would save most if each could be chosen on its own. */
