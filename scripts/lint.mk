@@ -1,5 +1,5 @@
 # `make lint` runs every linter, and `make format` lays out the sources as they want them.
-LINTERS := lint-tidy lint-format lint-imports lint-verilog lint-shell lint-python
+LINTERS := lint-tidy lint-format lint-imports lint-verilog lint-shell lint-python lint-report
 .PHONY: lint format $(LINTERS)
 
 HOST_SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) \
@@ -42,6 +42,12 @@ lint-python:
 	$(VENV)/ruff check --quiet $(PYTHON)
 	$(VENV)/ruff format --quiet --diff $(PYTHON)
 	$(VENV)/mypy --no-error-summary $(PYTHON)
+
+# The report's scripts are joined into one, and tsc also reads them as one scope. Chromium judges its
+# style, in tests/cli/report.bats.
+lint-report:
+	tsc --allowJs --checkJs --noEmit --target es2022 --skipLibCheck --noUnusedLocals \
+		--noUnusedParameters --noImplicitThis --allowUnreachableCode false flow/report/*.js
 
 format:
 	clang-format -i $(FORMATTED)

@@ -15,7 +15,9 @@ function reveal(element, pane) {
 
 class Bench {
   constructor(listing, blocks, isVeal) {
-    Object.assign(this, { blocks, isVeal, address: null, node: null });
+    this.blocks = blocks;
+    this.isVeal = isVeal;
+    this.address = this.node = null; // what is selected
     const present = new Set(
       blocks.flatMap((block) => block.nodes.map((node) => node.address)).filter(Boolean),
     );

@@ -25,7 +25,10 @@ function newBlock(title) {
 }
 
 // "%5 = load.2 #-4 %4, 1, ready    ; 8404". A mu's address is only that of its block.
-function readGraphNode(block, [, id, operator, suffix, list = "", address], operators) {
+const GRAPH_NODE = /^(%\d+) = ([a-z]+)((?:\.\d+)?(?: #-?\d+)?)(?: ([^;]*[^; ]))? *(?:; (\w+))?$/;
+
+function readGraphNode(block, match, operators) {
+  const [, id, operator, suffix, list = "", address] = match;
   const operands = list.split(", ").filter(Boolean);
   const isMu = operator === "mu" || operator === "carry";
   const kinds = operators[operator] ?? "";
@@ -40,7 +43,8 @@ function readGraphNode(block, [, id, operator, suffix, list = "", address], oper
   operands.forEach((from, i) => block.uses.push({ from, to: id, kind: EDGE_KINDS[kinds[i]] }));
 }
 
-function readBranch(block, [text, target, predicate, token, weight], isLoop) {
+function readBranch(block, match, isLoop) {
+  const [text, target, predicate, token, weight] = match;
   const id = `branch ${block.nodes.length}`;
   addNode(block, { id, text, kind: "branch", label: isLoop ? "repeat" : `to block ${target}` });
   block.uses.push(
@@ -51,7 +55,7 @@ function readBranch(block, [text, target, predicate, token, weight], isLoop) {
 }
 
 // An eta leads back to a mu of its own block, or else out through its branch.
-function readEta(block, [, mu, from]) {
+function readEta(block, mu, from) {
   const own = block.byId.get(mu);
   const kind = own?.kind === "token" ? "token" : "data";
   block.uses.push({ from, to: own ? mu : block.nodes.at(-1).id, kind, isCarried: Boolean(own) });
@@ -64,21 +68,17 @@ function readDataflow(lines, operators) {
     let match;
     if ((match = /^hyperblock (\d+) at (\w+)/.exec(line)))
       blocks.push(newBlock(`Block ${match[1]}${match[2] === "0x0" ? "" : ` at ${match[2]}`}`));
-    else if (
-      (match = /^(%\d+) = ([a-z]+)((?:\.\d+)?(?: #-?\d+)?)(?: ([^;]*[^; ]))? *(?:; (\w+))?$/.exec(
-        line,
-      ))
-    )
-      readGraphNode(block, match, operators);
+    else if ((match = GRAPH_NODE.exec(line))) readGraphNode(block, match, operators);
     else if ((match = /^branch (\d+) if (\S+) after (\S+) weight (\d+)/.exec(line)))
       readBranch(block, match, Number(match[1]) === blocks.length - 1);
-    else if ((match = /^eta (\S+), (\S+)/.exec(line))) readEta(block, match);
+    else if ((match = /^eta (\S+), (\S+)/.exec(line))) readEta(block, match[1], match[2]);
   }
   return blocks;
 }
 
 // "%3 = add %1 previous %3, from word 4"
-function readTableNode(block, [text, id, name, rest]) {
+function readTableNode(block, match) {
+  const [text, id, name, rest] = match;
   const isLeaf = /^(constant|invariant)/.test(name);
   addNode(block, {
     id,

@@ -23,37 +23,27 @@ function drawArea(data) {
 }
 
 function drawRegionTable(data) {
-  const columns = [
-    [
-      "Region",
-      (region) => [
-        regionLink(region, code(plainAddress(region.entry), " ", region.name)),
-        " ",
-        soft(region.source),
-      ],
+  const isVeal = isVealBundle(data);
+  const measured = (counters) => ({
+    ">Offloads": `${grouped(counters.offloads)} of ${grouped(counters.entries)}`,
+    ">Cycles": grouped(spentIn(counters)),
+    ">Share of the run": share(spentIn(counters), data.run.cycles),
+    ...(!isVeal && {
+      ">Times its bound":
+        counters.bound_cycles > 0 && (spentIn(counters) / counters.bound_cycles).toFixed(2),
+    }),
+  });
+  const rows = data.manifest.regions.map((region, index) => ({
+    Region: [
+      regionLink(region, code(plainAddress(region.entry), " ", region.name)),
+      " ",
+      soft(region.source),
     ],
-    [isVealBundle(data) ? ">Phases" : ">Loops", (region) => region.loops.length],
-    data.run && [
-      ">Offloads",
-      (_, counters) => `${grouped(counters.offloads)} of ${grouped(counters.entries)}`,
-    ],
-    data.run && [">Cycles", (_, counters) => grouped(spentIn(counters))],
-    data.run && [">Share of the run", (_, counters) => share(spentIn(counters), data.run.cycles)],
-    data.run &&
-      !isVealBundle(data) && [
-        ">Times its bound",
-        (_, counters) =>
-          counters.bound_cycles > 0 && (spentIn(counters) / counters.bound_cycles).toFixed(2),
-      ],
-    !isVealBundle(data) && [">Estimated LUTs", (region) => grouped(region.luts)],
-    !isVealBundle(data) && [">Multipliers", (region) => region.multipliers],
-  ].filter(Boolean);
-  return table(
-    columns.map(([heading]) => heading),
-    data.manifest.regions.map((region, index) =>
-      columns.map(([, cell]) => cell(region, data.run?.regions[index])),
-    ),
-  );
+    [isVeal ? ">Phases" : ">Loops"]: region.loops.length,
+    ...(data.run && measured(data.run.regions[index])),
+    ...(!isVeal && { ">Estimated LUTs": grouped(region.luts), ">Multipliers": region.multipliers }),
+  }));
+  return table(Object.keys(rows[0]), rows.map(Object.values));
 }
 
 function drawLimits(region, counters, isVeal) {
@@ -106,6 +96,11 @@ function showRegion(data, index, holder) {
   const bench = new Bench(files.listing, readBlocks(files, data.operators, isVeal), isVeal);
   fill(holder, {}, [
     html("h2", {}, `Region ${files.address} `, region.name, " ", soft(region.source)),
+    !isVeal &&
+      note(
+        `It takes an estimated ${counted(region.luts, "LUT")} and ${counted(region.multipliers, "multiplier")}, `,
+        `and has ${counted(region.exits.length, "exit")}.`,
+      ),
     drawLimits(region, data.run?.regions[index], isVeal),
     bench.elements,
     drawClusters(region),

@@ -64,9 +64,10 @@ function drawSchedule(block, isVeal, onPick) {
       : node.ready > node.start && `→${node.ready}`;
 
   const count = isVeal ? block.interval : Math.max(block.depth, greatest(nodes, rowOf) + 1);
-  const rows = Array.from({ length: count }, (_, row) => [row, ...units.map(() => [])]);
+  const cells = Array.from({ length: count }, () => units.map(() => []));
   for (const node of nodes)
-    rows[rowOf(node)][1 + units.indexOf(node.unit)].push(drawChip(node, remarkOn(node), onPick));
+    cells[rowOf(node)][units.indexOf(node.unit)].push(drawChip(node, remarkOn(node), onPick));
+  const rows = cells.map((row, index) => [index, ...row]);
   const grid = table([isVeal ? ">cycle" : ">step", ...units], rows);
   grid.classList.add("schedule", isVeal ? "reservations" : "pipeline");
   return [heading, note(describePace(block, isVeal)), grid];

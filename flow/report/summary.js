@@ -60,12 +60,13 @@ function loopFate(data, loop) {
   const regions = (data.manifest?.regions ?? []).filter((region) => region.code.some(inside));
   if (regions.length)
     return regions.map((region) => [regionLink(region, plainAddress(region.entry)), " "]);
-  return soft(loop.refusal ?? (data.manifest ? "none" : "translatable"));
+  return soft(loop.refusal ?? (data.regions?.length ? "none" : "translatable"));
 }
 
 function drawProfile(data) {
   const { cycles, loops, functions } = data.profile;
   const isWarm = (spent) => spent >= LEAST_SHARE * cycles;
+  const fate = data.regions?.length ? "In region" : "Verdict";
   const loopRows = loops
     .filter((loop) => isWarm(loop.cycles))
     .map((loop) => [
@@ -89,7 +90,7 @@ function drawProfile(data) {
     html(
       "div",
       { class: "columns" },
-      table(["Loop", ">With callees", ">Trips", data.manifest ? "In region" : "Verdict"], loopRows),
+      table(["Loop", ">With callees", ">Trips", fate], loopRows),
       table(["Function", ">Own cycles", ">With callees", ">Calls"], functionRows),
     ),
   ];

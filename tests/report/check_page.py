@@ -69,6 +69,22 @@ def check_layout(browser: Browser) -> None:
         assert top < next_top or right < next_left
 
 
+def check_style(browser: Browser) -> None:
+    """A browser passes over what it does not understand, so ask it about each rule."""
+    style = re.sub(r"/\*.*?\*/", "", browser.each("style")[0], flags=re.S)
+    script = browser.each("script[type=module]")[0]
+    rules = re.findall(r"([^{}]+)\{([^{}]*)\}", style)
+    assert len(rules) > 50
+    for selector, body in rules:
+        browser.each(selector)
+        for name in re.findall(r"\.([a-z]+)", selector):
+            assert re.search(rf'["` ]{name}[" ]', script), f"nothing has the class {name}"
+        for declaration in body.split(";")[:-1]:
+            assert browser.evaluate(f"CSS.supports({json.dumps(declaration)})"), declaration
+    for variable in re.findall(r"var\((--\w[\w-]*)[,)]", style + script):
+        assert f"{variable}:" in style or f'"{variable}":' in script, variable
+
+
 def small(browser: Browser, name: str) -> None:
     stats = read_json("stats.json")
     speedup = stats["original_cycles"] / stats["cycles"]
@@ -80,6 +96,7 @@ def small(browser: Browser, name: str) -> None:
     assert len(linked) == 1 and linked[0].startswith("mix+0x20")
     luts = read_json(f"{name}.binhls/manifest.json")["regions"][0]["luts"]
     assert f"an estimated {luts:,} of" in browser.each("#regions")[0]
+    assert f"an estimated {luts:,} LUTs" in browser.each("#region")[0]
     assert "Yosys counts 1,234 LUTs" in browser.each("#regions")[0]
     assert "the clock" in browser.each("#region tbody")[0]
     assert "loop iterations" in browser.each(".advice")[0]
@@ -90,6 +107,7 @@ def small(browser: Browser, name: str) -> None:
     assert len(browser.each(".graph .edge.token.switched")) == 2
     steps = browser.each(".schedule tbody tr")
     assert len(steps) == 4 and steps[0].count("load") == 2 and "store" in steps[3]
+    check_style(browser)
     check_layout(browser)
 
     browser.click(".node.access")
