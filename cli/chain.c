@@ -14,10 +14,10 @@ static StepCommand *const step_commands[STEP_COUNT] = {
 
 static bool open_program(Chain *chain, const Options *options, GError **error)
 {
-    chain->options = (Options){.folders = g_strdupv(options->folders),
-                               .sysroot = g_strdup(options->sysroot),
-                               .quiet = options->quiet,
-                               .json = options->json};
+    chain->reachable = g_strdupv(options->folders);
+    chain->sysroot = g_strdup(options->sysroot);
+    chain->is_quiet = options->quiet;
+    chain->prints_json = options->json;
     chain->program = program_open(options->program, options->platform, options->settings, error);
     chain->folder =
         options->output ? g_strdup(options->output) : bundle_default_folder(options->program);
@@ -39,8 +39,8 @@ bool chain_begin(Chain *chain, const Options *options, GError **error)
         return false;
     /* A plan comes from a file, and so has no say in what the program may reach. */
     chain->run = options_for_machine(options, chain->program->name);
-    chain->run.folders = chain->options.folders;
-    chain->run.sysroot = chain->options.sysroot;
+    chain->run.folders = chain->reachable;
+    chain->run.sysroot = chain->sysroot;
     chain->run.recording = chain->recording;
     if (!is_first)
         terminal_print(chain->report, "%s, again:\n", step_name(chain->step));
@@ -91,8 +91,6 @@ static int redo(Chain *chain)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) plan = steps_plan(chain->program->bundle, chain->step, &error);
-    if (!step_commands[chain->step])
-        fail(&error, "this binhls has no such command");
     if (error)
         return chain_fail(chain, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -119,11 +117,11 @@ static int run_steps(Chain *chain, int argc, char **argv)
 
 static void print_outcome(const Chain *chain, const char *report)
 {
-    if (chain->options.json) {
+    if (chain->prints_json) {
         json_t *root = json_pack("{so}", "folder", json_text(chain->folder));
         json_object_update(root, chain->results);
         terminal_print_json(stdout, root);
-    } else if (!chain->options.quiet) {
+    } else if (!chain->is_quiet) {
         terminal_print(stdout, "%swrote %s\n", report, chain->folder);
     }
 }
@@ -152,7 +150,8 @@ int chain_command(ChainStep step, int argc, char **argv)
     g_clear_pointer(&chain.program, program_free);
     g_strv_builder_unref(chain.plan);
     recording_free(chain.recording);
-    options_clear(&chain.options);
+    g_strfreev(chain.reachable);
+    g_free(chain.sysroot);
     g_free(chain.folder);
     return status;
 }

@@ -18,8 +18,9 @@ typedef struct {
 
     /* The chain's own. */
     ChainStep step, first;
-    Options options; /* of the command that the user gave */
-    char *folder;
+    char *folder, *sysroot; /* these and the next are of the command that the user gave */
+    char **reachable;
+    bool is_quiet, prints_json;
     json_t *results; /* by step, for --json */
     Recording *recording;
     GStrvBuilder *plan;

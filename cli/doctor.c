@@ -1,7 +1,7 @@
 /* binhls doctor: which of the outside tools are there, and how to get the others. */
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "cli/terminal.h"
+#include "cli/table.h"
 #include "netlists/step.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* binhls explore: sweeps the loop accelerator's geometry over some programs. */
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "cli/terminal.h"
+#include "cli/table.h"
 #include "common/array.h"
 #include "flow/explore/report.h"
 #include "flow/explore/results.h"
@@ -14,14 +14,6 @@ typedef struct {
     char *output, *point;
     gboolean commands;
 } Flags;
-
-static void flags_clear(Flags *flags)
-{
-    g_strfreev(flags->ranges);
-    g_free(flags->output);
-    g_free(flags->point);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
 {
@@ -166,7 +158,7 @@ int command_explore(int argc, char **argv)
 {
     g_auto(GStrv) words = g_strdupv(argv);
     g_auto(Options) options = {0};
-    g_auto(Flags) flags = {0};
+    Flags flags = {0};
     g_autoptr(GError) error = NULL;
     if (!parse(&options, &flags, argc, argv))
         return EXIT_USAGE;

@@ -2,7 +2,7 @@
 #include "flow/export/export.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "cli/terminal.h"
+#include "cli/table.h"
 #include "common/array.h"
 
 static void print_recorded(const Manifest *manifest, const Offloads *offloads)
@@ -32,7 +32,7 @@ static void print_json(const Manifest *manifest, const Offloads *offloads, const
 int command_export(int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_autofree char *folder = NULL;
+    char *folder = NULL;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, (void *)&folder, "The folder to write", "FOLDER"},
         G_OPTION_ENTRY_NULL,

@@ -1,13 +1,11 @@
-/* binhls heap: an allocator made for the program, and a report of the search. */
+/* binhls heap: an allocator made for the program. */
 #include "flow/heap/heap.h"
 #include "cli/chain.h"
 #include "cli/commands.h"
+#include "cli/heap_summary.h"
 #include "cli/terminal.h"
-#include "flow/heap/record.h"
 
-#include <math.h>
-
-enum { FRONT_ROWS = 7 };
+#define MOST_BYTES (2U << 30)
 
 typedef enum {
     /* These steer the search. */
@@ -54,14 +52,6 @@ typedef struct {
     char **symbols;
 } Flags;
 
-static void flags_clear(Flags *flags)
-{
-    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
-        g_free(flags->values[flag]);
-    g_strfreev(flags->symbols);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
-
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
 {
     GOptionEntry entries[FLAG_COUNT + 2] = {
@@ -80,8 +70,7 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     return options_parse(options, &syntax, argc, argv);
 }
 
-/* ---- Values. One that is not given stays as it is. ---- */
-
+/* This and the next readers leave a value that is not given as it is. */
 static bool read_whole(const Flags *flags, Flag flag, uint64_t least, uint64_t most,
                        unsigned *number, GError **error)
 {
@@ -113,17 +102,6 @@ static bool read_limit(const Flags *flags, Flag flag, double *number, GError **e
     return !text || (parse_real(text, G_MAXDOUBLE, number) && *number >= 1) ||
            fail(error, "%s takes a number from 1 up, such as 250000, not `%s`",
                 flag_table[flag].option, text);
-}
-
-static bool read_size(const Flags *flags, Flag flag, Size *size, GError **error)
-{
-    const char *text = flags->values[flag];
-    uint64_t value = *size;
-    if (text && !(platform_parse_size(text, &value) && value > 0 && value <= 2U << 30))
-        return fail(error, "%s takes a size up to 2G, such as 64K, not `%s`",
-                    flag_table[flag].option, text);
-    *size = (Size)value;
-    return true;
 }
 
 static bool read_weights(const char *text, double weights[COST_KINDS], GError **error)
@@ -163,78 +141,19 @@ static bool apply_flags(const Flags *flags, HeapOptions *options, GError **error
         read_weights(values[FLAG_WEIGHTS], options->objective.weights, error) &&
         read_limit(flags, FLAG_MAX_ACCESSES, &limits[COST_ACCESSES], error) &&
         read_limit(flags, FLAG_MAX_ENERGY, &limits[COST_ENERGY], error) &&
-        read_size(flags, FLAG_MAX_MEMORY, &max_memory, error) &&
-        read_size(flags, FLAG_MEMORY, &options->memory_bytes, error) &&
+        options_size("--max-memory", values[FLAG_MAX_MEMORY], 1, MOST_BYTES, &max_memory, error) &&
+        options_size("--memory", values[FLAG_MEMORY], 1, MOST_BYTES, &options->memory_bytes,
+                     error) &&
         options_place("--place", values[FLAG_PLACE], &options->code_place, error) &&
         options_place("--place-data", values[FLAG_PLACE_DATA], &options->data_place, error);
     limits[COST_MEMORY] = max_memory;
     return is_read;
 }
 
-/* ---- The report ---- */
-
-static void add_cost(Table *table, const HeapCost *cost, const char *description)
-{
-    table_add(table, "%s\t%s\t%s\t%s", GROUPED(llround(cost->of[COST_MEMORY])),
-              GROUPED(llround(cost->of[COST_ACCESSES])), GROUPED(llround(cost->of[COST_ENERGY])),
-              description);
-}
-
-static void print_front(const HeapOutcome *outcome, FILE *report)
-{
-    g_autoptr(GPtrArray) front = judge_front(outcome->judge);
-    unsigned rows = MIN(front->len, FRONT_ROWS);
-    terminal_print(report,
-                   "replayed %s on %s; %u of the %u on the trade-off front, as estimates:\n",
-                   COUNTED(outcome->operations, "operation"),
-                   COUNTED(judge_count(outcome->judge), "allocator"), rows, front->len);
-    g_autoptr(Table) table = table_new(">peak bytes\t>accesses\t>energy nJ\tallocator");
-    for (unsigned row = 0; row < rows; row++) {
-        const Verdict *verdict = front->pdata[row * (front->len - 1) / MAX(rows - 1, 1)];
-        add_cost(table, &verdict->cost, verdict->description);
-    }
-    add_cost(table, judge_yardstick(outcome->judge), "kingsley, for comparison");
-    table_print(table, report);
-}
-
-static void add_measurement(Table *table, const char *name, const HeapMeasurement *measured)
-{
-    const HeapUsage *heap = &measured->heap;
-    table_add(table, "%s\t%s\t%s\t%s\t%s\t%s", name, GROUPED(heap->peak_bytes),
-              GROUPED(heap->accesses), GROUPED(llround(heap->energy_nj)), GROUPED(heap->cycles),
-              GROUPED(measured->cycles));
-}
-
-static void print_report(const HeapOutcome *outcome, FILE *report)
-{
-    if (outcome->judge)
-        print_front(outcome, report);
-    if (outcome->description) {
-        terminal_print(report, "built %s\n", outcome->description);
-        g_autoptr(Table) table =
-            table_new("simulated\t>peak bytes\t>accesses\t>energy nJ\t>cycles\t>program's cycles");
-        add_measurement(table, "own allocator", &outcome->original);
-        add_measurement(table, "new allocator", &outcome->built);
-        table_print(table, report);
-    }
-    if (outcome->rejection)
-        terminal_print(report, "the program keeps its own allocator: %s\n", outcome->rejection);
-}
-
-static json_t *report_json(const HeapOutcome *outcome)
-{
-    json_t *root = bundle_get_json(outcome->bundle, HEAP_RECORD_PATH);
-    json_object_set_new(root, "original_cycles",
-                        json_integer((json_int_t)outcome->original.cycles));
-    if (outcome->description)
-        json_object_set_new(root, "cycles", json_integer((json_int_t)outcome->built.cycles));
-    return root;
-}
-
 int step_heap(Chain *chain, int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_auto(Flags) flags = {0};
+    Flags flags = {0};
     g_autoptr(GError) error = NULL;
     HeapOptions request;
     if (!parse(&options, &flags, argc, argv))
@@ -247,10 +166,9 @@ int step_heap(Chain *chain, int argc, char **argv)
     if (!chain_begin(chain, &options, &error) ||
         !heap_program(chain->program, &request, &outcome, &error))
         return chain_fail(chain, error);
-    for (unsigned i = 0; i < outcome.warnings->len; i++)
-        terminal_print(chain->warnings, "%s\n", (const char *)outcome.warnings->pdata[i]);
-    print_report(&outcome, chain->report);
-    chain_result(chain, report_json(&outcome));
+    terminal_print_lines(chain->warnings, outcome.warnings);
+    heap_summary_print(&outcome, chain->report);
+    chain_result(chain, heap_summary_json(&outcome));
     /* The bundle has the grammar itself. */
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         chain_plan(chain, flag_table[flag].option,

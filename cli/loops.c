@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
-#include "cli/terminal.h"
+#include "cli/table.h"
 #include "common/array.h"
 
 /* The tables leave out what is too cold to matter. The JSON holds everything. */
@@ -18,11 +18,6 @@ static const char *or_dash(const char *text)
 static const char *verdict(const LoopRow *row)
 {
     return row->refusal ? row->refusal : "translatable";
-}
-
-static double percent(const LoopReport *report, uint64_t cycles)
-{
-    return 100.0 * (double)cycles / (double)MAX(report->cycles, 1);
 }
 
 static double mean_trips(const Spending *spent)
@@ -55,7 +50,7 @@ static unsigned print_hot_loops(const LoopReport *report)
                                        ">share\t>entries\t>trips\tverdict");
     unsigned shown = 0;
     FOR_EACH (LoopRow, row, report->loops) {
-        double share = percent(report, row->spent.cycles);
+        double share = percent(row->spent.cycles, report->cycles);
         if (share < LEAST_PERCENT)
             break;
         table_add(table, "0x%x\t%s\t%s\t%u\t%u\t%s\t%.1f%%\t%s\t%.1f\t%s",
@@ -73,7 +68,7 @@ static void print_hot_functions(const LoopReport *report)
     g_autoptr(Table) table =
         table_new("address\tfunction\t>loops\t>own cycles\t>share\t>with callees\t>calls");
     FOR_EACH (FunctionRow, row, report->functions) {
-        double share = percent(report, row->spent.own_cycles);
+        double share = percent(row->spent.own_cycles, report->cycles);
         if (share < LEAST_PERCENT)
             break;
         table_add(table, "0x%x\t%s\t%u\t%s\t%.1f%%\t%s\t%s", address_of_bytes(row->function->entry),
@@ -139,19 +134,6 @@ static void print_json(const LoopReport *report)
     terminal_print_json(stdout, root);
 }
 
-/* The program's output is not shown, so a run that went wrong would otherwise pass for a cold one.
- */
-static void warn_about_run(const LoopReport *report)
-{
-    if (report->early_end)
-        terminal_print(stderr, "the profile ends early: %s\n", report->early_end);
-    else if (report->exit_status != 0)
-        terminal_print(stderr, "the profiled run exited with status %d; `binhls run` shows why\n",
-                       report->exit_status);
-    if (report->library_warning)
-        terminal_print(stderr, "%s\n", report->library_warning);
-}
-
 static bool list_loops(const Options *options, bool profile, const char *call, GError **error)
 {
     g_autoptr(Program) program =
@@ -166,13 +148,15 @@ static bool list_loops(const Options *options, bool profile, const char *call, G
     terminal_progress_clear();
     if (!report)
         return false;
-    warn_about_run(report);
     if (options->json)
         print_json(report);
     else if (profile)
         print_profile(report, options->quiet);
     else
         print_loops(report, options->quiet);
+    /* Last, or a long table would hide that the run went wrong. */
+    fflush(stdout);
+    terminal_print_lines(stderr, report->warnings);
     /* binhls is about to end, and freeing a large program's code would take a tenth of its time. */
     report->code = NULL;
     return true;
@@ -181,7 +165,7 @@ static bool list_loops(const Options *options, bool profile, const char *call, G
 int command_loops(int argc, char **argv)
 {
     gboolean profile = false;
-    g_autofree char *call = NULL;
+    char *call = NULL;
     const GOptionEntry entries[] = {
         {"profile", 0, 0, G_OPTION_ARG_NONE, &profile,
          "Run the program, and rank its loops and functions by cycles", NULL},

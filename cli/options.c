@@ -5,6 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 #include "common/array.h"
+#include "common/platform.h"
 #include "common/spelling.h"
 
 #include <inttypes.h>
@@ -29,6 +30,33 @@ bool options_number(const char *option, const char *text, uint64_t least, uint64
                                       least, most, number, NULL) ||
            fail(error, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not `%s`", option,
                 least, most, text);
+}
+
+bool options_size(const char *option, const char *text, uint32_t least, uint32_t most,
+                  uint32_t *bytes, GError **error)
+{
+    uint64_t size = *bytes;
+    if (text && !(platform_parse_size(text, &size) && size >= least && size <= most))
+        return fail(error, "%s takes a size from %u to %s bytes, such as 8192 or 8K, not `%s`",
+                    option, least, GROUPED(most), text);
+    *bytes = (uint32_t)size;
+    return true;
+}
+
+bool options_choice(const char *option, const char *text, const char *const *names, unsigned *index,
+                    GError **error)
+{
+    if (!text)
+        return true;
+    g_autoptr(GString) offer = g_string_new(NULL);
+    for (unsigned i = 0; names[i]; i++) {
+        if (g_ascii_strcasecmp(text, names[i]) == 0) {
+            *index = i;
+            return true;
+        }
+        g_string_append_printf(offer, "%s%s", i == 0 ? "" : names[i + 1] ? ", " : " or ", names[i]);
+    }
+    return fail(error, "%s takes %s, not `%s`", option, offer->str, text);
 }
 
 bool options_place(const char *option, const char *text, RewritePlace *place, GError **error)
@@ -129,14 +157,27 @@ static bool refuse_option(const GArray *entries, const GError *misuse, GError **
     return fail(error, "there is no option `%s`", option);
 }
 
+static void adopt_values(Options *options, const GArray *entries)
+{
+    FOR_EACH (GOptionEntry, entry, entries) {
+        if (entry->arg == G_OPTION_ARG_NONE)
+            continue;
+        char **list = entry->arg == G_OPTION_ARG_FILENAME_ARRAY ? *(char ***)entry->arg_data : NULL;
+        for (; list && *list; list++)
+            g_ptr_array_add(options->values, *list);
+        g_ptr_array_add(options->values, *(void **)entry->arg_data);
+    }
+}
+
 static bool parse(Options *options, const Syntax *syntax, int argc, char **argv, GError **error)
 {
     int ours = 1;
     while (ours < argc && !g_str_equal(argv[ours], "--"))
         ours++;
     options->arguments = g_strdupv(argv + MIN(ours + 1, argc));
+    options->values = g_ptr_array_new_with_free_func(g_free);
 
-    g_autofree char *max_cycles = NULL;
+    char *max_cycles = NULL;
     gboolean help = FALSE;
     g_autoptr(GArray) entries = list_entries(options, syntax, &max_cycles, &help);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -145,6 +186,7 @@ static bool parse(Options *options, const Syntax *syntax, int argc, char **argv,
     g_autoptr(GError) misuse = NULL;
     if (!g_option_context_parse(context, &ours, &argv, &misuse))
         return refuse_option(entries, misuse, error);
+    adopt_values(options, entries);
     if (help) {
         help_print_command(command_named(argv[0]), syntax, AT(entries, GOptionEntry, 0));
         exit(terminal_flush() ? 0 : EXIT_REFUSED);
@@ -182,12 +224,8 @@ bool options_parse(Options *options, const Syntax *syntax, int argc, char **argv
 void options_clear(Options *options)
 {
     g_strfreev(options->programs);
-    g_free(options->platform);
-    g_strfreev(options->settings);
-    g_strfreev(options->folders);
-    g_free(options->sysroot);
     g_strfreev(options->arguments);
-    g_free(options->output);
+    g_clear_pointer(&options->values, g_ptr_array_unref);
 }
 
 static void show_cycles(G_GNUC_UNUSED void *data, uint64_t cycles)

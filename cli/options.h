@@ -31,6 +31,7 @@ typedef struct {
     char **arguments;    /* the program's own; never NULL */
     char *output;
     gboolean quiet, json; /* --json prints its object under --quiet too */
+    GPtrArray *values;    /* owns the text of every option, the command's own too */
 } Options;
 
 /* Every command has --quiet and --help. This answers --help itself, and exits. On wrong usage it
@@ -46,6 +47,14 @@ int options_misuse(const char *command, const char *format, ...) G_GNUC_PRINTF(2
 /* Reads an option's whole number, in decimal or 0x hexadecimal. NULL leaves *number as it is. */
 bool options_number(const char *option, const char *text, uint64_t least, uint64_t most,
                     uint64_t *number, GError **error);
+
+/* The same for a size, such as 8K. */
+bool options_size(const char *option, const char *text, uint32_t least, uint32_t most,
+                  uint32_t *bytes, GError **error);
+
+/* The same for one of some names, which end with NULL. Gives its index. */
+bool options_choice(const char *option, const char *text, const char *const *names, unsigned *index,
+                    GError **error);
 
 /* Reads the address of --place or --place-data, which may be NULL. */
 bool options_place(const char *option, const char *text, RewritePlace *place, GError **error);

@@ -14,13 +14,13 @@ static void show_loading(G_GNUC_UNUSED const char *command)
     terminal_progress("loading");
 }
 
-static bool parse_tool(const char *name, LoaderTool *tool)
+static bool read_tool(const char *name, LoaderTool *tool, GError **error)
 {
-    if (name && g_ascii_strcasecmp(name, "openfpgaloader") == 0)
-        *tool = LOADER_OPENFPGALOADER;
-    if (name && g_ascii_strcasecmp(name, "openocd") == 0)
-        *tool = LOADER_OPENOCD;
-    return !name || *tool != LOADER_DEFAULT;
+    static const char *const names[] = {"openfpgaloader", "openocd", NULL};
+    unsigned index = 0;
+    bool is_read = options_choice("--loader", name, names, &index, error);
+    *tool = !name ? LOADER_DEFAULT : index == 0 ? LOADER_OPENFPGALOADER : LOADER_OPENOCD;
+    return is_read;
 }
 
 static void print_outcome(const Board *board, const char *edges)
@@ -37,9 +37,9 @@ static void print_outcome(const Board *board, const char *edges)
 int command_program(int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_autofree char *board_name = NULL;
-    g_auto(GStrv) partials = NULL;
-    g_autofree char *tool = NULL;
+    char *board_name = NULL;
+    char **partials = NULL;
+    char *tool = NULL;
     gboolean dry_run = FALSE;
     const GOptionEntry entries[] = {
         {"board", 0, 0, G_OPTION_ARG_FILENAME, &board_name, "The board", "NAME|FILE"},
@@ -60,10 +60,10 @@ int command_program(int argc, char **argv)
         return options_misuse(argv[0], "--board is missing");
     if (edges && !*edges)
         return options_misuse(argv[0], "--partial takes token edges, `none` or `all`");
-    if (!parse_tool(tool, &loading.tool))
-        return options_misuse(argv[0], "--loader takes openfpgaloader or openocd, not `%s`", tool);
-
     g_autoptr(GError) error = NULL;
+    if (!read_tool(tool, &loading.tool, &error))
+        return options_misuse(argv[0], "%s", error->message);
+
     g_autoptr(Board) board = board_load(board_name, &error);
     bool needs_partials = edges && board && board->reconfiguration != RECONFIGURE_WARM_BOOT;
     if (!board || (needs_partials && !board_require_partials(board, &error)))

@@ -11,14 +11,6 @@ typedef struct {
     gboolean no_run;
 } Flags;
 
-static void flags_clear(Flags *flags)
-{
-    g_free(flags->output);
-    g_free(flags->call);
-    g_strfreev(flags->sources);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
-
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
 {
     const GOptionEntry entries[] = {
@@ -38,7 +30,7 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     return options_parse(options, &syntax, argc, argv);
 }
 
-static bool write_report(const Options *options, Flags *flags, GError **error)
+static bool write_report(const Options *options, const Flags *flags, GError **error)
 {
     for (char **folder = flags->sources; folder && *folder; folder++)
         if (!g_file_test(*folder, G_FILE_TEST_IS_DIR))
@@ -47,9 +39,9 @@ static bool write_report(const Options *options, Flags *flags, GError **error)
         program_open(options->program, options->platform, options->settings, error);
     if (!program || (flags->no_run && !program_require_bundle(program, error)))
         return false;
-    if (!flags->output)
-        flags->output = g_strconcat(program->name, ".report.html", NULL);
-    if (!report_check_destination(program, flags->output, error))
+    g_autofree char *usual = g_strconcat(program->name, ".report.html", NULL);
+    const char *path = flags->output ? flags->output : usual;
+    if (!report_check_destination(program, path, error))
         return false;
 
     MachineOptions run = options_for_machine(options, program->name);
@@ -62,15 +54,18 @@ static bool write_report(const Options *options, Flags *flags, GError **error)
     terminal_progress_clear();
     if (!page || interrupt_is_pending)
         return false;
-    for (unsigned i = 0; i < warnings->len; i++)
-        terminal_print(stderr, "%s\n", (const char *)warnings->pdata[i]);
-    return g_file_set_contents(flags->output, page, -1, error);
+    terminal_print_lines(stderr, warnings);
+    if (!g_file_set_contents(path, page, -1, error))
+        return false;
+    if (!options->quiet)
+        terminal_print(stdout, "wrote %s\n", path);
+    return true;
 }
 
 int command_report(int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_auto(Flags) flags = {0};
+    Flags flags = {0};
     if (!parse(&options, &flags, argc, argv))
         return EXIT_USAGE;
     if (flags.no_run && (flags.call || options.max_cycles || options.arguments[0]))
@@ -81,7 +76,5 @@ int command_report(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!write_report(&options, &flags, &error))
         return interrupt_is_pending ? 128 + SIGINT : terminal_error(EXIT_REFUSED, error);
-    if (!options.quiet)
-        terminal_print(stdout, "wrote %s\n", flags.output);
     return 0;
 }

@@ -5,12 +5,10 @@
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/run_board.h"
+#include "cli/run_summary.h"
 #include "cli/terminal.h"
-#include "common/array.h"
 #include "flow/program.h"
-#include "flow/run/accounting.h"
 #include "flow/run/statistics.h"
-#include "sim/host/paths.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -26,20 +24,6 @@ typedef struct {
     char *call, *flash, *stats, *wave, *stall_seed, *state_seed, *edges_off, *engine;
     BoardFlags board;
 } Flags;
-
-static void flags_clear(Flags *flags)
-{
-    g_free(flags->call);
-    g_free(flags->flash);
-    g_free(flags->stats);
-    g_free(flags->wave);
-    g_free(flags->stall_seed);
-    g_free(flags->state_seed);
-    g_free(flags->edges_off);
-    g_free(flags->engine);
-    board_flags_clear(&flags->board);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
 {
@@ -80,16 +64,17 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     return options_parse(options, &syntax, argc, argv);
 }
 
-static bool apply_flags(const Flags *flags, RunOptions *options, GError **error)
+static bool apply_flags(Flags *flags, RunOptions *options, GError **error)
 {
+    static const char *const engines[] = {"verilator", "interpreter", NULL};
+    unsigned engine = 0;
     uint64_t stall_seed = 0, state_seed = 0, edges_off = 0;
     if (!options_number("--stall-seed", flags->stall_seed, 0, UINT32_MAX, &stall_seed, error) ||
         !options_number("--state-seed", flags->state_seed, 0, INT32_MAX, &state_seed, error) ||
-        !options_number("--edges-off", flags->edges_off, 0, UINT32_MAX, &edges_off, error))
+        !options_number("--edges-off", flags->edges_off, 0, UINT32_MAX, &edges_off, error) ||
+        !options_choice("--engine", flags->engine, engines, &engine, error))
         return false;
-    options->interpreted = g_strcmp0(flags->engine, "interpreter") == 0;
-    if (flags->engine && !options->interpreted && g_strcmp0(flags->engine, "verilator") != 0)
-        return fail(error, "there is no engine '%s'; take verilator or interpreter", flags->engine);
+    options->interpreted = engine == 1;
     if (options->interpreted && (flags->wave || flags->netlist || edges_off))
         return fail(error, "--wave, --netlist and --edges-off need Verilator as the engine");
     options->check = flags->check;
@@ -117,16 +102,8 @@ static bool check_output(const char *option, const char *path, const Program *pr
         (flags->flash && is_same_file(path, flags->flash)))
         return fail(error, "%s %s would overwrite the program itself; name another file", option,
                     path);
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *place = realpath(g_file_test(path, G_FILE_TEST_EXISTS) ? path : parent, NULL);
-    g_autofree char *bundle = realpath(program->path, NULL);
-    return !place || !bundle || !path_is_within(place, bundle) ||
+    return !program_holds_path(program, path) ||
            fail(error, "%s %s lies inside the bundle; name a file outside it", option, path);
-}
-
-static bool has_circuits(const Program *program)
-{
-    return program->bundle && program->bundle->manifest->regions->len > 0;
 }
 
 static bool is_patched(const Program *program)
@@ -151,74 +128,14 @@ static uint64_t time_original(const Program *program, MachineOptions options,
     return alike ? result.cycles : 0;
 }
 
-static void print_regions(const GArray *regions)
+static void print_remarks(const RunResult *result, const RunOptions *options)
 {
-    g_autoptr(Table) table = table_new("region\tname\t>entries\t>offloads\t>hardware cycles\t"
-                                       ">overhead cycles\t>reconfigurations\t>bound\t>times that");
-    FOR_EACH (RunRegion, counted, regions) {
-        const ManifestRegion *region = counted->region;
-        uint64_t bound = accounting_bound(&counted->counters);
-        uint64_t spent = counted->counters.hardware_cycles + counted->overhead_cycles;
-        g_autofree char *distance =
-            bound ? g_strdup_printf("%s\t%.2f", GROUPED(bound), (double)spent / (double)bound)
-                  : g_strdup("-\t-");
-        table_add(table, "0x%x\t%s\t%s\t%s\t%s\t%s\t%s\t%s", address_of_bytes(region->entry),
-                  region->name ? region->name : "", GROUPED(counted->entries),
-                  GROUPED(counted->counters.offloads), GROUPED(counted->counters.hardware_cycles),
-                  GROUPED(counted->overhead_cycles), GROUPED(counted->counters.reconfigurations),
-                  distance);
-    }
-    table_print(table, stderr);
-}
-
-static void print_account(const Program *program, const RunResult *result, uint64_t original_cycles)
-{
-    g_autoptr(GArray) items = accounting_items(result, program->bundle->manifest, original_cycles);
-    g_autoptr(Table) table = table_new(">cycles\t>share\twhere they went");
-    FOR_EACH (AccountItem, item, items)
-        table_add(table, "%s\t%.1f%%\t%s", GROUPED(item->cycles),
-                  100.0 * (double)item->cycles / (double)result->machine.cycles, item->text);
-    table_print(table, stderr);
-}
-
-static void print_summary(const Program *program, const RunResult *result, uint64_t original_cycles)
-{
-    const MachineResult *machine = &result->machine;
-    if (has_circuits(program)) {
-        print_regions(result->regions);
-        print_account(program, result, original_cycles);
-    }
-    if (original_cycles)
-        terminal_print(stderr, "%s cycles before, %s after: speedup %.2fx on platform %s\n",
-                       GROUPED(original_cycles), GROUPED(machine->cycles),
-                       (double)original_cycles / (double)machine->cycles, program->platform.name);
-    else
-        terminal_print(stderr, "%s, %s on platform %s\n", COUNTED(machine->cycles, "cycle"),
-                       COUNTED(machine->instructions, "instruction"), program->platform.name);
-}
-
-static void print_verdict(const RunResult *result)
-{
-    uint64_t accesses = result->machine.scratchpad.checked_accesses;
-    if (accesses)
-        terminal_print(stderr, "check passed: the scratchpad's Verilog matches its model in %s\n",
-                       COUNTED(accesses, "request"));
-    if (result->checked_entries)
-        terminal_print(stderr, "check passed: %s %s the original code\n",
-                       GROUPED(result->checked_entries),
-                       result->checked_entries == 1 ? "entry matches" : "entries match");
-    else if (!accesses)
-        terminal_print(stderr, "nothing to check: no region was entered\n");
-}
-
-static void print_remarks(const RunResult *result, const Flags *flags)
-{
-    if (flags->board.name)
+    if (options->engine)
         terminal_print(stderr, "hardware cycles are the board's, without waits for the link\n");
-    if (g_strcmp0(flags->engine, "interpreter") == 0)
+    if (options->interpreted)
         terminal_print(stderr, "the interpreter's hardware cycles are no circuit's\n");
-    if (flags->check)
-        print_verdict(result);
+    if (options->check)
+        run_summary_print_check(result);
 }
 
 static int complain_of_file(const char *path)
@@ -227,13 +144,13 @@ static int complain_of_file(const char *path)
     return EXIT_REFUSED;
 }
 
-static int execute(Run *run, const Program *program, const MachineOptions *options,
-                   const Options *line, const Flags *flags)
+static int execute(Run *run, const Program *program, const RunOptions *options, const Options *line,
+                   const char *stats_path)
 {
     /* Opened first, so that a wrong path does not cost a whole run. */
-    FILE *stats = flags->stats ? fopen(flags->stats, "we") : NULL;
-    if (flags->stats && !stats)
-        return complain_of_file(flags->stats);
+    FILE *stats = stats_path ? fopen(stats_path, "we") : NULL;
+    if (stats_path && !stats)
+        return complain_of_file(stats_path);
 
     interrupt_catch();
     signal(SIGPIPE, SIG_IGN); /* It is the program's, and the simulator passes it on. */
@@ -245,13 +162,13 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
         status = result.machine.exit_status;
         if (result.machine.reason)
             terminal_complain("%s", result.machine.reason);
-        else if (options->recording)
-            original_cycles = time_original(program, *options, &result.machine);
+        else if (options->machine.recording)
+            original_cycles = time_original(program, options->machine, &result.machine);
         if (result.machine.denial)
             terminal_complain("%s", result.machine.denial);
         if (!line->quiet && !line->json) {
-            print_summary(program, &result, original_cycles);
-            print_remarks(&result, flags);
+            run_summary_print(program, &result, original_cycles);
+            print_remarks(&result, options);
         }
     } else {
         status = terminal_error(EXIT_SIMULATION_FAILED, error);
@@ -266,13 +183,13 @@ static int execute(Run *run, const Program *program, const MachineOptions *optio
     if (!stats)
         return status;
     bool written = fputs(text, stats) != EOF;
-    return fclose(stats) == 0 && written ? status : complain_of_file(flags->stats);
+    return fclose(stats) == 0 && written ? status : complain_of_file(stats_path);
 }
 
 int command_run(int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_auto(Flags) flags = {0};
+    Flags flags = {0};
     g_autoptr(GError) error = NULL;
     RunOptions run_options = {0};
     if (!parse(&options, &flags, argc, argv))
@@ -284,7 +201,7 @@ int command_run(int argc, char **argv)
         program_open(options.program, options.platform, options.settings, &error);
     if (!program)
         return terminal_error(EXIT_REFUSED, error);
-    if ((flags.wave || flags.netlist) && !has_circuits(program)) {
+    if ((flags.wave || flags.netlist) && !program_has_circuits(program)) {
         fail(&error, "%s has no circuit for %s; make one with `binhls translate`", program->path,
              flags.wave ? "--wave to record" : "--netlist to run");
         return terminal_error(EXIT_REFUSED, error);
@@ -309,12 +226,12 @@ int command_run(int argc, char **argv)
     run_options.machine.recording = recording;
     run_options.machine.call = flags.call;
     run_options.machine.flash = flash;
-    if (has_circuits(program) && !flags.board.name)
+    if (program_has_circuits(program) && !flags.board.name)
         terminal_progress("compiling the circuits");
     g_autoptr(Run) run =
         run_new(program->original, program->bundle, &program->platform, &run_options, &error);
     terminal_progress_clear();
     if (!run)
         return terminal_error(EXIT_REFUSED, error);
-    return execute(run, program, &run_options.machine, &options, &flags);
+    return execute(run, program, &run_options, &options, flags.stats);
 }

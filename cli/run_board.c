@@ -1,5 +1,6 @@
 #include "cli/run_board.h"
 
+#include "cli/options.h"
 #include "flow/board/loader.h"
 #include "sim/board/engine_board.h"
 
@@ -22,29 +23,15 @@ static bool load_switches(void *data, const uint32_t *masks, GError **error)
     return loader_set_edges(((Cable *)data)->loader, masks, error);
 }
 
-void board_flags_clear(BoardFlags *flags)
-{
-    g_free(flags->name);
-    g_free(flags->port);
-    g_free(flags->reconfigure);
-}
-
-static bool by_bitstream(const BoardFlags *flags)
-{
-    return g_strcmp0(flags->reconfigure, "bitstream") == 0;
-}
-
-bool board_flags_check(const BoardFlags *flags, bool simulated, GError **error)
+bool board_flags_check(BoardFlags *flags, bool simulated, GError **error)
 {
     if (!flags->name != !flags->port || (flags->reconfigure && !flags->name))
         return fail(error, "a run on a board needs both --board NAME and --port TTY");
-    if (flags->reconfigure && !by_bitstream(flags) && !g_str_equal(flags->reconfigure, "register"))
-        return fail(error, "--reconfigure takes register or bitstream, not '%s'",
-                    flags->reconfigure);
     if (flags->name && simulated)
         return fail(error, "--wave, --netlist, --engine and the seeds are for simulated circuits, "
                            "and do not go with --board");
-    return true;
+    static const char *const ways[] = {"register", "bitstream", NULL};
+    return options_choice("--reconfigure", flags->reconfigure, ways, &flags->by_bitstream, error);
 }
 
 static bool open_loader(Cable *cable, const Program *program, GError **error)
@@ -58,14 +45,14 @@ static bool open_loader(Cable *cable, const Program *program, GError **error)
 
 Engine *board_flags_connect(const BoardFlags *flags, const Program *program, GError **error)
 {
-    if (!program->bundle || program->bundle->manifest->regions->len == 0) {
+    if (!program_has_circuits(program)) {
         fail(error, "%s has no circuit for a board; make one with `binhls translate`",
              program->path);
         return NULL;
     }
     g_autoptr(Cable) cable = g_new0(Cable, 1);
     cable->board = board_load(flags->name, error);
-    if (!cable->board || (by_bitstream(flags) && !open_loader(cable, program, error)))
+    if (!cable->board || (flags->by_bitstream && !open_loader(cable, program, error)))
         return NULL;
     BoardLinkOptions options = {.port = flags->port,
                                 .baud = cable->board->baud,

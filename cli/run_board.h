@@ -6,12 +6,11 @@
 
 typedef struct {
     char *name, *port, *reconfigure;
+    unsigned by_bitstream; /* from board_flags_check() on */
 } BoardFlags;
 
-void board_flags_clear(BoardFlags *flags);
-
 /* Fails on wrong usage. `simulated`: an option was given that only a simulated circuit has. */
-bool board_flags_check(const BoardFlags *flags, bool simulated, GError **error);
+bool board_flags_check(BoardFlags *flags, bool simulated, GError **error);
 
 /* Finds the program's accelerator on the board. The arguments must outlive the engine. */
 Engine *board_flags_connect(const BoardFlags *flags, const Program *program, GError **error);

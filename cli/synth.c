@@ -2,7 +2,7 @@
 #include "flow/synth/synth.h"
 #include "cli/commands.h"
 #include "cli/options.h"
-#include "cli/terminal.h"
+#include "cli/table.h"
 #include "common/array.h"
 #include "flow/program.h"
 #include "netlists/bitstreams.h"
@@ -121,8 +121,8 @@ static bool build_bitstreams(const Program *program, const Options *options, con
 int command_synth(int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_autofree char *board_name = NULL;
-    g_autofree char *seed_text = NULL;
+    char *board_name = NULL;
+    char *seed_text = NULL;
     const GOptionEntry entries[] = {
         {"board", 0, 0, G_OPTION_ARG_FILENAME, &board_name,
          "Place and route for this board, and pack its bitstreams", "NAME|FILE"},

@@ -11,6 +11,9 @@
 #include <stdio.h>
 
 void terminal_print(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void terminal_print_heading(FILE *stream, const char *line);
+void terminal_print_lines(FILE *stream, const GPtrArray *lines); /* char * */
+void terminal_print_speedup(FILE *stream, uint64_t before, uint64_t after, const char *platform);
 
 /* Prints "binhls: MESSAGE" on standard error. */
 void terminal_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -32,12 +35,3 @@ void terminal_progress_disable(void);
 
 /* Makes way for a simulated program's output, and shows no progress until its line has ended. */
 void terminal_make_way(int descriptor, const char *bytes, size_t size);
-
-/* Cells are separated by tabs. A heading that starts with '>' aligns its column to the right. */
-typedef struct Table Table;
-
-Table *table_new(const char *headings);
-void table_add(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void table_print(const Table *table, FILE *stream);
-void table_free(Table *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)

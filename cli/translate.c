@@ -5,8 +5,6 @@
 #include "cli/terminal.h"
 #include "netlists/board.h"
 
-#include <string.h>
-
 enum { CANDIDATES_SHOWN = 5, MAX_CLOCK_MHZ = 400 };
 
 typedef struct {
@@ -14,21 +12,6 @@ typedef struct {
     char *regions_file, *target, *hints, *board, *clock, *call, *place, *place_data;
     gboolean automatic, profile, ordered, always_offload, shared_fpu;
 } Flags;
-
-static void flags_clear(Flags *flags)
-{
-    g_strfreev(flags->regions);
-    g_strfreev(flags->excluded);
-    g_free(flags->regions_file);
-    g_free(flags->target);
-    g_free(flags->hints);
-    g_free(flags->board);
-    g_free(flags->clock);
-    g_free(flags->call);
-    g_free(flags->place);
-    g_free(flags->place_data);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
 {
@@ -72,41 +55,39 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     return options_parse(options, &syntax, argc, argv);
 }
 
-static bool read_hints(const char *text, TranslateOptions *options, GError **error)
+static bool read_target(const Flags *flags, TranslateOptions *options, GError **error)
 {
-    static const char *const names[] = {
-        [VEAL_HINTS_NONE] = "none", [VEAL_HINTS_HEIGHT] = "height", [VEAL_HINTS_STATIC] = "static"};
-    if (text && options->target != HARDWARE_VEAL)
-        return fail(error, "--hints needs --target veal");
-    for (options->hints = 0; options->hints < G_N_ELEMENTS(names); options->hints++)
-        if (strcmp(names[options->hints], text ? text : "static") == 0)
-            return true;
-    return fail(error, "there are no hints '%s'; take static, height or none", text);
+    static const char *const targets[] = {
+        [HARDWARE_CIRCUIT] = "circuit", [HARDWARE_VEAL] = "veal", NULL};
+    static const char *const hints[] = {[VEAL_HINTS_NONE] = "none",
+                                        [VEAL_HINTS_HEIGHT] = "height",
+                                        [VEAL_HINTS_STATIC] = "static",
+                                        NULL};
+    return options_choice("--target", flags->target, targets, &options->target, error) &&
+           options_choice("--hints", flags->hints, hints, &options->hints, error) &&
+           (!flags->hints || options->target == HARDWARE_VEAL ||
+            fail(error, "--hints needs --target veal"));
 }
 
 static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **error)
 {
     if ((flags->regions || flags->regions_file) == flags->automatic)
-        return fail(
-            error,
-            "give either --region or --regions, or else --auto; `binhls loops` lists the loops");
+        return fail(error, "give --auto, or else name loops with --region or --regions");
     if (flags->board && !flags->automatic)
         return fail(
             error,
             "--board only guides --auto; `binhls synth --board` shows whether named regions fit");
-    bool is_veal = g_strcmp0(flags->target, "veal") == 0;
-    if (flags->target && !is_veal && strcmp(flags->target, "circuit") != 0)
-        return fail(error, "there is no target '%s'; take circuit or veal", flags->target);
     *options = (TranslateOptions){.regions = flags->regions,
                                   .regions_file = flags->regions_file,
                                   .automatic = flags->automatic,
                                   .excluded = flags->excluded,
-                                  .target = is_veal ? HARDWARE_VEAL : HARDWARE_CIRCUIT,
+                                  .target = HARDWARE_CIRCUIT,
+                                  .hints = VEAL_HINTS_STATIC,
                                   .ordered = flags->ordered,
                                   .shared_fpu = flags->shared_fpu,
                                   .always_offload = flags->always_offload,
                                   .progress = terminal_activity};
-    return read_hints(flags->hints, options, error) &&
+    return read_target(flags, options, error) &&
            options_place("--place", flags->place, &options->placement.code, error) &&
            options_place("--place-data", flags->place_data, &options->placement.data, error);
 }
@@ -134,10 +115,14 @@ static void print_region(const ManifestRegion *region, bool is_circuit, FILE *re
         terminal_print(report, "  loop 0x%x: initiation interval %u, limited by %s; %s deep\n",
                        address_of_bytes(loop->header), loop->initiation_interval, loop->limit,
                        COUNTED(loop->depth, "step"));
-    if (!is_circuit)
-        return;
-    FOR_EACH (ManifestCluster, cluster, region->clusters)
-        terminal_print(report, "  cluster %s: %s\n", cluster->name, cluster->description);
+}
+
+/* The clusters of all that --auto takes would fill several screens. */
+static void print_memory(const ManifestRegion *region, bool is_automatic, FILE *report)
+{
+    if (!is_automatic)
+        FOR_EACH (ManifestCluster, cluster, region->clusters)
+            terminal_print(report, "  cluster %s: %s\n", cluster->name, cluster->description);
     terminal_print(report, "  token edges:%s", region->edges->len ? "" : " none");
     FOR_EACH (ManifestEdge, edge, region->edges)
         terminal_print(report, " %s", edge->name);
@@ -159,19 +144,20 @@ static void print_left_out(const Manifest *manifest, bool is_profiled, FILE *rep
     }
 }
 
-static void print_report(const Translation *translation, FILE *report)
+static void print_report(const Translation *translation, bool is_automatic, FILE *report)
 {
     const Manifest *manifest = translation->bundle->manifest;
-    FOR_EACH (ManifestRegion, region, manifest->regions)
+    FOR_EACH (ManifestRegion, region, manifest->regions) {
         print_region(region, !manifest_is_veal(manifest), report);
+        if (!manifest_is_veal(manifest))
+            print_memory(region, is_automatic, report);
+    }
     print_left_out(manifest, translation->original_cycles, report);
     if (manifest->regions->len == 0)
         terminal_print(report, "nothing is worth moving, so the program is unchanged\n");
     else if (translation->cycles)
-        terminal_print(report, "%s cycles before, %s after: speedup %.2fx on platform %s\n",
-                       GROUPED(translation->original_cycles), GROUPED(translation->cycles),
-                       (double)translation->original_cycles / (double)translation->cycles,
-                       manifest->platform_name);
+        terminal_print_speedup(report, translation->original_cycles, translation->cycles,
+                               manifest->platform_name);
 }
 
 static json_t *report_json(const Translation *translation)
@@ -226,7 +212,7 @@ static void note_plan(Chain *chain, const Flags *flags, const Translation *trans
 int step_translate(Chain *chain, int argc, char **argv)
 {
     g_auto(Options) options = {0};
-    g_auto(Flags) flags = {0};
+    Flags flags = {0};
     g_autoptr(GError) error = NULL;
     TranslateOptions request = {0};
     if (!parse(&options, &flags, argc, argv))
@@ -252,9 +238,8 @@ int step_translate(Chain *chain, int argc, char **argv)
     g_auto(Translation) translation = {0};
     if (!translate_program(chain->program, &request, &translation, &error))
         return chain_fail(chain, error);
-    for (unsigned i = 0; i < translation.warnings->len; i++)
-        terminal_print(chain->warnings, "%s\n", (const char *)translation.warnings->pdata[i]);
-    print_report(&translation, chain->report);
+    terminal_print_lines(chain->warnings, translation.warnings);
+    print_report(&translation, flags.automatic, chain->report);
     chain_result(chain, report_json(&translation));
     note_plan(chain, &flags, &translation);
     return chain_finish(chain, g_steal_pointer(&translation.bundle));

@@ -61,3 +61,14 @@ char *profiling_library_warning(const Image *image, const Profile *profile)
                            "translated; link the program with -static",
                            100.0 * (double)outside / (double)profile->cycles);
 }
+
+void profiling_warn(const Image *image, const Profiled *profiled, const MachineOptions *run,
+                    GPtrArray *warnings)
+{
+    /* A called function's result is no sign of a failure. */
+    profiling_warn_of_end("profile", profiled->early_end, run->call ? 0 : profiled->exit_status,
+                          warnings);
+    char *libraries = profiling_library_warning(image, profiled->profile);
+    if (libraries)
+        g_ptr_array_add(warnings, libraries);
+}

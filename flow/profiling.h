@@ -23,3 +23,7 @@ void profiling_warn_of_end(const char *record, const char *early_end, int exit_s
 
 /* A new warning if the run spent most of its time in shared libraries, else NULL. */
 char *profiling_library_warning(const Image *image, const Profile *profile);
+
+/* Adds both kinds of warning, for a profile of `run`. */
+void profiling_warn(const Image *image, const Profiled *profiled, const MachineOptions *run,
+                    GPtrArray *warnings);

@@ -1,5 +1,7 @@
 #include "flow/program.h"
 
+#include "sim/host/paths.h"
+
 static bool load_platform(Program *program, const char *platform, char *const *settings,
                           GError **error)
 {
@@ -75,6 +77,19 @@ Bundle *program_new_bundle(const Program *program)
     manifest->platform_name = g_strdup(program->platform.name);
     manifest->platform_text = platform_format(&program->platform);
     return bundle;
+}
+
+bool program_has_circuits(const Program *program)
+{
+    return program->bundle && program->bundle->manifest->regions->len > 0;
+}
+
+bool program_holds_path(const Program *program, const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *place = realpath(g_file_test(path, G_FILE_TEST_EXISTS) ? path : parent, NULL);
+    g_autofree char *bundle = realpath(program->path, NULL);
+    return place && bundle && path_is_within(place, bundle);
 }
 
 bool program_require_bundle(const Program *program, GError **error)

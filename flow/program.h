@@ -27,6 +27,11 @@ bool program_rewind(Program *program, const Bundle *bundle, ChainStep step, GErr
  * steps left, and its BUNDLE_PROGRAM is still theirs. */
 Bundle *program_new_bundle(const Program *program);
 
+bool program_has_circuits(const Program *program);
+
+/* Whether a file written to that path, which need not exist, would lie inside the bundle. */
+bool program_holds_path(const Program *program, const char *path);
+
 /* For the commands that take no ELF file. */
 bool program_require_bundle(const Program *program, GError **error);
 

@@ -219,6 +219,15 @@ double machine_energy_nj(const Machine *machine)
            1000;
 }
 
+/* A program may do without a library that it loads itself. */
+static const char *denial_of(const Machine *machine)
+{
+    const int loader_gave_up = 127;
+    const Files *files = machine->files;
+    return files->denial || machine->exit_status != loader_gave_up ? files->denial
+                                                                   : files->missing_library;
+}
+
 static MachineResult collect_result(Machine *machine)
 {
     const Core *core = machine->core;
@@ -239,7 +248,7 @@ static MachineResult collect_result(Machine *machine)
         .energy_nj = machine_energy_nj(machine),
         .memory_energy_nj = memory_picojoules(machine) / 1000,
         .scratchpad = core->scratchpad ? core->scratchpad->counters : (ScratchpadCounters){0},
-        .denial = machine->files->denial,
+        .denial = denial_of(machine),
         .output = machine->output,
         .error_output = machine->error_output,
         .effects = machine->effects,

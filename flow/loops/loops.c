@@ -58,6 +58,7 @@ LoopReport *loops_report(const Program *program, const MachineOptions *run, GErr
     g_autoptr(LoopReport) report = g_new0(LoopReport, 1);
     report->loops = ARRAY_OF(LoopRow);
     report->functions = ARRAY_OF(FunctionRow);
+    report->warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Profiled) profiled = run ? profiling_run(program, run, error) : NULL;
     if (run && !profiled)
         return NULL;
@@ -65,7 +66,7 @@ LoopReport *loops_report(const Program *program, const MachineOptions *run, GErr
     if (run) {
         report->is_profiled = true;
         report->cycles = profiled->cycles;
-        report->library_warning = profiling_library_warning(program->original, profile);
+        profiling_warn(program->original, profiled, run, report->warnings);
         report->exit_status = profiled->exit_status;
         report->early_end = g_strdup(profiled->early_end);
     }
@@ -94,6 +95,6 @@ void loops_report_free(LoopReport *report)
     g_array_unref(report->functions);
     g_clear_pointer(&report->code, code_free);
     g_free(report->early_end);
-    g_free(report->library_warning);
+    g_ptr_array_unref(report->warnings);
     g_free(report);
 }

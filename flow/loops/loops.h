@@ -27,8 +27,8 @@ typedef struct {
     bool is_profiled;
     uint64_t cycles;
     int exit_status;
-    char *early_end;       /* why the profiled run ended, if it did not exit */
-    char *library_warning; /* or NULL */
+    char *early_end;     /* why the profiled run ended, if it did not exit */
+    GPtrArray *warnings; /* char *, about that run */
 } LoopReport;
 
 /* With `run`, the program is profiled in a rehearsal. It must outlive the report. */

@@ -22,9 +22,10 @@ const VEAL_ADVICE = [
   [/^the units and ports/, "A larger geometry; binhls explore shows which resource."],
 ];
 
+const SEE_LIMITS = "The loops' limits are listed below.";
 const ACCOUNT_ADVICE = [
   [/^iterations/, "Only a faster fabric, or fewer iterations, would shorten that."],
-  [/^(ports|recurrences|memory_order|veal_steps)/, "The loops' limits are listed below."],
+  [/^(ports|recurrences|memory_order)/, SEE_LIMITS],
   [/^other_steps/, "Longer inner loops would fill the pipelines less often."],
   [
     /^stalls/,
@@ -47,7 +48,7 @@ const adviceFrom = (list, text) => list.find(([pattern]) => pattern.test(text ??
 const adviceForLimit = (limit, isVeal) => adviceFrom(isVeal ? VEAL_ADVICE : CIRCUIT_ADVICE, limit);
 const adviceForReason = (reason) => adviceFrom(REASON_ADVICE, reason);
 
-function adviceForRun(counters) {
+function adviceForRun(counters, isVeal) {
   if (!counters.entries) return "This run never reached the region.";
   if (!counters.offloads)
     return "Every entry stayed in software: it was too short to pay, or failed the stub's tests.";
@@ -55,7 +56,7 @@ function adviceForRun(counters) {
   const declined = counters.entries - counters.offloads;
   return [
     `The largest part is ${largest.text}. `,
-    adviceFrom(ACCOUNT_ADVICE, largest.key),
+    isVeal && largest.key === "other_steps" ? SEE_LIMITS : adviceFrom(ACCOUNT_ADVICE, largest.key),
     declined > 0 &&
       ` ${grouped(declined)} of ${grouped(counters.entries)} entries stayed in software.`,
   ];

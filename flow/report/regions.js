@@ -53,7 +53,7 @@ function drawLimits(region, counters, isVeal) {
       bar(parts, spentIn(counters)),
       legend(parts, (part) => percent(part.amount, spentIn(counters))),
     ],
-    counters && html("p", { class: "advice" }, adviceForRun(counters)),
+    counters && html("p", { class: "advice" }, adviceForRun(counters, isVeal)),
     region.loops.length > 0 &&
       table(
         ["Loop", ">Interval", ">Depth", "Limited by", "What would help"],

@@ -1,7 +1,6 @@
 #include "flow/report/data.h"
 
 #include "common/assets.h"
-#include "sim/host/paths.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -26,11 +25,10 @@ bool report_check_destination(const Program *program, const char *path, GError *
     if (lstat(path, &status) == 0 && !is_replaceable(path, &status))
         return fail(error, "%s exists and is not a report; name another file with -o", path);
     g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *place = realpath(parent, NULL);
-    if (!place || access(place, W_OK) != 0)
+    g_autofree char *folder = g_strconcat(parent, "/", NULL);
+    if (access(folder, W_OK) != 0)
         return fail(error, "cannot write %s: %s", path, g_strerror(errno));
-    g_autofree char *bundle = realpath(program->path, NULL);
-    return !bundle || !path_is_within(place, bundle) ||
+    return !program_holds_path(program, path) ||
            fail(error, "%s lies inside the bundle; name a file outside it with -o", path);
 }
 

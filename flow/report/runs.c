@@ -40,16 +40,11 @@ static json_t *account_json(const RunResult *result, const Manifest *manifest,
 {
     json_t *account = json_array();
     g_autoptr(GArray) items = accounting_items(result, manifest, original_cycles);
-    FOR_EACH (AccountItem, item, items) {
-        /* The loop accelerator does not report its loops' steps, so all of them count as others. */
-        if (manifest_is_veal(manifest) && g_str_equal(item->key, "other_steps"))
-            *item =
-                (AccountItem){"veal_steps", "steps of the loop accelerator", false, item->cycles};
+    FOR_EACH (AccountItem, item, items)
         json_array_append_new(account,
                               json_pack("{so so sb sI}", "key", json_text(item->key), "text",
                                         json_text(item->text), "software", item->is_software,
                                         "cycles", (json_int_t)item->cycles));
-    }
     return account;
 }
 
@@ -110,15 +105,8 @@ bool report_add_runs(json_t *root, const Program *program, const MachineOptions 
         return false;
     if (run->interrupt && *run->interrupt)
         return fail(error, "interrupted");
-    if (profile->early_end)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("the original's run ends early: %s", profile->early_end));
-    else if (profile->exit_status != 0 && !run->call)
-        g_ptr_array_add(
-            warnings, g_strdup_printf("the original exited with status %d; `binhls run` shows why",
-                                      profile->exit_status));
-    if (profile->library_warning)
-        g_ptr_array_add(warnings, g_strdup(profile->library_warning));
+    for (unsigned i = 0; i < profile->warnings->len; i++)
+        g_ptr_array_add(warnings, g_strdup(profile->warnings->pdata[i]));
     json_object_set_new(root, "profile", profile_json(profile));
     return !program->bundle || add_bundle_run(root, program, &machine, profile, warnings, error);
 }

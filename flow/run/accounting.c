@@ -21,7 +21,7 @@ uint64_t accounting_bound(const RegionCounters *counters)
 }
 
 /* Returns the cycles that it has accounted for. */
-static uint64_t add_region(GArray *items, const RunRegion *region)
+static uint64_t add_region(GArray *items, const RunRegion *region, bool is_veal)
 {
     static const AccountItem charges[CHARGE_KINDS] = {
         [CHARGE_ITERATIONS] = {.key = "iterations", .text = "loop iterations, at one a cycle"},
@@ -37,8 +37,10 @@ static uint64_t add_region(GArray *items, const RunRegion *region)
         steps -= item.cycles;
         add_item(items, item);
     }
-    add_item(items,
-             (AccountItem){"other_steps", "filling pipelines, and other steps", false, steps});
+    /* The loop accelerator does not report on its loops, so all its steps are left. */
+    const char *others =
+        is_veal ? "steps of the loop accelerator" : "filling pipelines, and other steps";
+    add_item(items, (AccountItem){"other_steps", others, false, steps});
     add_item(items, (AccountItem){"stalls", "cache misses and divisions in hardware", false,
                                   counters->stall_cycles});
     add_item(items,
@@ -89,7 +91,7 @@ GArray *accounting_items(const RunResult *result, const Manifest *manifest,
     GArray *items = ARRAY_OF(AccountItem);
     uint64_t software = result->machine.cycles;
     FOR_EACH (RunRegion, region, result->regions) {
-        uint64_t cycles = add_region(items, region);
+        uint64_t cycles = add_region(items, region, manifest_is_veal(manifest));
         software -= MIN(cycles, software);
     }
     add_software(items, manifest, software, original_cycles);

@@ -29,17 +29,6 @@ static bool find_excluded(Code *code, char *const *texts, GArray *cuts, GError *
     return true;
 }
 
-static void warn_of_run(const Image *image, const Profiled *profiled, const MachineOptions *run,
-                        GPtrArray *warnings)
-{
-    /* A called function's result is no sign of a failure. */
-    profiling_warn_of_end("profile", profiled->early_end, run->call ? 0 : profiled->exit_status,
-                          warnings);
-    char *libraries = profiling_library_warning(image, profiled->profile);
-    if (libraries)
-        g_ptr_array_add(warnings, libraries);
-}
-
 bool translate_program(const Program *program, const TranslateOptions *options,
                        Translation *translation, GError **error)
 {
@@ -53,7 +42,7 @@ bool translate_program(const Program *program, const TranslateOptions *options,
         return false;
     const Profile *profile = profiled ? profiled->profile : NULL;
     if (profiled)
-        warn_of_run(program->original, profiled, options->run, translation->warnings);
+        profiling_warn(program->original, profiled, options->run, translation->warnings);
 
     g_autoptr(Code) code = code_discover(program->original, profile);
     g_autoptr(GArray) cuts = ARRAY_OF(Cut);

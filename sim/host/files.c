@@ -67,6 +67,7 @@ void files_free(Files *files)
         files_close(files, descriptor);
     paths_clear(&files->paths);
     g_free(files->denial);
+    g_free(files->missing_library);
     disk_free(files->disk);
     g_rand_free(files->random);
     capture_clear(&files->output);
@@ -118,6 +119,20 @@ static void note_denial(Files *files, const char *path)
                 "the program may not open %s; let it reach that folder with --dir", path);
 }
 
+/* The dynamic loader tries several folders, and blames the last one's rights. */
+static void note_library(Files *files, const char *path, bool is_found)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (!files->paths.sysroot || !g_pattern_match_simple("lib*.so*", name))
+        return;
+    g_clear_pointer(&files->missing_library, g_free);
+    if (!is_found)
+        files->missing_library = g_strdup_printf(
+            "the program needs %s, which is not in %s; give --sysroot a copy of the target's root "
+            "that has it, or link the program with -static",
+            name, files->paths.sysroot);
+}
+
 int files_open(Files *files, const char *base, const char *path, int flags, mode_t mode)
 {
     FileKind kind = kind_of_path(path);
@@ -133,6 +148,7 @@ int files_open(Files *files, const char *base, const char *path, int flags, mode
         note_denial(files, path);
     if (result == 0)
         result = disk_open(files->disk, host_path, flags, mode);
+    note_library(files, path, result >= 0);
     if (result < 0)
         return result;
     return add_file(files, (File){.flags = flags, .host = result, .path = g_strdup(host_path)});

@@ -49,6 +49,7 @@ typedef struct {
     Capture output, error_output; /* of a rehearsal */
     uint64_t private_bytes;       /* that a rehearsal has added to files */
     char *denial;                 /* as in MachineResult */
+    char *missing_library;        /* the same, if the latest one that was sought is not there */
     bool reader_left;             /* a standard stream has turned out to be a broken pipe */
 } Files;
 

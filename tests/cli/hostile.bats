@@ -83,7 +83,7 @@ assemble() {
         await grep -q 'lists all' screen.txt; } |
         script -qefc 'exec binhls loops endless.elf --profile -- count' screen.txt || status=$?
     ((status == 130))
-    grep 'the profile ends early: interrupted' screen.txt
+    grep 'did not finish: interrupted' screen.txt
     grep -E '^0x[0-9a-f]+ +count\+0x.*translatable' screen.txt
 }
 

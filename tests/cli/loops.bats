@@ -66,7 +66,7 @@ loop() {
 @test "--max-cycles ends a profile, and says so" {
     compile -static
     run --separate-stderr -0 binhls loops --profile --max-cycles 300k nest.elf -- 1000000000
-    [[ $stderr == *"ends early"*"limit of 300,000 cycles"* && $output == *nest+0x* ]]
+    [[ $stderr == *"did not finish"*"limit of 300,000 cycles"* && $output == *nest+0x* ]]
 }
 
 @test "--call profiles one function" {

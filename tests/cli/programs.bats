@@ -59,6 +59,16 @@ accelerates() {
     binhls run shipped.elf --sysroot root | diff - <(emulate -L root shipped.elf)
 }
 
+@test "a library that the sysroot lacks is named" {
+    arm-linux-gnueabihf-gcc -O2 "$ROOT/examples/library/driver.c" -lresolv -o driver.elf
+    mkdir -p root/lib
+    cp $ARMHF/lib/{ld-linux-armhf.so.3,libc.so.6} root/lib
+    refused '*needs libresolv.so.2, which is not in *root; give --sysroot*' \
+        binhls translate driver.elf --auto --sysroot root
+    run -127 binhls run driver.elf --sysroot root
+    [[ $output == *'binhls: the program needs libresolv.so.2'* ]]
+}
+
 @test "loops reads a shared library" {
     binhls loops $ARMHF/lib/libresolv.so.2 | grep -E 'b64_ntop\+0x.* translatable$'
 }

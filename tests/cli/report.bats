@@ -86,7 +86,7 @@ check_page() {
 
 @test "a run that is cut short gives a warning and no speedup, and an ELF file gives its profile" {
     run -0 binhls report kernel.binhls --max-cycles 1M
-    [[ $output == *"original's run ends early"*'no speedup'* ]]
+    [[ $output == *"did not finish"*'no speedup'* ]]
     ends_with 1 grep -q '"original_cycles"' kernel.report.html
     run -0 binhls report -q loops.elf
     [[ -z $output ]]

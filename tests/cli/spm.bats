@@ -286,8 +286,8 @@ place_firmware() {
     run -2 binhls spm "$program"
     [[ $output == *'--size is missing'* ]]
     run -2 binhls spm "$program" --size 1M
-    [[ $output == *'--size takes a size from 64 bytes to 64K'* ]]
+    [[ $output == *'--size takes a size from 64 to 65,536 bytes'* ]]
     run -2 binhls spm "$program" --size 4K --mode fast
-    [[ $output == *"there is no mode 'fast'"* ]]
+    [[ $output == *'--mode takes static, paged or mmu, not '?fast* ]]
     refused '*needs no --place*' binhls spm "$program" --size 4K --place 0x1000
 }
