@@ -55,7 +55,7 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     return options_parse(options, &syntax, argc, argv);
 }
 
-static bool read_target(const Flags *flags, TranslateOptions *options, GError **error)
+static bool read_target(const Flags *flags, HardwareOptions *options, GError **error)
 {
     static const char *const targets[] = {
         [HARDWARE_CIRCUIT] = "circuit", [HARDWARE_VEAL] = "veal", NULL};
@@ -81,13 +81,13 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
                                   .regions_file = flags->regions_file,
                                   .automatic = flags->automatic,
                                   .excluded = flags->excluded,
-                                  .target = HARDWARE_CIRCUIT,
-                                  .hints = VEAL_HINTS_STATIC,
-                                  .ordered = flags->ordered,
-                                  .shared_fpu = flags->shared_fpu,
-                                  .always_offload = flags->always_offload,
+                                  .hardware = {.target = HARDWARE_CIRCUIT,
+                                               .hints = VEAL_HINTS_STATIC,
+                                               .ordered = flags->ordered,
+                                               .shares_float_units = flags->shared_fpu,
+                                               .always_offload = flags->always_offload},
                                   .progress = terminal_activity};
-    return read_target(flags, options, error) &&
+    return read_target(flags, &options->hardware, error) &&
            options_place("--place", flags->place, &options->placement.code, error) &&
            options_place("--place-data", flags->place_data, &options->placement.data, error);
 }
@@ -219,7 +219,7 @@ int step_translate(Chain *chain, int argc, char **argv)
         return EXIT_USAGE;
     uint64_t clock;
     if (!apply_flags(&flags, &request, &error) ||
-        !read_clock(&flags, request.target, &clock, &error))
+        !read_clock(&flags, request.hardware.target, &clock, &error))
         return options_misuse(argv[0], "%s", error->message);
 
     if (!chain_begin(chain, &options, &error))
@@ -230,7 +230,7 @@ int step_translate(Chain *chain, int argc, char **argv)
     AreaEstimate room;
     if (flags.board && !fit_board(flags.board, clock, platform, &room, &error))
         return chain_fail(chain, error);
-    request.room = flags.board ? &room : NULL;
+    request.hardware.room = flags.board ? &room : NULL;
     chain->run.call = flags.call;
     if (flags.automatic || flags.profile || flags.call || options.arguments[0] ||
         options.max_cycles)

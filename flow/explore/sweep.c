@@ -148,8 +148,7 @@ static json_t *measure_cycles(const Sweep *sweep, const SweepPoint *point, GErro
     run.progress = NULL;
     TranslateOptions options = {.automatic = true,
                                 .run = &run,
-                                .target = HARDWARE_VEAL,
-                                .hints = VEAL_HINTS_STATIC,
+                                .hardware = {.target = HARDWARE_VEAL, .hints = VEAL_HINTS_STATIC},
                                 .progress = show_nothing};
     g_auto(Translation) translation = {0};
     bool is_done = translate_program(&program, &options, &translation, error);

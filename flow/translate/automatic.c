@@ -62,7 +62,7 @@ static void find_candidates(const Search *search, RegionRequest request)
     for (unsigned f = 0; f < functions->len; f++) {
         const CodeFunction *function = functions->pdata[f];
         request.loop = NULL;
-        if (search->options->target == HARDWARE_CIRCUIT)
+        if (search->options->hardware.target == HARDWARE_CIRCUIT)
             consider(search, spendings, function, request);
         for (unsigned l = 0; l < function->loops->len; l++) {
             request.loop = function->loops->pdata[l];
@@ -75,13 +75,8 @@ static void find_candidates(const Search *search, RegionRequest request)
 static void build_candidates(const Search *search)
 {
     const TranslateOptions *options = search->options;
-    HardwareOptions hardware_options = {.target = options->target,
-                                        .platform = &search->program->platform,
-                                        .ordered = options->ordered,
-                                        .shares_float_units = options->shared_fpu,
-                                        .always_offload = options->always_offload,
-                                        .room = &search->room,
-                                        .hints = options->hints};
+    HardwareOptions hardware_options = options->hardware;
+    hardware_options.room = &search->room;
     for (unsigned c = 0; c < search->candidates->len; c++) {
         Candidate *candidate = AT(search->candidates, Candidate, c);
         g_autofree char *progress =
@@ -188,8 +183,8 @@ static bool try_chosen(const Search *search, Translation *translation, bool *is_
     if (!translation->bundle || translation->bundle->manifest->regions->len == 0)
         return translation->bundle;
     /* The loop accelerator has no graphs to interpret, and its model is compiled only once. */
-    for (int interpreted = options->target == HARDWARE_CIRCUIT; *is_final && interpreted >= false;
-         interpreted--) {
+    for (int interpreted = options->hardware.target == HARDWARE_CIRCUIT;
+         *is_final && interpreted >= false; interpreted--) {
         options->progress(interpreted ? "trying the stubs" : "compiling the hardware, to try them");
         g_auto(Trial) trial = {0};
         if (!trial_run(search->program, translation->bundle, options->run, search->profiled,
@@ -228,9 +223,9 @@ bool automatic_translate(const Program *program, Code *code, const Profiled *pro
                          Translation *translation, GError **error)
 {
     g_autoptr(GArray) candidates = candidates_new();
-    Search search = {program,    code,
-                     profiled,   options,
-                     candidates, options->room ? *options->room : area_room(&program->platform)};
+    const AreaEstimate *room = options->hardware.room;
+    Search search = {program, code,       profiled,
+                     options, candidates, room ? *room : area_room(&program->platform)};
     find_candidates(&search, *common);
     build_candidates(&search);
     /* Each round but the last takes a candidate out of the running, or marks one down. */

@@ -80,7 +80,7 @@ static bool find_places(Code *code, const TranslateOptions *options, GArray *pla
             return false;
     if (options->regions_file && !where_resolve_file(code, options->regions_file, places, error))
         return false;
-    if (options->target == HARDWARE_VEAL)
+    if (options->hardware.target == HARDWARE_VEAL)
         where_descend(places);
     return places->len <= ACCELERATOR_MAX_REGIONS ||
            fail(error, "a bundle holds at most %d regions, and %u were named",
@@ -94,17 +94,11 @@ bool named_translate(const Program *program, Code *code, const RegionRequest *co
     if (!find_places(code, options, places, error))
         return false;
 
-    HardwareOptions hardware_options = {.target = options->target,
-                                        .platform = &program->platform,
-                                        .ordered = options->ordered,
-                                        .shares_float_units = options->shared_fpu,
-                                        .always_offload = options->always_offload,
-                                        .hints = options->hints};
     g_autoptr(GPtrArray) built = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);
     g_autoptr(GPtrArray) refusals = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (Where, place, places) {
         g_autoptr(GError) cause = NULL;
-        Hardware *hardware = translate_place(code, place, *common, &hardware_options, &cause);
+        Hardware *hardware = translate_place(code, place, *common, &options->hardware, &cause);
         if (hardware) {
             g_ptr_array_add(built, hardware);
             g_ptr_array_add(translation->places,

@@ -50,6 +50,7 @@ bool translate_program(const Program *program, const TranslateOptions *options,
         return false;
     RegionRequest common = {.profile = profile, .cold_below = 1, .cuts = cuts};
     TranslateOptions settled = *options;
+    settled.hardware.platform = &program->platform;
     settled.placement.excluded = cuts;
     if (options->automatic)
         return automatic_translate(program, code, profiled, &common, &settled, translation, error);

@@ -10,10 +10,9 @@ typedef struct {
     bool automatic;
     char *const *excluded;     /* WHEREs of code that has to stay on the CPU, or NULL */
     const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
-    HardwareTarget target;
-    VealHints hints;
-    bool ordered, always_offload, shared_fpu;
-    const AreaEstimate *room; /* for --auto to fill; NULL for the platform's fabric */
+    /* But for the platform, which is the program's. `room` is for --auto to fill, and NULL for the
+     * platform's fabric. */
+    HardwareOptions hardware;
     Placement placement;
     void (*progress)(const char *text);
 } TranslateOptions;

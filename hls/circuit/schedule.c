@@ -136,7 +136,7 @@ static int taller_first(const void *left, const void *right, void *data)
     NodeId b = *(const NodeId *)right;
     if (heights[a] != heights[b])
         return heights[a] > heights[b] ? -1 : 1;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static void sort_by_height(Scheduler *scheduler)
