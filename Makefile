@@ -26,8 +26,8 @@ LIBRARY_SOURCES := $(call files,$(LIBRARY_FOLDERS),*.c)
 CLI_SOURCES := $(call files,cli,*.c)
 ASSETS := $(call files,rtl runtime common/platforms netlists/boards netlists/chips,*) \
 	$(call files,flow/export/template,*) $(filter-out %.c %.h,$(call files,flow/report,*)) \
-	netlists/multiplier_map.v $(addprefix sim/accelerator/,bench.sv bridge.cpp bridge.h prelude.h) \
-	sim/scratchpad/harness.sv
+	$(addprefix sim/accelerator/,bench.sv bench.vlt bridge.cpp bridge.h prelude.h) \
+	netlists/multiplier_map.v sim/scratchpad/harness.sv
 REGISTER_PACKAGE := rtl/shell/accelerator_pkg.sv
 LINK_PACKAGE := rtl/board/link_pkg.sv
 VEAL_PACKAGE := rtl/veal/veal_pkg.sv

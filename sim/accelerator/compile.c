@@ -33,14 +33,15 @@ static const char *compiler_command(void)
 }
 
 /* Lint is the business of `make lint`: a warning should not keep a user's bundle from running.
- * g++ takes far more than linear time over a long function, hence the splitting. */
+ * g++ takes far more than linear time over a long function or a deep expression, hence the limits
+ * on both. */
 #define VERILATOR_FLAGS                                                                            \
     "--cc -O3 -DBINHLS_RUN --assert --no-timing --x-assign fast --x-initial unique -Wno-fatal "    \
-    "-Wno-lint "                                                                                   \
-    "--output-split 0 --output-split-cfuncs 300 --output-split-ctrace 2000 --top-module bench "    \
-    "--Mdir model"
+    "-Wno-lint --output-split 0 --output-split-cfuncs 300 --output-split-ctrace 2000 "             \
+    "--comp-limit-parens 16 --top-module bench --Mdir model"
 
-static const char *const BRIDGE_FILES[] = {"bench.sv", "bridge.cpp", "bridge.h", "prelude.h"};
+static const char *const BRIDGE_FILES[] = {"bench.sv", "bench.vlt", "bridge.cpp", "bridge.h",
+                                           "prelude.h"};
 
 static const char RUNTIME_SOURCE[] = "#include \"prelude.h\"\n"
                                      "#include \"verilated.cpp\"\n"
@@ -132,8 +133,22 @@ static bool verilate(const Scratch *scratch, const Design *design, bool traced, 
     g_autofree char *files = design_file_list(design, "\n");
     return design_write(design, scratch, error) &&
            scratch_write(scratch, "files.txt", files, -1, error) &&
-           run(scratch, "verilator " VERILATOR_FLAGS " -f files.txt bench.sv",
+           run(scratch, "verilator " VERILATOR_FLAGS " bench.vlt -f files.txt bench.sv",
                traced ? ARGV("--trace", "--trace-structs") : ARGV("--no-trace"), error);
+}
+
+/* Verilator 5.006 may keep a word-wide part of a deep expression in a variable that is too narrow
+ * for it. The comment in the declaration has the true width. */
+static void widen_temporaries(GString *source)
+{
+    static const char WORD[] = "Data/*31:0*/ __Vdeeptemp";
+    static const char PAIR[] = "Data/*63:0*/ __Vdeeptemp";
+    for (char *at = source->str; (at = strstr(at, "Data/*")); at++) {
+        if (strncmp(at, WORD, strlen(WORD)) == 0)
+            at[-1] = 'I';
+        else if (strncmp(at, PAIR, strlen(PAIR)) == 0)
+            at[-1] = 'Q';
+    }
 }
 
 /* One translation unit reads the precompiled header only once. */
@@ -144,9 +159,16 @@ static bool write_unit(const Scratch *scratch, GError **error)
     if (!folder)
         return false;
     g_autoptr(GString) unit = g_string_new(UNIT_START);
-    for (const char *name; (name = g_dir_read_name(folder));)
-        if (g_str_has_suffix(name, ".cpp"))
-            g_string_append_printf(unit, "#include \"%s\"\n", name);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        if (!g_str_has_suffix(name, ".cpp"))
+            continue;
+        g_autofree char *file = g_build_filename(path, name, NULL);
+        g_autofree char *source = NULL;
+        if (!g_file_get_contents(file, &source, NULL, error))
+            return false;
+        g_string_append(unit, source);
+    }
+    widen_temporaries(unit);
     return scratch_write(scratch, "unit.cpp", unit->str, -1, error);
 }
 
@@ -159,13 +181,14 @@ static bool build_model(const char *cache, const Design *design, bool traced, co
         return false;
     g_autofree char *prelude = g_build_filename(runtime.folder, "prelude.h", NULL);
     g_autofree char *object = g_build_filename(runtime.folder, "runtime.o", NULL);
+    g_autofree char *standard = g_build_filename(runtime.include, "vltstd", NULL);
     g_autofree char *command =
         g_strconcat(compiler_command(),
                     " -pipe -shared -s -Wl,--gc-sections -Imodel unit.cpp -o model.so", NULL);
     return verilate(scratch, design, traced, error) && write_unit(scratch, error) &&
            run(scratch, command,
-               ARGV(traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", "-I", runtime.include, "-include",
-                    prelude, object, "-latomic"),
+               ARGV(traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", "-I", runtime.include, "-I", standard,
+                    "-include", prelude, object, "-latomic"),
                error) &&
            user_cache_publish(scratch, "model.so", entry, error);
 }
