@@ -9,6 +9,7 @@ from heap_tables import print_heap, print_heap_search
 from kernel_tables import print_floats, print_host, print_peers, print_pipelines, print_speedups
 from measure import ROOT
 from scaling_table import print_scaling
+from simulator_table import print_simulator
 from spm_tables import print_spm, print_spm_context, print_spm_host
 from veal_tables import print_veal_corpus, print_veal_kernels
 
@@ -31,6 +32,7 @@ def main() -> None:
         "spm-context": lambda: print_spm_context(programs),
         "spm-host": print_spm_host,
         "host": print_host,
+        "simulator": lambda: print_simulator(programs),
         "scaling": print_scaling,
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,10 +1,12 @@
 """Tables of `translate --auto` on tests/corpus."""
 
 import json
+import os
 import re
+import shutil
 import sys
+import tempfile
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +17,11 @@ from measure import (
     Bundle,
     execute,
     in_parallel,
+    kept,
     mean_cell,
     print_table,
     run,
+    run_without_accelerator,
     strip,
     translate,
 )
@@ -26,9 +30,28 @@ from measure import (
 OTHER_INPUT = ("7", "70")
 
 
-@cache
-def choose_regions(program: Path, platform: str, label: str = "auto") -> Bundle:
-    return translate(program, platform, label, "--auto")
+@kept
+def choose_regions(program: Path) -> Bundle:
+    """Starts with an empty cache, so that all compiling counts, and leaves the model for runs."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    with tempfile.TemporaryDirectory() as empty:
+        bundle = translate(program, "default", "auto", "--auto", cache=Path(empty))
+        (usual / "binhls/models").mkdir(parents=True, exist_ok=True)
+        for model in Path(empty).glob("binhls/models/*.so"):
+            if not (usual / "binhls/models" / model.name).exists():
+                shutil.copy(model, usual / "binhls/models")
+    return bundle
+
+
+@kept
+def speedup_in_trial(program: Path, platform: str, label: str) -> float:
+    """`--auto` ends with a checked run in Verilator, which must give the original's output."""
+    bundle = translate(program, platform, label, "--auto", "--json")
+    run_without_accelerator(program, bundle)
+    if not bundle.manifest["regions"]:
+        return 1.0
+    report = json.loads(bundle.translation.output)["translate"]
+    return float(report["original_cycles"] / report["cycles"])
 
 
 def main_reason(bundle: Bundle) -> str:
@@ -54,18 +77,16 @@ def estimated_luts(bundle: Bundle) -> int:
     return estimated(bundle, "luts") + int(shell) if bundle.manifest["regions"] else 0
 
 
+@kept
 def measure_program(program: Path) -> tuple[list[float], list[str]]:
     """Returns the speedups, and the cells that follow them."""
-    stripped = strip(program, WORK / "stripped")
-    bundle = choose_regions(program, "default")
-    stripped_bundle = choose_regions(stripped, "default", "auto-stripped")
+    bundle = choose_regions(program)
     software, result = run(program), run(program, bundle)
-    run(stripped, stripped_bundle, OTHER_INPUT)
     speedups = [
         software.cycles / result.cycles,
         run(program, None, OTHER_INPUT).cycles / run(program, bundle, OTHER_INPUT).cycles,
-        software.cycles / run(stripped, stripped_bundle).cycles,
-        software.cycles / run(program, choose_regions(program, "fast-core")).cycles,
+        speedup_in_trial(strip(program, WORK / "stripped"), "default", "auto-stripped"),
+        speedup_in_trial(program, "fast-core", "auto"),
     ]
     on_core = result.cycles - result.hardware_cycles - result.overhead_cycles
     print(program.stem, *(f"{speedup:.2f}" for speedup in speedups), file=sys.stderr)
@@ -121,8 +142,9 @@ def shell_luts(bundle: Bundle) -> int:
     return cells["LUT4"] + 2 * cells["CCU2C"]
 
 
+@kept
 def area_row(program: Path) -> list[str]:
-    bundle = choose_regions(program, "default")
+    bundle = choose_regions(program)
     if not bundle.manifest["regions"]:
         return [f"`{program.stem}`", "0", "0", "", "0", "0", "0"]
     execute(BINHLS, "synth", bundle.path)

@@ -1,11 +1,21 @@
 """The tables of docs/heap.md: evolved allocators beside others, and the cost of the search."""
 
 import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
-from measure import BINHLS, ROOT, WORK, Finished, execute, mean_cell, print_table
+from measure import (
+    BINHLS,
+    ROOT,
+    WORK,
+    Finished,
+    bundle_path,
+    execute,
+    kept,
+    mean_cell,
+    print_table,
+    run_compared,
+)
 
 FOLDER = WORK / "heap"
 OTHER_INPUT = "1"  # a driver's seed; the search sees seed 0
@@ -14,27 +24,21 @@ OPERATIONS = (100_000, 1_000_000)
 
 
 def patch(program: Path, label: str, *options: str) -> tuple[Path, Finished]:
-    # The folder has the program's name, so that all runs get the same argv[0].
-    bundle = FOLDER / label / f"{program.stem}.binhls"
-    bundle.parent.mkdir(parents=True, exist_ok=True)
+    bundle = bundle_path(program, "heap", label)
     return bundle, execute(BINHLS, "heap", program, "-o", bundle, *options)
 
 
-def measure(path: Path, expected: bytes) -> dict[str, float]:
-    with tempfile.NamedTemporaryFile() as file:
-        options = ("--no-compare", "--stats", file.name, "--", OTHER_INPUT)
-        if execute(BINHLS, "run", path, *options).output != expected:
-            raise SystemExit(f"{path} does not print what the original prints under qemu-arm")
-        statistics = json.load(file)
+def measure(program: Path, path: Path) -> dict[str, float]:
+    statistics = run_compared(program, path, [OTHER_INPUT]).statistics
     return dict(statistics["heap"], program_cycles=statistics["cycles"])
 
 
+@kept
 def measure_all(program: Path) -> dict[str, dict[str, float]]:
-    expected = execute("qemu-arm", program, OTHER_INPUT).output
     paths = {"own": program}
     paths |= {rival: patch(program, rival, "--allocator", rival)[0] for rival in RIVALS}
     paths["evolved"] = patch(program, "evolved")[0]
-    return {name: measure(path, expected) for name, path in paths.items()}
+    return {name: measure(program, path) for name, path in paths.items()}
 
 
 def print_heap(only: str) -> None:

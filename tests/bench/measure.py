@@ -1,7 +1,10 @@
 """Runs binhls and reads back what it measured. Every run is compared with qemu-arm's output."""
 
+import hashlib
+import inspect
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -9,9 +12,10 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from statistics import geometric_mean
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BINHLS = ROOT / "build/binhls"
@@ -20,6 +24,7 @@ PLATFORMS = ("default", "fast-core")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Run:
     """One run's statistics, with those of its regions added up."""
 
     finished: Finished
+    statistics: dict[str, Any]
     cycles: int
     offloads: int
     hardware_cycles: int
@@ -62,6 +68,36 @@ class Outcome:
         return self.software.cycles / self.runs[platform].cycles
 
 
+def kept(measure: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Keeps results in build/bench, so that tables share them and a stopped benchmark resumes.
+
+    One is measured anew when binhls, a file among its arguments or its script has changed.
+    """
+
+    @wraps(measure)
+    def recall(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        call = repr((measure.__module__, measure.__name__, arguments, named))
+        record = WORK / "kept" / hashlib.sha256(call.encode()).hexdigest()
+        sources = [BINHLS, Path(__file__), Path(inspect.getfile(measure))]
+        sources += [each for each in arguments if isinstance(each, Path)]
+        version = [hashlib.sha256(source.read_bytes()).digest() for source in sources]
+        result: Result
+        if record.exists():
+            with record.open("rb") as file:
+                if pickle.load(file) == version:
+                    result = pickle.load(file)
+                    return result
+            record.unlink()
+        result = measure(*arguments, **named)
+        record.parent.mkdir(parents=True, exist_ok=True)
+        draft = record.with_suffix(".draft")
+        draft.write_bytes(pickle.dumps(version) + pickle.dumps(result))
+        draft.replace(record)
+        return result
+
+    return recall
+
+
 def execute(*command: str | Path, status: int = 0) -> Finished:
     """Runs a command, and ends the benchmark with its message if it ends with another status."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
@@ -81,11 +117,18 @@ def strip(program: Path, folder: Path) -> Path:
     return folder / program.name
 
 
-def translate(program: Path, platform: str, label: str, *options: str) -> Bundle:
-    # The folder has the program's name, so that both runs get the same argv[0].
-    path = WORK / platform / label / f"{program.stem}.binhls"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    finished = execute(BINHLS, "translate", program, "--platform", platform, "-o", path, *options)
+def bundle_path(program: Path, group: str, label: str) -> Path:
+    # The folder has the program's name, so that all its runs get the same argv[0].
+    (WORK / group / label).mkdir(parents=True, exist_ok=True)
+    return WORK / group / label / f"{program.stem}.binhls"
+
+
+def translate(
+    program: Path, platform: str, label: str, *options: str, cache: Path | None = None
+) -> Bundle:
+    path = bundle_path(program, platform, label)
+    binhls = ("env", f"XDG_CACHE_HOME={cache}", BINHLS) if cache else (BINHLS,)
+    finished = execute(*binhls, "translate", program, "--platform", platform, "-o", path, *options)
     return Bundle(path, json.loads((path / "manifest.json").read_text()), finished)
 
 
@@ -100,6 +143,7 @@ def simulate(path: Path, *options: str, status: int = 0) -> Run:
 
     return Run(
         finished,
+        statistics,
         statistics["cycles"],
         total("offloads"),
         total("hardware_cycles"),
@@ -114,18 +158,28 @@ def run_until(bundle: Bundle, cycles: int) -> Run:
     return simulate(bundle.path, "--max-cycles", str(cycles), status=128 + signal.SIGXCPU)
 
 
+def expect_output(program: Path, arguments: Sequence[str], finished: Finished, of: Path) -> None:
+    if finished.output != execute("qemu-arm", program, *arguments).output:
+        sys.exit(f"{of} does not print what {program} prints under qemu-arm")
+
+
+def run_compared(program: Path, path: Path, arguments: Sequence[str], *options: str) -> Run:
+    """Runs the program or a bundle of it."""
+    result = simulate(path, *options, "--", *arguments)
+    expect_output(program, arguments, result.finished, path)
+    return result
+
+
+def run_without_accelerator(program: Path, bundle: Bundle, arguments: Sequence[str] = ()) -> None:
+    patched = bundle.path / "program.elf"
+    expect_output(program, arguments, execute("qemu-arm", patched, *arguments), patched)
+
+
 def run(program: Path, bundle: Bundle | None = None, arguments: Sequence[str] = ()) -> Run:
     """Runs the bundle under --check, or without one the program as it is."""
-    path = bundle.path if bundle else program
-    result = simulate(path, "--check", "--", *arguments)
-    expected = execute("qemu-arm", program, *arguments).output
     if bundle and ".bare." not in program.name:
-        patched = execute("qemu-arm", bundle.path / "program.elf", *arguments).output
-        if patched != expected:
-            sys.exit(f"without an accelerator, {path} does not print what {program} prints")
-    if result.finished.output != expected:
-        sys.exit(f"{path} does not print what {program} prints under qemu-arm")
-    return result
+        run_without_accelerator(program, bundle, arguments)
+    return run_compared(program, bundle.path if bundle else program, arguments, "--check")
 
 
 def accelerate(program: Path, *options: str) -> Outcome:

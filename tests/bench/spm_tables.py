@@ -2,8 +2,6 @@
 
 import json
 import re
-import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from corpus_tables import OTHER_INPUT
-from measure import BINHLS, WORK, execute, in_parallel, mean_cell, print_table
+from measure import (
+    BINHLS,
+    WORK,
+    bundle_path,
+    execute,
+    in_parallel,
+    kept,
+    mean_cell,
+    print_table,
+    run_compared,
+)
 
 PLATFORM = ("--platform", "no-dcache")
 CACHE = ("--set", "icache.size=8K")
@@ -34,33 +42,21 @@ class Cost:
 
 
 @cache
-def measure(program: Path, path: Path, *options: str) -> Cost:
-    """Runs the program or its bundle, which has to print what qemu-arm does."""
-    arguments = options[options.index("--") + 1 :] if "--" in options else ()
-    with tempfile.NamedTemporaryFile() as file:
-        finished = execute(BINHLS, "run", path, "--no-compare", "--stats", file.name, *options)
-        statistics = json.load(file)
-    if finished.output != execute("qemu-arm", program, *arguments).output:
-        sys.exit(f"{path} does not print what {program} prints under qemu-arm")
+def measure(program: Path, path: Path, arguments: Sequence[str], *options: str) -> Cost:
+    statistics = run_compared(program, path, arguments, *options).statistics
     return Cost(statistics["cycles"], statistics["energy_nj"], statistics["memory_energy_nj"])
-
-
-def bundle_path(program: Path, label: str) -> Path:
-    # The folder has the program's name, so that all runs get the same argv[0].
-    (WORK / "spm" / label).mkdir(parents=True, exist_ok=True)
-    return WORK / "spm" / label / f"{program.stem}.binhls"
 
 
 @cache
 def place(program: Path, label: str, *options: str) -> Path:
-    path = bundle_path(program, label)
+    path = bundle_path(program, "spm", label)
     execute(BINHLS, "spm", program, "--size", "8K", *PLATFORM, "-q", "-o", path, *options)
     return path
 
 
 def against_cache(program: Path, bundle: Path, arguments: Sequence[str] = ()) -> Cost:
-    base = measure(program, program, *PLATFORM, *CACHE, "--", *arguments)
-    return measure(program, bundle, "--", *arguments).over(base)
+    base = measure(program, program, arguments, *PLATFORM, *CACHE)
+    return measure(program, bundle, arguments).over(base)
 
 
 def placement(bundle: Path) -> dict[str, Any]:
@@ -77,6 +73,7 @@ def print_ratios(title: str, headings: Sequence[str], rows: dict[str, list[float
     print_table(title, ["Program", *headings], [*cells, ["**Geometric mean**", *means]])
 
 
+@kept
 def main_row(program: Path) -> list[float]:
     static = against_cache(program, place(program, "static", "--mode", "static"))
     ratios = [static.time]
@@ -109,18 +106,19 @@ def size_by_the_paper(bundle: Path) -> int:
 
 def as_the_paper(program: Path, size: int) -> list[float]:
     """`spm` itself compares with the cache of equal area."""
-    options = ("--size", str(size), "--code-only", "-o", bundle_path(program, "paper"))
+    options = ("--size", str(size), "--code-only", "-o", bundle_path(program, "spm", "paper"))
     report = execute(BINHLS, "spm", program, *PLATFORM, *options).output.decode()
     ((time, energy),) = re.findall(r"^scratchpad.* (\S+) +(\S+) +\S+$", report, re.MULTILINE)
     return [float(time), float(energy)]
 
 
+@kept
 def context_row(program: Path) -> list[float]:
     static = place(program, "static-code", "--mode", "static", "--code-only")
     paged = against_cache(program, place(program, "paged-code", "--code-only"))
-    kept = against_cache(program, place(program, "kept", "--keep-cache", *CACHE))
-    split = measure(program, program, *PLATFORM, *SPLIT_CACHES, "--")
-    base = measure(program, program, *PLATFORM, *CACHE, "--")
+    both = against_cache(program, place(program, "kept", "--keep-cache", *CACHE))
+    split = measure(program, program, (), *PLATFORM, *SPLIT_CACHES)
+    base = measure(program, program, (), *PLATFORM, *CACHE)
     size = size_by_the_paper(static)
     return [
         against_cache(program, static).time,
@@ -128,7 +126,7 @@ def context_row(program: Path) -> list[float]:
         paged.energy,
         size / 1024,
         *as_the_paper(program, size),
-        kept.time,
+        both.time,
         split.over(base).time,
         split.over(base).energy,
     ]
@@ -167,10 +165,10 @@ def print_spm_host() -> None:
     program = many_functions(FUNCTIONS)
     rows = []
     for mode in ("static", "paged", "mmu"):
-        path = bundle_path(program, mode)
+        path = bundle_path(program, "spm", mode)
         options = ("--size", "8K", "--mode", mode, "-o", path)
         finished = execute(BINHLS, "spm", program, *PLATFORM, *options)
-        measure(program, path)
+        measure(program, path, ())
         units = len(placement(path)["units"])
         rows.append([mode, f"{units:,}", f"{finished.seconds:.1f}", f"{finished.megabytes:.0f}"])
     title = f"All of `spm` on {FUNCTIONS:,} functions"

@@ -1,11 +1,10 @@
 """Tables of `translate --auto --target veal`."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from kernel_tables import PAPER_KERNELS, build_kernel
-from measure import Bundle, Run, in_parallel, mean_cell, print_table, run, translate
+from measure import Bundle, Run, in_parallel, kept, mean_cell, print_table, run, translate
 
 # The largest that the control format can describe, but for units that four ports could not feed.
 UNLIMITED = {
@@ -34,7 +33,7 @@ VARIANTS = HINTS | {
 }
 
 
-@cache
+@kept
 def measure(program: Path, variant: str) -> tuple[Bundle, Run]:
     options = ("--auto", "--target", "veal", *VARIANTS[variant])
     bundle = translate(program, "default", f"veal-{variant}", *options)
