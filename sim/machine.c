@@ -1,10 +1,7 @@
 #include "common/array.h"
 #include "common/numbers.h"
-#include "runtime/accelerator.h"
 #include "sim/call.h"
-#include "sim/scratchpad/pager.h"
 #include "sim/system.h"
-#include "sim/timing/energy.h"
 
 #include <string.h>
 
@@ -189,36 +186,6 @@ static GBytes *captured(const Capture *capture)
     return g_bytes_new(capture->start->data, capture->start->len);
 }
 
-static double scratchpad_picojoules(const Scratchpad *scratchpad)
-{
-    const ScratchpadCounters *counters = &scratchpad->counters;
-    const Platform *platform = scratchpad->platform;
-    double total = energy_of_scratchpad(platform->scratchpad.size,
-                                        counters->fetches + counters->reads, counters->writes) +
-                   energy_of_bursts(platform, counters->copies, counters->copied_words) +
-                   energy_of_cache(&scratchpad->minicache_shape, &scratchpad->minicache);
-    for (int of_data = 0; scratchpad->pager && of_data < 2; of_data++)
-        total += energy_of_cache(&(PlatformCache){0}, pager_traffic(scratchpad->pager, of_data));
-    return total;
-}
-
-static double memory_picojoules(const Machine *machine)
-{
-    const Core *core = machine->core;
-    const Platform *platform = &machine->platform;
-    return energy_of_standby(platform, machine_cycles(machine)) +
-           energy_of_cache(&platform->icache, &core->icache) +
-           energy_of_cache(&platform->dcache, &core->dcache) +
-           (core->scratchpad ? scratchpad_picojoules(core->scratchpad) : 0);
-}
-
-double machine_energy_nj(const Machine *machine)
-{
-    return (energy_of_core(&machine->platform, machine_cycles(machine)) +
-            memory_picojoules(machine)) /
-           1000;
-}
-
 /* A program may do without a library that it loads itself. */
 static const char *denial_of(const Machine *machine)
 {
@@ -246,7 +213,7 @@ static MachineResult collect_result(Machine *machine)
         .dcache_misses = core->dcache.misses,
         .data_miss_cycles = core->data_miss_cycles,
         .energy_nj = machine_energy_nj(machine),
-        .memory_energy_nj = memory_picojoules(machine) / 1000,
+        .memory_energy_nj = machine_memory_energy_nj(machine),
         .scratchpad = core->scratchpad ? core->scratchpad->counters : (ScratchpadCounters){0},
         .denial = denial_of(machine),
         .output = machine->output,
@@ -317,77 +284,6 @@ uint64_t machine_instructions(const Machine *machine)
 uint64_t machine_cycles(const Machine *machine)
 {
     return machine->core->pipeline.now;
-}
-
-/* ---- The accelerator's side ---- */
-
-uint32_t machine_read_window(Machine *machine, uint32_t address, uint64_t *time)
-{
-    const MachineDevice *device = machine->options.accelerator;
-    uint32_t value = 0;
-    if (device)
-        *time =
-            device->read(device->data, machine, address % ACCELERATOR_WINDOW_BYTES, *time, &value);
-    return value;
-}
-
-void machine_write_window(Machine *machine, uint32_t address, uint64_t time, uint32_t value)
-{
-    const MachineDevice *device = machine->options.accelerator;
-    if (device)
-        device->write(device->data, machine, address % ACCELERATOR_WINDOW_BYTES, time, value);
-}
-
-uint32_t machine_read_controller(Machine *machine, uint32_t address)
-{
-    Scratchpad *scratchpad = machine->core->scratchpad;
-    return scratchpad ? scratchpad_read(scratchpad, address % SPM_REGISTER_BYTES) : 0;
-}
-
-void machine_write_controller(Machine *machine, uint32_t address, uint32_t value)
-{
-    Core *core = machine->core;
-    if (core->scratchpad)
-        pipeline_stall(&core->pipeline,
-                       scratchpad_write(core->scratchpad, address % SPM_REGISTER_BYTES, value));
-}
-
-bool machine_load(const Machine *machine, uint32_t address, unsigned bytes, uint32_t *value)
-{
-    *value = 0;
-    return memory_get(&machine->memory, address, value, bytes);
-}
-
-bool machine_store(Machine *machine, uint32_t address, unsigned bytes, uint32_t value)
-{
-    return core_store(machine->core, address, bytes, value, true);
-}
-
-bool machine_may_store(const Machine *machine, uint32_t address, unsigned bytes)
-{
-    return memory_allows(&machine->memory, address, bytes, PAGE_WRITE);
-}
-
-bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t size)
-{
-    return memory_get(&machine->memory, address, buffer, size);
-}
-
-uint32_t machine_cache_access(Machine *machine, uint32_t address, unsigned bytes, bool write)
-{
-    Core *core = machine->core;
-    return core->scratchpad && scratchpad_serves(core->scratchpad, address)
-               ? scratchpad_access(core->scratchpad, &core->dcache, address, bytes, false)
-               : cache_access(&core->dcache, address, bytes, write);
-}
-
-bool machine_cache_holds(const Machine *machine, uint32_t address, unsigned bytes)
-{
-    const Core *core = machine->core;
-    if (core->scratchpad && scratchpad_serves(core->scratchpad, address))
-        return scratchpad_holds(core->scratchpad, address) &&
-               scratchpad_holds(core->scratchpad, address + bytes - 1);
-    return cache_holds(&core->dcache, address, bytes);
 }
 
 /* ---- Observers ---- */

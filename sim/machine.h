@@ -125,9 +125,6 @@ bool machine_read(const Machine *machine, uint32_t address, void *buffer, size_t
  * hit, else the cycles that external memory takes for the fills and write-backs. */
 uint32_t machine_cache_access(Machine *machine, uint32_t address, unsigned bytes, bool write);
 
-/* Whether that access would hit. Changes nothing. */
-bool machine_cache_holds(const Machine *machine, uint32_t address, unsigned bytes);
-
 /* Observers see the run and change nothing in it, its timing included. */
 
 typedef struct {

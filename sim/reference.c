@@ -5,9 +5,9 @@
 
 #include "common/array.h"
 #include "sim/cpu.h"
+#include "sim/memory.h"
 
-enum { PAGE_BYTES = 1024, CPSR_SUPERVISOR = 0x13 };
-#define ADDRESS_SPACE_BYTES (UINT64_C(1) << 32)
+enum { CPSR_SUPERVISOR = 0x13 };
 
 typedef struct {
     Reference *reference;
@@ -27,12 +27,6 @@ struct Reference {
     GTree *pages;    /* address -> CodePage */
     GPtrArray *gaps; /* Gap, one for each stretch between code pages */
     bool stopped, faulted;
-};
-
-static const int register_names[] = {
-    UC_ARM_REG_R0,  UC_ARM_REG_R1,  UC_ARM_REG_R2,  UC_ARM_REG_R3, UC_ARM_REG_R4,
-    UC_ARM_REG_R5,  UC_ARM_REG_R6,  UC_ARM_REG_R7,  UC_ARM_REG_R8, UC_ARM_REG_R9,
-    UC_ARM_REG_R10, UC_ARM_REG_R11, UC_ARM_REG_R12, UC_ARM_REG_SP, UC_ARM_REG_LR,
 };
 
 /* Unicorn finishes an IT block after it is told to stop, so each hook looks at `stopped`. */
@@ -156,7 +150,7 @@ static uc_err open_core(Reference *reference)
             status = map_page(page);
         mapped = (uint64_t)page->address + PAGE_BYTES;
     }
-    return status == UC_ERR_OK ? map_gap(reference, mapped, ADDRESS_SPACE_BYTES) : status;
+    return status == UC_ERR_OK ? map_gap(reference, mapped, MEMORY_BYTES) : status;
 }
 
 Reference *reference_new(const GArray *code, const ReferenceHooks *hooks, GError **error)
@@ -186,23 +180,22 @@ void reference_free(Reference *reference)
 
 bool reference_run(Reference *reference, const MachineRegisters *start)
 {
-    uint32_t cpsr = (start->cpsr & CPSR_FLAGS) | CPSR_SUPERVISOR;
-    uc_reg_write(reference->core, UC_ARM_REG_CPSR, &cpsr);
-    uc_reg_write(reference->core, UC_ARM_REG_C13_C0_3, &start->tls);
-    for (unsigned i = 0; i < G_N_ELEMENTS(register_names); i++)
-        uc_reg_write(reference->core, register_names[i], &start->r[i]);
+    cpu_write(reference->core, UC_ARM_REG_CPSR, (start->cpsr & CPSR_FLAGS) | CPSR_SUPERVISOR);
+    cpu_write(reference->core, UC_ARM_REG_C13_C0_3, start->tls);
+    for (unsigned i = 0; i < CPU_PC; i++)
+        cpu_set(reference->core, i, start->r[i]);
     cpu_enable_floats(reference->core);
     cpu_restore_floats(reference->core, start);
     reference->stopped = reference->faulted = false;
     /* An error here means that control left the code, which ends a run like any other way out. */
-    uc_emu_start(reference->core, start->r[15] | !!(start->cpsr & CPSR_THUMB), 0, 0, 0);
+    uc_emu_start(reference->core, start->r[CPU_PC] | !!(start->cpsr & CPSR_THUMB), 0, 0, 0);
     return !reference->faulted;
 }
 
 void reference_registers(const Reference *reference, MachineRegisters *registers)
 {
-    for (unsigned i = 0; i < G_N_ELEMENTS(register_names); i++)
-        uc_reg_read(reference->core, register_names[i], &registers->r[i]);
-    uc_reg_read(reference->core, UC_ARM_REG_CPSR, &registers->cpsr);
+    for (unsigned i = 0; i < CPU_PC; i++)
+        registers->r[i] = cpu_get(reference->core, i);
+    registers->cpsr = cpu_read(reference->core, UC_ARM_REG_CPSR);
     cpu_save_floats(reference->core, registers);
 }

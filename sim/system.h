@@ -63,6 +63,8 @@ void machine_sleep(Machine *machine, uint64_t wake);
 uint64_t machine_clock(Machine *machine);
 enum { MACHINE_EPOCH = 946684800, NANOSECONDS = 1000000000 };
 
+double machine_memory_energy_nj(const Machine *machine); /* all but the core's */
+
 /* The accelerator's window, where nothing answers if none is attached. */
 uint32_t machine_read_window(Machine *machine, uint32_t address, uint64_t *time);
 void machine_write_window(Machine *machine, uint32_t address, uint64_t time, uint32_t value);

@@ -203,7 +203,8 @@ static char *model_hash(const Design *design, bool traced)
         ARGV(files, recipe->str, compiler_command(), UNIT_START, traced ? "traced" : ""));
 }
 
-char *compile_design(const Design *design, bool traced, GError **error)
+/* Returns the path of the shared object. */
+static char *compile_design(const Design *design, bool traced, GError **error)
 {
     g_autofree char *cache = user_cache_path("");
     g_autofree char *models = user_cache_path("models");

@@ -4,8 +4,5 @@
 #include "common/design.h"
 #include "sim/accelerator/bridge.h"
 
-/* Returns the object's path. With `traced`, it can write waves, and must. */
-char *compile_design(const Design *design, bool traced, GError **error);
-
-/* The same, and loads it. */
+/* With `traced`, the model can write waves, and must. */
 const Bridge *compile_and_load(const Design *design, bool traced, GError **error);

@@ -1,5 +1,4 @@
 /* Clocks a compiled design, with the ports' model on its memory pins. */
-#include "runtime/accelerator.h"
 #include "sim/accelerator/compile.h"
 #include "sim/accelerator/engine.h"
 

@@ -51,7 +51,8 @@ typedef struct {
 } SystemCallEntry;
 
 /* Each ends with an empty entry. */
-extern const SystemCallEntry file_calls[], path_calls[], memory_calls[], signal_calls[];
+extern const SystemCallEntry file_calls[], path_calls[], memory_calls[], process_calls[],
+    time_calls[], signal_calls[];
 
 static inline uint64_t page_ceiling(uint64_t address)
 {

@@ -176,12 +176,6 @@ bool scratchpad_serves(const Scratchpad *scratchpad, uint32_t address)
            is_fixed_stack(scratchpad, address) || is_paged(scratchpad, address);
 }
 
-bool scratchpad_holds(const Scratchpad *scratchpad, uint32_t address)
-{
-    return scratchpad_in_range(scratchpad, SPM_RANGE_WINDOW, address) ||
-           is_fixed_stack(scratchpad, address) || tlb_holds(scratchpad, address);
-}
-
 bool scratchpad_note_change(Scratchpad *scratchpad, uint32_t address, uint32_t size)
 {
     uint32_t last = address + size - 1;

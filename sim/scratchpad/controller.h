@@ -66,9 +66,8 @@ uint32_t scratchpad_fetch(Scratchpad *scratchpad, Cache *beyond, uint32_t addres
 uint32_t scratchpad_access(Scratchpad *scratchpad, Cache *beyond, uint32_t address, unsigned bytes,
                            bool write);
 
-/* Whether data there comes from the scratchpad, and whether without a wait. They change nothing. */
+/* Whether data there comes from the scratchpad. Changes nothing. */
 bool scratchpad_serves(const Scratchpad *scratchpad, uint32_t address);
-bool scratchpad_holds(const Scratchpad *scratchpad, uint32_t address);
 
 /* Memory is about to change. False if that is known to be data in the window, and no code. */
 bool scratchpad_note_change(Scratchpad *scratchpad, uint32_t address, uint32_t size);

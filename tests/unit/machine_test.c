@@ -81,10 +81,7 @@ static void test_accelerator_memory(void **state G_GNUC_UNUSED)
     assert_false(machine_load(machine, 0x40000000, 4, &value));
     assert_false(machine_store(machine, 0xb0000000, 4, 0));
 
-    assert_false(machine_cache_holds(machine, 0x20000000, 4));
     assert_int_equal(machine_cache_access(machine, 0x20000000, 4, true), 45);
-    assert_true(machine_cache_holds(machine, 0x2000001c, 4));
-    assert_false(machine_cache_holds(machine, 0x2000001e, 4));
     assert_int_equal(machine_cache_access(machine, 0x2000001c, 4, false), 0);
 }
 
