@@ -111,10 +111,14 @@ static void print_region(const ManifestRegion *region, bool is_circuit, FILE *re
         terminal_print(report, ": %s, an estimated %s and %s", COUNTED(region->exits->len, "exit"),
                        COUNTED(region->luts, "LUT"), COUNTED(region->multipliers, "multiplier"));
     terminal_print(report, "\n");
-    FOR_EACH (ManifestLoop, loop, region->loops)
-        terminal_print(report, "  loop 0x%x: initiation interval %u, limited by %s; %s deep\n",
-                       address_of_bytes(loop->header), loop->initiation_interval, loop->limit,
+    FOR_EACH (ManifestLoop, loop, region->loops) {
+        terminal_print(report, "  loop 0x%x: initiation interval %u",
+                       address_of_bytes(loop->header), loop->initiation_interval);
+        if (loop->unrolled)
+            terminal_print(report, " for %u iterations", loop->unrolled);
+        terminal_print(report, ", limited by %s; %s deep\n", loop->limit,
                        COUNTED(loop->depth, "step"));
+    }
 }
 
 /* The clusters of all that --auto takes would fill several screens. */

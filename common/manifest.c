@@ -50,6 +50,7 @@ static const Record loop_record = RECORD(ManifestLoop,
     FIELD(ManifestLoop, header, WORD),
     FIELD(ManifestLoop, initiation_interval, UNSIGNED),
     FIELD(ManifestLoop, depth, UNSIGNED),
+    OPTIONAL(ManifestLoop, unrolled, UNSIGNED),
     FIELD(ManifestLoop, limit, TEXT));
 
 static const Record cluster_record = RECORD(ManifestCluster,
@@ -75,6 +76,7 @@ static const Record region_record = RECORD(ManifestRegion,
     LIST(ManifestRegion, edges, edge_record),
     FIELD(ManifestRegion, luts, UNSIGNED),
     FIELD(ManifestRegion, multipliers, UNSIGNED),
+    OPTIONAL(ManifestRegion, live_values, UNSIGNED),
     OPTIONAL(ManifestRegion, float_operations, UNSIGNED));
 
 static const Record candidate_record = RECORD(ManifestCandidate,

@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     CodeAddress header;
     uint32_t initiation_interval, depth;
-    char *limit; /* what keeps the interval from being shorter */
+    uint32_t unrolled; /* the program's iterations in one of its own, if more than one; else 0 */
+    char *limit;       /* what keeps the interval from being shorter */
 } ManifestLoop;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
     GArray *exits;    /* ManifestExit, by the number that the circuit reports */
     ManifestSet live; /* what the program may read from the entry on */
     uint32_t frame_bytes;
+    uint32_t live_values; /* the words that go into the hardware, and those that come out */
     CodeAddress stub;     /* every entry passes here, before anything live has changed */
     CodeAddress declined; /* where an entry that stays in software goes on, its state restored */
     GArray *loops;        /* ManifestLoop */

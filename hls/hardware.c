@@ -32,6 +32,15 @@ void hardware_free(Hardware *hardware)
     g_free(hardware);
 }
 
+unsigned hardware_live_values(const Hardware *hardware)
+{
+    unsigned count = locations_count(context_words(hardware->context.inputs)) +
+                     locations_count(context_words(hardware->context.outputs));
+    FOR_EACH (Slot, slot, hardware->analysis->stack->slots)
+        count += slot->is_input + slot->is_written;
+    return count;
+}
+
 unsigned hardware_patience(const Hardware *hardware)
 {
     const double most = 1 << 28;

@@ -37,6 +37,7 @@ typedef struct {
     Context context;
     GArray *exits;
     char *dependence_test;
+    bool has_no_test;
     GArray *remembered;
     unsigned paying_steps;
 } Hardware;
@@ -56,6 +57,9 @@ static inline double payoff_saving(Payoff payoff)
 {
     return payoff.software - payoff.hardware - payoff.overhead;
 }
+
+/* Registers and stack slots that go in, plus those that come out. The flags count as one. */
+unsigned hardware_live_values(const Hardware *hardware);
 
 /* As in Offload: a part of what an entry saves, so that to give up too soon and too late cost
  * about the same. */

@@ -14,7 +14,8 @@
 #define ACCELERATOR_STATUS_EXIT_MASK 0xff  /* the number of the exit taken */
 #define ACCELERATOR_STATUS_DONE 0x100      /* set in every final answer */
 #define ACCELERATOR_STATUS_FAULT 0x200     /* the region made an access that memory refused */
-#define ACCELERATOR_STATUS_CYCLES_SHIFT 16 /* cycles run, stalls apart, saturating */
+#define ACCELERATOR_STATUS_CYCLES_SHIFT 16 /* cycles run, stalls apart, up to the most */
+#define ACCELERATOR_STATUS_MOST_CYCLES 0x8000
 
 /* Write. Frees the accelerator without running anything. */
 #define ACCELERATOR_RELEASE 0x008

@@ -60,29 +60,41 @@ INLINE uint32_t thread_pointer(void)
     return pointer;
 }
 
+/* Keeps the compiler from holding values in registers, or from preparing for a rare path. */
+INLINE void compiler_barrier(void)
+{
+    __asm__ volatile("" ::: "memory");
+}
+
 /* From ARMv7-A on, accesses to memory and to a device are not ordered with each other. */
 INLINE void barrier(void)
 {
 #if __ARM_ARCH >= 7 && __ARM_ARCH_PROFILE != 'M'
     __asm__ volatile("dmb" ::: "memory");
 #else
-    __asm__ volatile("" ::: "memory");
+    compiler_barrier();
+#endif
+}
+
+INLINE Window window_found(void)
+{
+#ifdef WINDOW_ADDRESS
+    return (Window)WINDOW_ADDRESS;
+#else
+    return (Window)runtime_state.window;
 #endif
 }
 
 INLINE bool window_find(Window *window)
 {
-#ifdef WINDOW_ADDRESS
-    *window = (Window)WINDOW_ADDRESS;
-#else
-    uint32_t address = runtime_state.window;
-    while (UNLIKELY(address <= WINDOW_ABSENT)) {
-        if (address == WINDOW_ABSENT)
+    *window = window_found();
+#ifndef WINDOW_ADDRESS
+    while (UNLIKELY((uint32_t)*window <= WINDOW_ABSENT)) {
+        if ((uint32_t)*window == WINDOW_ABSENT)
             return false;
         __asm__ volatile("call_map_window\n\n" ::: "cc", "memory");
-        address = runtime_state.window;
+        *window = window_found();
     }
-    *window = (Window)address;
 #endif
     return true;
 }
@@ -102,10 +114,9 @@ INLINE bool claim(Window window)
     return false;
 }
 
-/* What a region's dependence test last passed with: sp, which is never 0, then its inputs. */
+/* What a region's dependence test last passed with. */
 INLINE uint32_t *test_memory(uint32_t offset)
 {
-    barrier();
     return (uint32_t *)((uintptr_t)&runtime_state + offset);
 }
 
@@ -137,22 +148,21 @@ INLINE void account(Region region, int32_t cycles)
 {
     enum { MAX_SKIPS = 508, USED_UP = -1 };
     volatile RegionState *state = &runtime_state.regions[region.number];
+    int32_t patience = (int32_t)region.patience;
     int32_t gain = cycles - (int32_t)region.paying_cycles;
     if (LIKELY(gain >= 0)) {
-        state->credit = gain + (int32_t)region.patience;
+        state->credit = gain;
         return;
     }
-    int32_t credit = state->credit;
-    if (credit == 0)
-        credit = (int32_t)region.patience;
-    if (credit > 0) {
-        state->credit = credit + gain > 0 ? credit + gain : USED_UP;
+    int32_t left = state->credit + patience;
+    if (left > 0) {
+        state->credit = (left + gain > 0 ? left + gain : USED_UP) - patience;
         return;
     }
-    if (credit == USED_UP)
-        credit = 0;
-    int32_t skips = credit > -MAX_SKIPS / 2 ? 2 - 2 * credit : MAX_SKIPS;
-    state->credit = -skips;
+    if (left == USED_UP)
+        left = 0;
+    int32_t skips = left > -MAX_SKIPS / 2 ? 2 - 2 * left : MAX_SKIPS;
+    state->credit = -skips - patience;
     state->skips = skips;
 }
 
@@ -177,9 +187,8 @@ INLINE uint16_t finish(Window window, Region region, uint32_t status)
 
 /* A short run that leaves by the first exit is where the cost of an entry counts, so that case is
  * tested first and gets a straight path of its own. */
-INLINE uint16_t offload(Window window, Region region, uint32_t sp)
+INLINE uint16_t conclude(Window window, Region region, uint32_t status)
 {
-    uint32_t status = ring(window, region, sp);
     if (UNLIKELY((uint16_t)status != EXIT(0)))
         return finish(window, region, status);
     finish(window, region, status | EXIT(0));
@@ -189,7 +198,7 @@ INLINE uint16_t offload(Window window, Region region, uint32_t sp)
 /* Nothing is ever mapped at the last word of memory. */
 INLINE __attribute__((noreturn)) void raise_fault(void)
 {
-    barrier(); /* keeps the compiler from preparing for this on the common path */
+    compiler_barrier();
     for (;;)
         (void)*(volatile uint32_t *)0xfffffffc;
 }

@@ -59,7 +59,9 @@ function drawLimits(region, counters, isVeal) {
         ["Loop", ">Interval", ">Depth", "Limited by", "What would help"],
         region.loops.map((loop) => [
           code(plainAddress(loop.header)),
-          loop.initiation_interval,
+          loop.unrolled
+            ? `${loop.initiation_interval} for ${loop.unrolled} iterations`
+            : loop.initiation_interval,
           loop.depth,
           loop.limit,
           adviceForLimit(loop.limit, isVeal),

@@ -50,7 +50,7 @@ static uint32_t wait_for_region(void *context)
     /* The longest time that the status can report, so that the runtime never backs off. */
     return ACCELERATOR_STATUS_DONE |
            (interpreter_exit(self->started) & ACCELERATOR_STATUS_EXIT_MASK) |
-           UINT32_MAX << ACCELERATOR_STATUS_CYCLES_SHIFT;
+           (uint32_t)ACCELERATOR_STATUS_MOST_CYCLES << ACCELERATOR_STATUS_CYCLES_SHIFT;
 }
 
 static void interpreted_free(void *data)

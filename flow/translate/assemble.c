@@ -14,6 +14,7 @@ static Rewritten *rewrite(Code *code, const GPtrArray *regions, const TargetPart
                            .context = hardware->context,
                            .exits = hardware->exits,
                            .dependence_test = hardware->dependence_test,
+                           .has_no_test = hardware->has_no_test,
                            .remembered = hardware->remembered,
                            .paying_cycles = hardware->paying_steps,
                            .patience = hardware_patience(hardware)};
@@ -128,6 +129,7 @@ Bundle *assemble_bundle(const Program *program, Code *code, const GPtrArray *reg
         AreaEstimate area = hardware->area;
         area.shared_units &= ~counted_units;
         counted_units |= area.shared_units;
+        region->live_values = hardware_live_values(hardware);
         region->luts = area_with_shared(area).luts;
         region->multipliers = area_with_shared(area).multipliers;
         parts->describe(bundle, hardware, region);

@@ -39,10 +39,12 @@ static void describe_loops(const Timetable *timetable, GArray *loops)
     for (unsigned h = 0; h < timetable->graph->hyperblocks->len; h++) {
         const Passage *passage = &timetable->passages[h];
         ScheduleProblem problem = timetable_problem(timetable, h);
+        const Hyperblock *loop = graph_hyperblock(timetable->graph, h);
         if (passage->pace.interval)
             APPEND(loops, ManifestLoop,
-                   {graph_hyperblock(timetable->graph, h)->address, passage->pace.interval,
-                    passage->depth, schedule_limit(&problem, passage->pace)});
+                   {loop->address, passage->pace.interval, passage->depth,
+                    loop->iterations > 1 ? loop->iterations : 0,
+                    schedule_limit(&problem, passage->pace)});
     }
 }
 

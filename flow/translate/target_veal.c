@@ -46,7 +46,7 @@ static void describe(Bundle *bundle, const Hardware *hardware, ManifestRegion *r
     for (unsigned phase = 0; phase < loop->mappings->len; phase++) {
         const VealMapping *mapping = AT(loop->mappings, VealMapping, phase);
         APPEND(region->loops, ManifestLoop,
-               {region->entry, mapping->interval, mapping->stages * mapping->interval,
+               {region->entry, mapping->interval, mapping->stages * mapping->interval, 0,
                 tabled_loop_limit(loop, phase)});
     }
 }

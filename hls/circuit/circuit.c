@@ -2,6 +2,7 @@
 
 #include "common/numbers.h"
 #include "hls/circuit/interleave.h"
+#include "hls/circuit/unrolling.h"
 #include "runtime/accelerator.h"
 #include "translator/analysis/dataflow.h"
 #include "translator/analysis/grouping.h"
@@ -12,7 +13,8 @@
 
 /* How the nests are built. Each choice is made by trying it. */
 typedef struct {
-    bool *flattened; /* by header */
+    bool *flattened;     /* by header */
+    unsigned *doublings; /* by header: of the iterations in one pass of its pipeline */
     bool interleaved;
 } Nesting;
 
@@ -48,7 +50,8 @@ static void schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
     g_autofree unsigned *groups =
         grouping_choose(analysis->region, GROUP_FOR_SPEED, nesting->flattened);
     unschedule(circuit);
-    Graph *graph = circuit->graph = dataflow_build(analysis, groups, &circuit->hardware.exits);
+    Graph *graph = circuit->graph =
+        dataflow_build_unrolled(analysis, groups, nesting->doublings, &circuit->hardware.exits);
     reuse_loads_within_iterations(graph, analysis);
     nesting->interleaved =
         nesting->interleaved &&
@@ -98,12 +101,38 @@ static void choose_flattening(Circuit *circuit, Nesting *nesting, const Hardware
             !may_gain_by_flattening(circuit, header))
             continue;
         flattened[header] = true;
-        schedule(circuit, &(Nesting){flattened, nesting->interleaved}, NO_NODE, options);
+        schedule(circuit, &(Nesting){flattened, nesting->doublings, nesting->interleaved}, NO_NODE,
+                 options);
         flattened[header] = circuit->hardware.payoff.hardware < CLEARLY_FASTER * best;
         best = flattened[header] ? circuit->hardware.payoff.hardware : best;
     }
     if (circuit->hardware.payoff.hardware != best)
         schedule(circuit, nesting, NO_NODE, options);
+}
+
+static double cycles_of(const Circuit *circuit)
+{
+    return circuit->hardware.payoff.hardware + circuit->hardware.payoff.overhead;
+}
+
+/* Unrolling takes area, so it has to gain more than flattening, which may yet undo it. */
+static void choose_unrolling(Circuit *circuit, Nesting *nesting, const HardwareOptions *options)
+{
+    const double much_faster = 0.88;
+    const Region *region = circuit->hardware.analysis->region;
+    for (unsigned header = 0; header < region->blocks->len; header++) {
+        while (shape_is_header(region->shape, header) &&
+               unrolling_may_gain(circuit->timetable, region, header)) {
+            double before = cycles_of(circuit);
+            nesting->doublings[header]++;
+            schedule(circuit, nesting, NO_NODE, options);
+            if (cycles_of(circuit) < much_faster * before)
+                continue;
+            nesting->doublings[header]--;
+            schedule(circuit, nesting, NO_NODE, options);
+            break;
+        }
+    }
 }
 
 /* Leaves the circuit scheduled. Short inner loops do not repay the longer way round the nest. */
@@ -114,7 +143,7 @@ static void choose_interleaving(Circuit *circuit, Nesting *nesting, const Hardwa
     if (!nesting->interleaved)
         return;
     double interleaved = circuit->hardware.payoff.hardware;
-    schedule(circuit, &(Nesting){nesting->flattened, false}, NO_NODE, options);
+    schedule(circuit, &(Nesting){nesting->flattened, nesting->doublings, false}, NO_NODE, options);
     nesting->interleaved = interleaved < CLEARLY_FASTER * circuit->hardware.payoff.hardware;
     if (nesting->interleaved)
         schedule(circuit, nesting, NO_NODE, options);
@@ -156,10 +185,12 @@ bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **er
 {
     const Region *region = circuit->hardware.analysis->region;
     g_autofree bool *flattened = g_new0(bool, region->blocks->len);
-    Nesting nesting = {.flattened = flattened};
+    g_autofree unsigned *doublings = g_new0(unsigned, region->blocks->len);
+    Nesting nesting = {.flattened = flattened, .doublings = doublings};
     choose_interleaving(circuit, &nesting, options);
     if (!is_small_enough(circuit, options, error))
         return false;
+    choose_unrolling(circuit, &nesting, options);
     choose_flattening(circuit, &nesting, options);
     if (!is_small_enough(circuit, options, error))
         return false;
@@ -181,6 +212,7 @@ bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **er
         test.edges = circuit->ordering->edges;
     }
     circuit->hardware.dependence_test = entry_test_print(&test, &circuit->hardware.context);
+    circuit->hardware.has_no_test = entry_test_is_empty(&test);
     circuit->hardware.remembered = entry_test_remembered(&test, &circuit->hardware.context);
     circuit->hardware.area = print_once(circuit)->area;
     circuit->hardware.float_units = circuit->template->float_units;

@@ -52,7 +52,7 @@ static unsigned only_loop(const Shape *shape)
 NodeId payoff_check(const Analysis *analysis, const Timetable *timetable, Payoff payoff,
                     const Platform *platform, unsigned *paying_steps)
 {
-    const double longest = (1 << (32 - ACCELERATOR_STATUS_CYCLES_SHIFT)) - 1;
+    const double longest = ACCELERATOR_STATUS_MOST_CYCLES;
     Graph *tests = ranges_graph(analysis->ranges);
     const Shape *shape = induction_shape(ranges_induction(analysis->ranges));
     double divider = platform->fabric.clock_divider;

@@ -114,10 +114,9 @@ static void estimate(TabledLoop *loop, const EntryTest *test, bool may_stop,
     double iterations = MAX(region_block(region, 1)->weight - entries, 0);
     double software = region_cycles(region) / MAX(region_block(region, 1)->weight, 1);
     double runs = header->phase_count > 1 ? MAX(entries, iterations / VEAL_STRIP) : entries;
-    unsigned entry_cycles =
-        STUB_CYCLES + entry_test_cycles(test) +
-        CYCLES_PER_WORD * (hardware->context.slack_count +
-                           (unsigned)__builtin_popcount(hardware->context.inputs));
+    unsigned entry_cycles = STUB_CYCLES + entry_test_cycles(test) +
+                            CYCLES_PER_WORD * (hardware->context.slack_count +
+                                               locations_count(hardware->context.inputs));
     double each = 0;
     double fixed = 0;
     double mapping_cycles = MAPPING_CYCLES;
@@ -134,8 +133,9 @@ static void estimate(TabledLoop *loop, const EntryTest *test, bool may_stop,
         options->always_offload ? UINT16_MAX : (uint16_t)MIN(software + 0.5, UINT16_MAX);
     header->entry_cycles = (uint16_t)entry_cycles;
     if (may_stop && !options->always_offload && software > each)
-        hardware->paying_steps = (unsigned)MIN(
-            (fixed + each * (entry_cycles + fixed) / (software - each)) / divider, UINT16_MAX);
+        hardware->paying_steps =
+            (unsigned)MIN((fixed + each * (entry_cycles + fixed) / (software - each)) / divider,
+                          ACCELERATOR_STATUS_MOST_CYCLES);
 }
 
 static bool build_graph(TabledLoop *loop, GError **error)

@@ -102,7 +102,7 @@ module shell_control #(
     waited_q <= reads_status && !bus_ready_o ? waited_q + 1'b1 : '0;
     if (starting) sp_o <= bus_data_i;
     if (advance_o) exit_q <= exit_i;
-    if (advance_o && steps_q != '1) steps_q <= steps_q + 1'b1;
+    if (advance_o && !steps_q[$clog2(accelerator_pkg::STATUS_MOST_CYCLES)]) steps_q <= steps_q + 1'b1;
     if (refused_i || (advance_o && fault_i)) fault_q <= 1'b1;
     if (state_q == FREE) {steps_q, fault_q} <= '0;
 

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
 from measure import (
     PLATFORMS,
@@ -98,6 +100,10 @@ def print_speedups(title: str, size: str) -> None:
     print_table(title, headings, rows)
 
 
+def allowance(region: dict[str, Any]) -> int:
+    return 40 + 2 * int(region["live_values"]) + 12 * len(region["edges"])
+
+
 def pipeline_row(name: str, bound: Bound) -> list[str]:
     outcome = accelerate_kernel(name, "")
     result = outcome.runs["default"]
@@ -112,6 +118,7 @@ def pipeline_row(name: str, bound: Bound) -> list[str]:
         f"{result.hardware_cycles // bound.calls:,}",
         f"{result.offloads:,}",
         f"{overhead:.0f}",
+        f"{mean(map(allowance, outcome.bundle.manifest['regions'])):.0f}",
         f"{outcome.speedup('default'):.2f}",
     ]
 
@@ -125,6 +132,7 @@ def print_pipelines() -> None:
         ">Hardware cycles per call",
         ">Offloads",
         ">Warm overhead",
+        ">Its target",
         ">Speedup",
     )
     rows = in_parallel(lambda item: pipeline_row(*item), read_bounds().items())

@@ -8,7 +8,7 @@ subjects() {
 }
 
 # prepare_cases NAME BUILD...: for setup_file. A build is TARGET.LEVEL, such as bare.a32.O2, or
-# TARGET.LEVEL.pie. $HARDWARE is what --target takes.
+# TARGET.LEVEL.pie. $HARDWARE is what --target takes, and $TRAINING a case to profile.
 prepare_cases() {
     local name=$1 build system isa level pie regions
     cd "$BATS_FILE_TMPDIR" || return
@@ -18,7 +18,7 @@ prepare_cases() {
             "$PROGRAMS/offload/$name.c" "$PROGRAMS/offload/cases.c" -lm -o "$build.elf"
         mapfile -t regions < <(subjects "$build.elf")
         translate_regions "$build.elf" "${regions[@]}" --always-offload --quiet \
-            --target "${HARDWARE:-circuit}"
+            --target "${HARDWARE:-circuit}" ${TRAINING:+--profile -- "$TRAINING"}
     done
 }
 

@@ -17,7 +17,7 @@ setup_file() {
         offloaded "$name"
         run -152 binhls run "$name.binhls" --max-cycles $(($(jq .cycles stats.json) / 4)) \
             --stats early.json
-        jq -s --arg name "$name" --argjson row "[$calls, $iterations, $recurrence, $accesses]" '
+        jq -s --slurpfile manifest "$name.binhls/manifest.json" --arg name "$name" --argjson row "[$calls, $iterations, $recurrence, $accesses]" '
             def total(key): [.regions[] | key] | add;
             def warm(key): (.[0] | total(key)) - (.[1] | total(key));
             {$name,
@@ -25,6 +25,8 @@ setup_file() {
              interval: (.[0] | total(.hardware_cycles - .stall_cycles) / $row[0] / $row[1]),
              call_cycles: (.[0] | total(.hardware_cycles) / $row[0]),
              warm_overhead: (warm(.overhead_cycles) / warm(.offloads)),
+             allowance: ([$manifest[0].regions[] | 40 + 2 * .live_values + 12 * (.edges | length)] |
+                 add / length),
              cycles: .[0].cycles,
              account: .[0].account,
              speedup: (.[0] | .original_cycles / .cycles)}' stats.json early.json >"$name.json"
@@ -43,12 +45,12 @@ figures_hold() {
     figures_hold 'all(.interval <= 1.1 * .bound)' "${PAPER_KERNELS[@]}"
 }
 
-@test "a warm offload costs at most 150 cycles" {
-    figures_hold 'all(.warm_overhead <= 150)' "${PAPER_KERNELS[@]}"
+@test "a warm offload costs at most 40 cycles, and 2 for each live value and 12 for each edge" {
+    figures_hold 'all(.warm_overhead <= .allowance)' "${PAPER_KERNELS[@]}" histogram search distance
 }
 
-@test "the geometric mean speedup is at least 6" {
-    figures_hold 'map(.speedup | log) | add / length | exp >= 6' "${PAPER_KERNELS[@]}"
+@test "the geometric mean speedup is at least 10" {
+    figures_hold 'map(.speedup | log) | add / length | exp >= 10' "${PAPER_KERNELS[@]}"
 }
 
 @test "a histogram of 1,000 items takes at most 1,150 cycles" {

@@ -118,9 +118,9 @@ FAULTS = (
     Fault(
         "the stub does not restore the flags",
         "interpreter",
-        "translator/rewrite/stub.c",
-        "int location = LOC_N; location >= LOC_R0",
-        "int location = LOC_LR; location >= LOC_R0",
+        "translator/rewrite/stub_frame.c",
+        "load_indirect(frame, from_context, changed,",
+        "load_indirect(frame, from_context & LOCATIONS_REGISTERS, changed,",
     ),
     Fault(
         "a store of the loop accelerator does not wait for the gate",

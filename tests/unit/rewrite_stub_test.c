@@ -27,6 +27,7 @@ struct Bench {
     Offload *offload;
     Reply (*reply)(const Bench *bench);
     bool interrupts;
+    uint32_t fixed_slack;
 
     const RewrittenRegion *region;
     MachineRegisters expected;
@@ -78,7 +79,7 @@ static void run_region(Bench *bench, Machine *machine, uint32_t sp)
                   load_word(machine, load_word(machine, sp + context_offset(context, LOC_TLS))));
     if (context->slack_count)
         assert_int_equal(load_word(machine, sp + context_slack_offset(context, 0)),
-                         state->r[1] % 7);
+                         bench->fixed_slack ? bench->fixed_slack : state->r[1] % 7);
 
     unsigned exit = bench->status & ACCELERATOR_STATUS_EXIT_MASK;
     state->r[LOC_SP] += AT(bench->offload->exits, RegionExit, exit)->sp_offset;
@@ -286,10 +287,12 @@ static Reply vary(const Bench *bench)
                                       (bench->offloaded * 7 % bench->offload->exits->len)};
 }
 
-static void keeps_the_state(void **state)
+typedef enum { ALWAYS_TESTED, REMEMBERED, NEVER_TESTED } Testing;
+
+static void keep_state(const char *compiler, Testing testing)
 {
-    const char *compiler = *state;
     g_auto(Bench) bench = bench_new(compiler, ROUNDS, "");
+    g_autoptr(GArray) offsets = ARRAY_OF(int32_t);
     const ImageArchitecture *architecture = image_architecture(bench.image);
     if (strstr(compiler, "ALL_LIVE"))
         assert_int_equal(~liveness_at(bench.code, bench.offload->entry) & LOCATIONS_REGISTERS, 0);
@@ -297,7 +300,7 @@ static void keeps_the_state(void **state)
     *context = (Context){.inputs = BIT(1) | BIT(4) | BIT(9) | BIT(LOC_Z),
                          .outputs = BIT(2) | BIT(4) | BIT(11) | BIT(LOC_C),
                          .needs_bias = image_is_position_independent(bench.image),
-                         .slack_count = 1,
+                         .slack_count = testing != NEVER_TESTED,
                          .frame_bytes = FRAME_BYTES};
     if (architecture->version >= 7 && strcmp(architecture->name, "armv7-m") != 0)
         context->outputs |= BIT(LOC_Q) | BIT(LOC_GE0 + 1);
@@ -326,7 +329,11 @@ static void keeps_the_state(void **state)
     add_exit(&bench, architecture->profile == 'M' ? "plain_exit" : "other_exit", 0);
     while (strstr(compiler, "MANY_EXITS") && bench.offload->exits->len < 256)
         add_exit(&bench, "plain_exit", 0);
-    bench.offload->edge_count = 2;
+    for (LocationSet read = context->inputs & ~BIT(9); read; read &= read - 1)
+        APPEND(offsets, int32_t, context_offset(context, locations_first(read)));
+    bench.offload->remembered = testing == REMEMBERED ? offsets : NULL;
+    bench.offload->has_no_test = testing == NEVER_TESTED;
+    bench.offload->edge_count = testing == NEVER_TESTED ? 0 : 2;
     bench.offload->paying_cycles = 50;
     bench.reply = vary;
     bench.interrupts = true;
@@ -336,10 +343,55 @@ static void keeps_the_state(void **state)
     assert_int_equal(bench.entries, ROUNDS);
     assert_int_equal(bench.arrivals, ROUNDS);
     assert_int_equal(bench.restored, bench.offloaded);
-    assert_in_range(bench.offloaded, ROUNDS / 2, bench.claims - 2 * bench.releases);
+    assert_in_range(bench.offloaded, ROUNDS / 2, bench.claims - bench.releases);
     assert_in_range(bench.claims, 1, ROUNDS - 1);
-    assert_int_equal(bench.releases, (bench.claims + 8) / 16);
-    assert_int_equal(bench.mask_writes, 1);
+    if (testing != REMEMBERED) /* which gives up the claim if its test fails */
+        assert_int_equal(bench.releases, (bench.claims + 8) / 16);
+    assert_int_equal(bench.mask_writes, testing != NEVER_TESTED);
+}
+
+static void keeps_the_state(void **state)
+{
+    for (Testing testing = ALWAYS_TESTED; testing <= NEVER_TESTED; testing++)
+        keep_state(*state, testing);
+}
+
+/* ---- The shortcut ---- */
+
+enum { STEADY_WORDS = 5 };
+
+/* The test reads some words of the caller's frame, which stay as they are, and unless `changing` is
+ * LOC_PC that register, as the word at `position`. */
+static unsigned count_tests(const char *compiler, Location changing, unsigned position)
+{
+    g_auto(Bench) bench = bench_new(compiler, 6, "");
+    g_autoptr(GArray) offsets = ARRAY_OF(int32_t);
+    Context *context = &bench.offload->context;
+    *context = (Context){.inputs = BIT(1) | BIT(4) | BIT(8), .outputs = BIT(4), .slack_count = 1};
+    for (int32_t word = 1; word <= STEADY_WORDS; word++)
+        APPEND(offsets, int32_t, 4 * word);
+    if (changing != LOC_PC)
+        g_array_insert_vals(offsets, position, &(int32_t){context_offset(context, changing)}, 1);
+    bench.offload->remembered = offsets;
+    bench.offload->edge_count = 1;
+    /* r8 counts the rounds, so each run of the test changes the mask. */
+    g_autofree char *test =
+        g_strdup_printf("WORD(%d) = 5; *edges = WORD(%d) & 1; return 1;",
+                        context_slack_offset(context, 0), context_offset(context, 8));
+    set_test(&bench, test);
+    bench.fixed_slack = 5;
+    bench.interrupts = true;
+    bench_run(&bench);
+    assert_int_equal(bench.restored, 6);
+    return bench.mask_writes;
+}
+
+static void tests_again_only_if_an_input_changed(void **state)
+{
+    assert_int_equal(count_tests(*state, LOC_PC, 0), 1);
+    assert_int_equal(count_tests(*state, 8, 0), 6);
+    assert_int_equal(count_tests(*state, 4, 2), 6);
+    assert_int_equal(count_tests(*state, 1, STEADY_WORDS), 6);
 }
 
 /* ---- The netlist cache, faults and cost ---- */
@@ -419,9 +471,11 @@ static void backs_off_while_entries_are_short(void **state)
 /* From the patch to the exit, with a circuit that takes no time and everything else live too. */
 static void entry_is_cheap(void **state)
 {
-    enum { LIVE_VALUES = 6, ALLOWANCE = 52, SKIP_ALLOWANCE = 26 };
+
+    enum { LIVE_VALUES = 6, ALLOWANCE = 50, SKIP_ALLOWANCE = 34 };
     g_auto(Bench) bench = bench_new(*state, 4, "return 1;");
     bench.offload->context = (Context){.inputs = 0xf, .outputs = 0x3};
+    bench.offload->has_no_test = true;
     bench_run(&bench);
     assert_int_equal(bench.offloaded, 4);
     assert_in_range(bench.round_trip, 1, ALLOWANCE + 2 * LIVE_VALUES);
@@ -453,6 +507,9 @@ int main(void)
         WITH(keeps_the_state, ARMHF "-static"),
         WITH(keeps_the_state, ARMHF "-DALL_LIVE -DNO_FLAGS -marm -DBSS_BYTES=40000000"),
         WITH(keeps_the_state, ARMHF "-DALL_LIVE -no-pie -DBSS_BYTES=20000000"),
+        WITH(tests_again_only_if_an_input_changed, BARE_METAL "-DALL_LIVE -march=armv4t"),
+        WITH(tests_again_only_if_an_input_changed, BARE_METAL "-DALL_LIVE -mcpu=cortex-m0"),
+        WITH(tests_again_only_if_an_input_changed, ARMHF "-DALL_LIVE"),
         cmocka_unit_test(reconfigures_only_on_a_change),
         WITH(raises_a_fault, ARMHF "-static"),
         WITH(raises_a_fault, BARE_METAL "-march=armv5te"),

@@ -42,7 +42,9 @@ typedef struct {
     Exits *exits;
     Executor executor;
     GArray *groups;
-    Visit *visits;
+    /* By block. An unrolled loop has new ones for each iteration; the last has no next. */
+    Visit *visits, *next_visits;
+    GPtrArray *lists;    /* those of all visits */
     GArray *checkpoints; /* Checkpoint *, of the hyperblock under way */
     GPtrArray *owned;    /* states and checkpoints */
     /* After execute.h's variables come predicates that tell the next hyperblock where to start:
@@ -59,6 +61,21 @@ static void *own(Builder *builder, void *memory)
 static NodeId *copy_state(Builder *builder, const NodeId *state)
 {
     return own(builder, g_memdup2(state, builder->variable_count * sizeof *state));
+}
+
+static GArray *own_list(Builder *builder, GArray *list)
+{
+    g_ptr_array_add(builder->lists, list);
+    return list;
+}
+
+static Visit *new_visits(Builder *builder)
+{
+    Visit *visits = own(builder, g_new(Visit, builder->region->blocks->len));
+    for (unsigned b = 0; b < builder->region->blocks->len; b++)
+        visits[b] = (Visit){.arrivals = own_list(builder, ARRAY_OF(Path)),
+                            .passed = own_list(builder, ARRAY_OF(NodeId))};
+    return visits;
 }
 
 static bool is_entry(const Builder *builder, unsigned block)
@@ -89,6 +106,22 @@ static void find_groups(Builder *builder)
     }
     builder->first_way = variable_of_slot(builder->stack->slots->len);
     builder->variable_count = builder->first_way + most_entries - 1;
+}
+
+static void set_iterations(const Builder *builder, const unsigned *doublings)
+{
+    for (unsigned h = 0; h < builder->groups->len; h++) {
+        const GArray *entries = AT(builder->groups, Group, h)->entries;
+        if (entries->len == 1)
+            graph_hyperblock(builder->graph, h)->iterations <<=
+                doublings[*AT(entries, unsigned, 0)];
+    }
+}
+
+/* Each iteration of an unrolled loop gets an equal part of the loop's weights. */
+static double weight_in(const Builder *builder, unsigned h, double weight)
+{
+    return weight / graph_hyperblock(builder->graph, h)->iterations;
 }
 
 static Bits bits_of_variable(const Builder *builder, unsigned variable)
@@ -173,7 +206,7 @@ static NodeId *with_earlier_exceptions(Builder *builder, unsigned h, const NodeI
 static void add_exit(Builder *builder, unsigned h, NodeId predicate, double weight,
                      CodeAddress address, const NodeId *state)
 {
-    exits_add_branch(builder->exits, h, predicate, weight, address,
+    exits_add_branch(builder->exits, h, predicate, weight_in(builder, h, weight), address,
                      with_earlier_exceptions(builder, h, state));
 }
 
@@ -243,6 +276,8 @@ static void leave(Builder *builder, unsigned from, unsigned way, Path path)
             leave_region(builder, from, way, path);
     } else if (to > from && builder->group_of[to] == builder->group_of[from]) {
         arrive(&builder->visits[to], path, builder->visits[from].checkpoint);
+    } else if (builder->next_visits && builder->group_of[to] == builder->group_of[from]) {
+        arrive(&builder->next_visits[to], path, NULL);
     } else {
         Group *target = AT(builder->groups, Group, builder->group_of[to]);
         path.state = copy_state(builder, path.state);
@@ -332,7 +367,8 @@ static void add_branch(Builder *builder, unsigned from, unsigned to)
     Group *target = AT(builder->groups, Group, to);
     Path path = merge_paths(graph, target->paths, builder->variable_count);
     NodeId taken = fold_binary(graph, OP_AND, merge_reached(graph, path.from), path.taken);
-    Branch *branch = graph_add_branch(graph, from, to, taken, target->path_weight);
+    Branch *branch =
+        graph_add_branch(graph, from, to, taken, weight_in(builder, from, target->path_weight));
     const NodeId *state = with_earlier_exceptions(builder, from, path.state);
     for (unsigned v = 0; v < builder->first_way + target->entries->len - 1; v++)
         if (has_mus(builder, v))
@@ -360,9 +396,13 @@ static void build_hyperblock(Builder *builder, unsigned h)
     Visit root = {.point = {.reached = graph_constant(graph, 1)}, .passed = nothing_passed};
     builder->executor.hyperblock = h;
     enter(builder, AT(builder->groups, Group, h), &root);
-    for (unsigned b = 0; b < builder->region->blocks->len; b++)
-        if (builder->group_of[b] == h)
-            build_block(builder, b);
+    for (unsigned left = graph_hyperblock(graph, h)->iterations; left-- > 0;) {
+        builder->next_visits = left ? new_visits(builder) : NULL;
+        for (unsigned b = 0; b < builder->region->blocks->len; b++)
+            if (builder->group_of[b] == h)
+                build_block(builder, b);
+        builder->visits = left ? builder->next_visits : builder->visits;
+    }
 
     for (unsigned to = 0; to < builder->groups->len; to++)
         if (AT(builder->groups, Group, to)->paths->len)
@@ -376,8 +416,8 @@ static void build_hyperblock(Builder *builder, unsigned h)
     g_array_set_size(builder->checkpoints, 0);
 }
 
-static Graph *build(const Analysis *analysis, const unsigned *groups, bool leaves_at_header,
-                    GArray **exits)
+static Graph *build(const Analysis *analysis, const unsigned *groups, const unsigned *doublings,
+                    bool leaves_at_header, GArray **exits)
 {
     const Region *region = analysis->region;
     const Stack *stack = analysis->stack;
@@ -385,9 +425,7 @@ static Graph *build(const Analysis *analysis, const unsigned *groups, bool leave
     g_autoptr(GArray) group_list = ARRAY_OF(Group);
     g_autoptr(GArray) checkpoints = ARRAY_OF(Checkpoint *);
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    g_autofree Visit *visits = g_new(Visit, region->blocks->len);
-    for (unsigned b = 0; b < region->blocks->len; b++)
-        visits[b] = (Visit){.arrivals = ARRAY_OF(Path), .passed = ARRAY_OF(NodeId)};
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     Builder builder = {
         .region = region,
         .stack = stack,
@@ -402,11 +440,14 @@ static Graph *build(const Analysis *analysis, const unsigned *groups, bool leave
                      .stack = stack,
                      .guards = analysis->guards},
         .groups = group_list,
-        .visits = visits,
+        .lists = lists,
         .checkpoints = checkpoints,
         .owned = owned,
     };
+    builder.visits = new_visits(&builder);
     find_groups(&builder);
+    if (doublings)
+        set_iterations(&builder, doublings);
     add_mus(&builder);
     g_autoptr(Exits) ways_out = exits_new(graph, region, stack);
     builder.exits = ways_out;
@@ -422,19 +463,21 @@ static Graph *build(const Analysis *analysis, const unsigned *groups, bool leave
         g_array_unref(group->entries);
         g_array_unref(group->paths);
     }
-    for (unsigned b = 0; b < region->blocks->len; b++) {
-        g_array_unref(visits[b].arrivals);
-        g_array_unref(visits[b].passed);
-    }
     return graph;
 }
 
 Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits)
 {
-    return build(analysis, groups, false, exits);
+    return build(analysis, groups, NULL, false, exits);
+}
+
+Graph *dataflow_build_unrolled(const Analysis *analysis, const unsigned *groups,
+                               const unsigned *doublings, GArray **exits)
+{
+    return build(analysis, groups, doublings, false, exits);
 }
 
 Graph *dataflow_build_iterations(const Analysis *analysis, const unsigned *groups, GArray **exits)
 {
-    return build(analysis, groups, true, exits);
+    return build(analysis, groups, NULL, true, exits);
 }

@@ -16,6 +16,11 @@
  * for analysing. If `exits` is not NULL, it receives a new array of RegionExit. */
 Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits);
 
+/* The same, with loops unrolled. `doublings` tells by header how often to double the iterations in
+ * a pass. It applies to a hyperblock that has no other way in. Every iteration keeps its exits. */
+Graph *dataflow_build_unrolled(const Analysis *analysis, const unsigned *groups,
+                               const unsigned *doublings, GArray **exits);
+
 /* The same for a region that is one innermost loop, but with a single exit: an iteration that would
  * not go round again is left to the CPU, from the header on. Its accesses are still in the graph.
  */

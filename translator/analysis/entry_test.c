@@ -23,6 +23,12 @@ static bool *sources_of_verdict(const EntryTest *test)
     return sources;
 }
 
+bool entry_test_is_empty(const EntryTest *test)
+{
+    return graph_is_constant(test->graph, test->pays, 1) &&
+           graph_is_constant(test->graph, test->is_safe, 1) && test->edges->len == 0;
+}
+
 unsigned entry_test_cycles(const EntryTest *test)
 {
     g_autofree bool *sources = sources_of_verdict(test);
@@ -36,6 +42,9 @@ GArray *entry_test_remembered(const EntryTest *test, const Context *context)
 {
     enum { CYCLES_PER_WORD = 4, LEAST_GAIN = 2 };
     g_autofree bool *sources = sources_of_verdict(test);
+    graph_mark_sources(test->graph, test->pays, sources);
+    FOR_EACH (EntryEdge, edge, test->edges)
+        graph_mark_sources(test->graph, edge->slack, sources);
     g_autoptr(GArray) offsets = ARRAY_OF(int32_t);
     FOR_EACH_NODE (id, test->graph) {
         const Node *node = graph_node(test->graph, id);

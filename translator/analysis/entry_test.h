@@ -24,6 +24,8 @@ typedef struct {
 /* Adds what the test reads to the context's inputs. */
 void entry_test_inputs(const EntryTest *test, Context *context);
 
+bool entry_test_is_empty(const EntryTest *test);
+
 /* An estimate of the ARM's cycles for a test that passes with every edge off. */
 unsigned entry_test_cycles(const EntryTest *test);
 

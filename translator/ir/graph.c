@@ -148,7 +148,7 @@ void graph_mark_sources(const Graph *graph, NodeId id, bool *marks)
 unsigned graph_add_hyperblock(Graph *graph, CodeAddress address)
 {
     Hyperblock *hyperblock = g_new(Hyperblock, 1);
-    *hyperblock = (Hyperblock){address, ARRAY_OF(NodeId), ARRAY_OF(NodeId), ARRAY_OF(Branch)};
+    *hyperblock = (Hyperblock){address, ARRAY_OF(NodeId), ARRAY_OF(NodeId), ARRAY_OF(Branch), 1};
     g_ptr_array_add(graph->hyperblocks, hyperblock);
     return graph->hyperblocks->len - 1;
 }

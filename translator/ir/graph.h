@@ -50,9 +50,10 @@ typedef struct {
 
 typedef struct {
     CodeAddress address;
-    GArray *mus;      /* NodeId, those of tokens too */
-    GArray *effects;  /* NodeId, in program order */
-    GArray *branches; /* Branch; at most one goes to this hyperblock itself */
+    GArray *mus;         /* NodeId, those of tokens too */
+    GArray *effects;     /* NodeId, in program order */
+    GArray *branches;    /* Branch; at most one goes to this hyperblock itself */
+    unsigned iterations; /* of the program's loop that one pass through it does */
 } Hyperblock;
 
 typedef struct {

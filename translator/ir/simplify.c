@@ -143,8 +143,11 @@ static void copy_once(Graph *graph)
     Copy copy = {graph, new, shape, replacement, bits, copies, used};
     find_used(&copy);
 
-    FOR_EACH (unsigned, h, shape->order)
-        graph_add_hyperblock(new, graph_hyperblock(graph, *h)->address);
+    FOR_EACH (unsigned, h, shape->order) {
+        const Hyperblock *old = graph_hyperblock(graph, *h);
+        graph_hyperblock(new, graph_add_hyperblock(new, old->address))->iterations =
+            old->iterations;
+    }
     FOR_EACH (unsigned, h, shape->order) {
         const Hyperblock *hyperblock = graph_hyperblock(graph, *h);
         copy_used(&copy, hyperblock->mus);

@@ -180,6 +180,19 @@ void assembly_load_constant(Assembly *assembly, unsigned condition, Location to,
     load_literal(assembly, condition, to, text);
 }
 
+void assembly_make_constant(Assembly *assembly, Location to, uint32_t value)
+{
+    if (value == 0 || value >> (__builtin_ctz(value) & ~1) <= UINT8_MAX) {
+        assembly_emit(assembly, "mov r%d, #0x%x", to, value);
+    } else if (!image_architecture(assembly->image)->has_thumb2) {
+        assembly_load_constant(assembly, CONDITION_ALWAYS, to, value);
+    } else {
+        assembly_emit(assembly, "movw r%d, #0x%x", to, value & UINT16_MAX);
+        if (value > UINT16_MAX)
+            assembly_emit(assembly, "movt r%d, #0x%x", to, value >> 16);
+    }
+}
+
 /* The program's addresses are written relative to a label of ours. The assembler then resolves
  * them itself, and the linker has no chance to put in a veneer, which would destroy ip. */
 static char *expression(const Assembly *assembly, Target target)
@@ -245,7 +258,7 @@ static LocationSet scratch_registers(const Assembly *assembly)
                                          : LOCATIONS_REGISTERS & ~LOCATION_BIT(LOC_SP);
 }
 
-static void transfer_list(Assembly *assembly, const char *mnemonic, LocationSet registers)
+void assembly_transfer_list(Assembly *assembly, const char *mnemonic, LocationSet registers)
 {
     if (!registers)
         return;
@@ -266,13 +279,13 @@ Borrowed assembly_borrow(Assembly *assembly, unsigned count, LocationSet dead, L
         borrowed.pushed |= LOCATION_BIT(chosen) & ~dead;
         candidates &= ~LOCATION_BIT(chosen);
     }
-    transfer_list(assembly, "push", borrowed.pushed);
+    assembly_transfer_list(assembly, "push", borrowed.pushed);
     return borrowed;
 }
 
 void assembly_give_back(Assembly *assembly, const Borrowed *borrowed)
 {
-    transfer_list(assembly, "pop", borrowed->pushed);
+    assembly_transfer_list(assembly, "pop", borrowed->pushed);
 }
 
 /* ---- Jumps ---- */

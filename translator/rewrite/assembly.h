@@ -66,6 +66,11 @@ void assembly_make_room(Assembly *assembly, uint32_t bytes);
 void assembly_load_constant(Assembly *assembly, unsigned condition, Location to, uint32_t value);
 void assembly_load_address(Assembly *assembly, Location to, Target target);
 
+/* Without a literal if it can, since that may miss the data cache. Not for Thumb-1. */
+void assembly_make_constant(Assembly *assembly, Location to, uint32_t value);
+
+/* As in "push {r0, r4}". Nothing for no registers. */
+void assembly_transfer_list(Assembly *assembly, const char *mnemonic, LocationSet registers);
 void assembly_move_sp(Assembly *assembly, int32_t bytes);
 void assembly_read_flags(Assembly *assembly, Location to);
 void assembly_write_flags(Assembly *assembly, Location from, bool ge_too);

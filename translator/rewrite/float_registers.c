@@ -1,51 +1,77 @@
 #include "translator/rewrite/float_registers.h"
 
-/* In the instructions, %0 is a scratch register and %1 the block. Returns the words moved. */
-static unsigned append_move(LocationSet words, uint32_t offset, bool saves, GString *out)
+typedef struct {
+    const Context *context;
+    int32_t entry_sp;
+    Location scratch;
+    Assembly *assembly;
+    bool saves;
+} Mover;
+
+static void access_stack(const Mover *mover, const char *prefix, char bank, unsigned number,
+                         Location word)
+{
+    assembly_emit(mover->assembly, "%s%s %c%u, [sp, #%d]", prefix, mover->saves ? "str" : "ldr",
+                  bank, number, mover->entry_sp + context_offset(mover->context, word));
+}
+
+/* Moves the first word, or the first two if they make a double. Returns how many. */
+static unsigned move_first(const Mover *mover, LocationSet words)
 {
     Location first = locations_first(words);
-    const char *access = saves ? "str" : "ldr";
     unsigned word = first - LOC_S0;
-    if (first != LOC_FPSCR && word % 2 == 0 && words & LOCATION_BIT(first + 1)) {
-        g_string_append_printf(out, "\\n\\tv%s d%u, [%%1, #%u]", access, word / 2, offset);
+    if (word % 2 == 0 && words & LOCATION_BIT(first + 1)) {
+        access_stack(mover, "v", 'd', word / 2, first);
         return 2;
     }
-    if (first != LOC_FPSCR && word < 32) {
-        g_string_append_printf(out, "\\n\\tv%s s%u, [%%1, #%u]", access, word, offset);
-        return 1;
+    if (word < 32) {
+        access_stack(mover, "v", 's', word, first);
+    } else if (mover->saves) { /* Half of a register that has no singles goes through the core. */
+        assembly_emit(mover->assembly, "vmov.32 r%d, d%u[%u]", mover->scratch, word / 2, word % 2);
+        access_stack(mover, "", 'r', mover->scratch, first);
+    } else {
+        access_stack(mover, "", 'r', mover->scratch, first);
+        assembly_emit(mover->assembly, "vmov.32 d%u[%u], r%d", word / 2, word % 2, mover->scratch);
     }
-    /* FPSCR, and half of a register that has no singles, go through the core. */
-    g_autofree char *name =
-        first == LOC_FPSCR ? g_strdup("fpscr") : g_strdup_printf("d%u[%u]", word / 2, word % 2);
-    if (saves)
-        g_string_append_printf(out, "\\n\\t%s %%0, %s\\n\\tstr %%0, [%%1, #%u]",
-                               first == LOC_FPSCR ? "vmrs" : "vmov.32", name, offset);
-    else
-        g_string_append_printf(out, "\\n\\tldr %%0, [%%1, #%u]\\n\\t%s %s, %%0", offset,
-                               first == LOC_FPSCR ? "vmsr" : "vmov.32", name);
     return 1;
 }
 
-static void append_moves(const Context *context, LocationSet set, bool saves, GString *source)
+static void move_all(const Mover *mover, LocationSet words)
+{
+    while (words)
+        for (unsigned moved = move_first(mover, words); moved > 0; moved--)
+            words &= words - 1;
+}
+
+/* FPSCR waits in the scratch register for the moves that do not need that, which hides a stall. */
+static void move(const Mover *mover, LocationSet set)
 {
     LocationSet words = context_words(set & LOCATIONS_FLOAT);
+    LocationSet singles = words & (LOCATION_BIT(LOC_S0 + 32) - LOCATION_BIT(LOC_S0));
+    bool has_status = words & LOCATION_BIT(LOC_FPSCR);
     if (!words)
         return;
-    g_string_append(source, "    { uint32_t scratch; __asm__ volatile(\".fpu vfpv3");
-    while (words) {
-        uint32_t offset = context_depth(context) + context_offset(context, locations_first(words));
-        for (unsigned moved = append_move(words, offset, saves, source); moved > 0; moved--)
-            words &= words - 1;
-    }
-    g_string_append(source, "\" : \"=&r\"(scratch) : \"r\"(block) : \"memory\"); }\n");
+    assembly_note(mover->assembly, "    .fpu vfpv3");
+    if (has_status && mover->saves)
+        assembly_emit(mover->assembly, "vmrs r%d, fpscr", mover->scratch);
+    else if (has_status)
+        access_stack(mover, "", 'r', mover->scratch, LOC_FPSCR);
+    move_all(mover, singles);
+    if (has_status && mover->saves)
+        access_stack(mover, "", 'r', mover->scratch, LOC_FPSCR);
+    else if (has_status)
+        assembly_emit(mover->assembly, "vmsr fpscr, r%d", mover->scratch);
+    move_all(mover, words & ~singles & ~LOCATION_BIT(LOC_FPSCR));
 }
 
-void float_registers_save(const Context *context, GString *source)
+void float_registers_save(const Context *context, int32_t entry_sp, Location scratch,
+                          Assembly *assembly)
 {
-    append_moves(context, context->inputs, true, source);
+    move(&(Mover){context, entry_sp, scratch, assembly, true}, context->inputs);
 }
 
-void float_registers_restore(const Context *context, LocationSet live, GString *source)
+void float_registers_restore(const Context *context, LocationSet set, int32_t entry_sp,
+                             Location scratch, Assembly *assembly)
 {
-    append_moves(context, context->outputs & live, false, source);
+    move(&(Mover){context, entry_sp, scratch, assembly, false}, set);
 }

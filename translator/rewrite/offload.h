@@ -20,8 +20,10 @@ typedef struct {
      * to be on, and fills in their slack words. */
     char *dependence_test;
 
-    /* int32_t, or NULL: the offsets from sp of all the words that the dependence test reads. The
-     * test is then skipped if they and sp are as when it last passed with every edge off. */
+    bool has_no_test; /* both always return 1, and there are no edges */
+
+    /* int32_t, or NULL: the offsets from sp of all the words that the two read. They are then
+     * skipped if those words and sp are as when they last passed. */
     const GArray *remembered;
 
     /* For the loop accelerator, else NULL: C that defines `Launch launch_8400(void)`, as in

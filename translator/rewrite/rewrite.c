@@ -7,7 +7,7 @@
 #include "translator/rewrite/placement.h"
 #include "translator/rewrite/segments.h"
 #include "translator/rewrite/startup.h"
-#include "translator/rewrite/stub.h"
+#include "translator/rewrite/stub_source.h"
 
 /* A larger loop is not copied. Its iterations are long enough to hide a declined entry each. */
 enum { MAX_COPIED_INSTRUCTIONS = 8192 };
@@ -66,9 +66,15 @@ static uint32_t data_bytes(const Rewriter *rewriter)
 
 static Stub stub_of(const Rewriter *rewriter, unsigned region)
 {
-    return (Stub){
-        AT(rewriter->offloads, Offload, region), region, AT(rewriter->patches, Patch, region),
-        rewriter->addition.data_address + state_offset(region), memory_offset(rewriter, region)};
+    return (Stub){.image = rewriter->image,
+                  .offload = AT(rewriter->offloads, Offload, region),
+                  .number = region,
+                  .patch = AT(rewriter->patches, Patch, region),
+                  .identity = rewriter->options->identity,
+                  .window = rewriter->options->platform->accelerator.base,
+                  .data = rewriter->addition.data_address,
+                  .state_offset = state_offset(region),
+                  .memory_offset = memory_offset(rewriter, region)};
 }
 
 static bool patches_startup(const Rewriter *rewriter)
@@ -129,7 +135,7 @@ static char *write_source(const Rewriter *rewriter)
         write_veal_sizes(rewriter, source);
     for (unsigned i = 0; i < rewriter->offloads->len; i++) {
         Stub stub = stub_of(rewriter, i);
-        stub_write_source(&stub, rewriter->image, source);
+        stub_write_source(&stub, source);
     }
     return g_string_free(source, FALSE);
 }
