@@ -100,11 +100,11 @@ static Bundle *assemble_chosen(const Search *search, GError **error)
 }
 
 /* The share of the foreseen work that a circuit really did. Its guards and its test may have kept
- * much of that on the CPU. */
+ * much of that on the CPU, and in a run that never ends it gets more done than the profile did. */
 static double work_done(const Candidate *candidate, const RunRegion *measured)
 {
     double foreseen = region_instructions_run(candidate->chosen->analysis->region);
-    return MIN((double)measured->instructions / foreseen, 1);
+    return (double)measured->instructions / foreseen;
 }
 
 static double measured_saving(const Candidate *candidate, const RunRegion *measured, bool has_steps)
@@ -157,7 +157,7 @@ static bool drop_losers(const Search *search, const Trial *trial, bool has_steps
                              " of %" G_GUINT64_FORMAT
                              " entries ran in hardware, and did %.0f%% of its work",
                              measured->counters.offloads, measured->entries,
-                             100 * work_done(candidate, measured));
+                             100 * MIN(work_done(candidate, measured), 1));
             has_dropped = true;
         } else if (saving < least) {
             worst = candidate;
