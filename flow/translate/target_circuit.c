@@ -22,7 +22,7 @@ static void add_design(Bundle *bundle, const GPtrArray *circuits, RewriteOptions
         APPEND(regions, AcceleratorRegion,
                {hardware_entry(&circuit->hardware), template->text, partials, edges, edges,
                 template->stream_ports, template->divides, template->float_units > 0,
-                template->area.shared_units});
+                template->area.shared_units, relay_latency(circuit->timetable->limits.period) > 0});
     }
     g_autoptr(Design) design =
         accelerator_generate(AT(regions, AcceleratorRegion, 0), regions->len, &options->identity);

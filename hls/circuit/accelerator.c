@@ -192,6 +192,35 @@ static void emit_shared_unit(GString *out, const AcceleratorRegion *regions, uns
     float_instance_print(float_first_unit(kind), name, true, timing, out);
 }
 
+static void emit_merger(GString *out, const AcceleratorRegion *regions, unsigned count)
+{
+    g_string_append(out, "\n  shell_pkg::from_region_t merged;\n  assign merged = ");
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(out, "%sfrom_%x", i ? "\n      | " : "",
+                               address_of_bytes(regions[i].entry));
+    g_string_append(out, ";\n");
+}
+
+static void emit_relay(GString *out, unsigned count)
+{
+    g_string_append_printf(out,
+                           "\n  logic [%u:0] relayed_start, relayed_advance;\n"
+                           "  shell_pkg::to_region_t relayed_to_regions;\n"
+                           "  shell_pkg::from_region_t relayed_merged;\n"
+                           "  shell_relay #(.REGIONS(%u)) relay (\n"
+                           "    .clk_i,\n"
+                           "    .start_i(relayed_start),\n"
+                           "    .advance_i(relayed_advance),\n"
+                           "    .shell_i(relayed_to_regions),\n"
+                           "    .shell_o(relayed_merged),\n"
+                           "    .start_o(start),\n"
+                           "    .advance_o(advance),\n"
+                           "    .region_o(to_regions),\n"
+                           "    .region_i(merged)\n"
+                           "  );\n",
+                           count - 1, count);
+}
+
 static void emit_shell(GString *out, const AcceleratorRegion *regions, unsigned count,
                        uint32_t identity)
 {
@@ -211,15 +240,15 @@ static void emit_shell(GString *out, const AcceleratorRegion *regions, unsigned 
                            identity, count, stream_ports, divides);
     for (unsigned i = 0; i < G_N_ELEMENTS(TOP_PORTS); i++)
         g_string_append_printf(out, "    .%s,\n", TOP_PORTS[i].name);
-    g_string_append(out, "    .configure_o(configure),\n"
-                         "    .start_o(start),\n"
-                         "    .advance_o(advance),\n"
-                         "    .region_o(to_regions),\n"
-                         "    .region_i(");
-    for (unsigned i = 0; i < count; i++)
-        g_string_append_printf(out, "%sfrom_%x", i ? "\n      | " : "",
-                               address_of_bytes(regions[i].entry));
-    g_string_append(out, ")\n  );\n");
+    const char *side = regions[0].is_relayed ? "relayed_" : "";
+    g_string_append_printf(out,
+                           "    .configure_o(configure),\n"
+                           "    .start_o(%sstart),\n"
+                           "    .advance_o(%sadvance),\n"
+                           "    .region_o(%sto_regions),\n"
+                           "    .region_i(%smerged)\n"
+                           "  );\n",
+                           side, side, side, side);
 }
 
 static char *top_module(const AcceleratorRegion *regions, unsigned count, uint32_t identity)
@@ -235,6 +264,9 @@ static char *top_module(const AcceleratorRegion *regions, unsigned count, uint32
         emit_region(out, regions, i);
     for (FloatKinds rest = shared; rest; rest &= rest - 1)
         emit_shared_unit(out, regions, count, rest & -rest);
+    emit_merger(out, regions, count);
+    if (regions[0].is_relayed)
+        emit_relay(out, count);
     emit_shell(out, regions, count, identity);
     g_string_append(out, "endmodule\n");
     return g_string_free(out, FALSE);

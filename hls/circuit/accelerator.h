@@ -19,6 +19,7 @@ typedef struct {
     unsigned stream_ports; /* bit n: it may raise stream_o[n] */
     bool divides, has_float_units;
     FloatKinds shared_units; /* its template has ports for these */
+    bool is_relayed;         /* scheduled for rtl/shell/shell_relay.sv, as all are or none */
 } AcceleratorRegion;
 
 /* The registers number the regions in the order given; there are 1 to ACCELERATOR_MAX_REGIONS.

@@ -36,10 +36,10 @@ typedef struct {
 
 OperatorDelay operator_delay(const Graph *graph, const Width *widths, NodeId id, unsigned period);
 
-/* The steps that rtl/shell/shell_relay.sv adds to a load or a division. No design has one yet. */
-static inline unsigned relay_latency(G_GNUC_UNUSED unsigned period)
+/* The steps that rtl/shell/shell_relay.sv adds to a load or a division; 0 if there is no relay. */
+static inline unsigned relay_latency(unsigned period)
 {
-    return 0;
+    return period < DELAY_STALL ? 2 : 0;
 }
 
 static inline bool operator_divides(Op op)

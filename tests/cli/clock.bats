@@ -21,10 +21,11 @@ scheduled_for() {
     grep -Fq "logic_mhz = $1\\n" app.binhls/manifest.json
 }
 
-@test "at 100 MHz, products take two steps, with the same results" {
+@test "at 100 MHz, products take two steps and the shell has a relay, with the same results" {
     translate_both --clock 100
     scheduled_for 100
     grep -q _partial11 app.binhls/regions/*/template.sv
+    grep -q shell_relay app.binhls/rtl/accelerator.sv
     passes_lint app.binhls
     run_checked app.binhls
     offloaded multiply scramble
