@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from clock_table import print_fast_kernels
 from corpus_tables import print_area, print_corpus
 from heap_tables import print_heap, print_heap_search
 from kernel_tables import print_floats, print_host, print_peers, print_pipelines, print_speedups
@@ -22,6 +23,7 @@ def main() -> None:
         "pipelines": print_pipelines,
         "floats": print_floats,
         "peers": print_peers,
+        "clock": print_fast_kernels,
         "corpus": lambda: print_corpus(programs),
         "area": lambda: print_area(programs),
         "veal": print_veal_kernels,
