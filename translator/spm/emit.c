@@ -208,7 +208,8 @@ static void emit_group(Emitter *emitter, const Group *group)
                           relocate_label(group->head, *address).label);
 }
 
-/* Units share jumps and literals in a copy, so they divide its halfwords by their sizes alone. */
+/* Units share jumps and literals in a copy. Each is counted one of its halfwords, and they divide
+ * the rest by the sizes that they have alone. */
 static void emit_shares(Emitter *emitter, const Group *group)
 {
     const GArray *units = emitter->plan->units->units;
@@ -216,8 +217,10 @@ static void emit_shares(Emitter *emitter, const Group *group)
     FOR_EACH (unsigned, number, group->units)
         total += AT(units, SpmUnit, *number)->bytes;
     FOR_EACH (unsigned, number, group->units)
-        assembly_note(emitter->assembly, "bytes_%u = (.Lend_%x - .Lstart_%x) / 2 * %u / %u * 2",
-                      *number, group->head, group->head, AT(units, SpmUnit, *number)->bytes, total);
+        assembly_note(emitter->assembly,
+                      "bytes_%u = 2 + ((.Lend_%x - .Lstart_%x) / 2 - %u) * %u / %u * 2", *number,
+                      group->head, group->head, group->units->len,
+                      AT(units, SpmUnit, *number)->bytes, total);
 }
 
 static void emit_groups(Emitter *emitter, SpmPlace place)
