@@ -7,6 +7,7 @@ NAME.report.html is the report of NAME.binhls. Each page's screenshot goes to bu
 """
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -16,7 +17,8 @@ from typing import Any
 
 from browser import Browser
 
-SCREENSHOTS = Path(__file__).resolve().parents[2] / "build" / "screenshots"
+ROOT = Path(__file__).resolve().parents[2]
+SCREENSHOTS = ROOT / "build" / "screenshots"
 SELECTED_NODES = ".node.selected > title"
 
 
@@ -115,6 +117,8 @@ def small(browser: Browser, name: str) -> None:
     browser.click(".node.access")
     check_selection(browser, name, "smul")
     assert "mul" in browser.each(".chip.selected")
+    if os.environ.get("UPDATE_DOCS"):
+        browser.screenshot(ROOT / "docs" / "report.png", ".bench")
 
 
 def large(browser: Browser, name: str) -> None:
