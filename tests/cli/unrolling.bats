@@ -20,7 +20,7 @@ faults_as_in_software() {
 }
 
 @test "loops that leave ports idle are unrolled" {
-    for name in dot copy fill scan; do
+    for name in dot copy fill scan twice; do
         is_unrolled "$BATS_FILE_TMPDIR/linux.thumb2.O2.binhls" "$name"
     done
 }
@@ -31,6 +31,10 @@ faults_as_in_software() {
 
 @test "its iterations keep their order where arrays overlap" {
     check_case every-overlap copy
+}
+
+@test "a loop that is inlined twice is unrolled only where it is a pipeline" {
+    check_case two-shapes twice
 }
 
 @test "the iterations that are not wanted touch nothing, and a wanted one still faults" {

@@ -108,11 +108,19 @@ static void find_groups(Builder *builder)
     builder->variable_count = builder->first_way + most_entries - 1;
 }
 
+static bool loops_within_group(const Builder *builder, unsigned header)
+{
+    FOR_EACH (unsigned, from, builder->region->shape->vertices[header].predecessors)
+        if (*from >= header && builder->group_of[*from] == builder->group_of[header])
+            return true;
+    return false;
+}
+
 static void set_iterations(const Builder *builder, const unsigned *doublings)
 {
     for (unsigned h = 0; h < builder->groups->len; h++) {
         const GArray *entries = AT(builder->groups, Group, h)->entries;
-        if (entries->len == 1)
+        if (entries->len == 1 && loops_within_group(builder, *AT(entries, unsigned, 0)))
             graph_hyperblock(builder->graph, h)->iterations <<=
                 doublings[*AT(entries, unsigned, 0)];
     }

@@ -17,7 +17,8 @@
 Graph *dataflow_build(const Analysis *analysis, const unsigned *groups, GArray **exits);
 
 /* The same, with loops unrolled. `doublings` tells by header how often to double the iterations in
- * a pass. It applies to a hyperblock that has no other way in. Every iteration keeps its exits. */
+ * a pass. It applies to a hyperblock that branches to itself and has no other way in. Every
+ * iteration keeps its exits. */
 Graph *dataflow_build_unrolled(const Analysis *analysis, const unsigned *groups,
                                const unsigned *doublings, GArray **exits);
 

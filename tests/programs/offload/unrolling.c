@@ -34,6 +34,40 @@ APART int loop_scan(const uint8_t *text, uint8_t wanted)
     return -1;
 }
 
+/* For size, so that there is one way back to the header. */
+APART __attribute__((optimize("Os"))) uint32_t unpack(const uint8_t *codes, int count)
+{
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        uint32_t code = codes[i];
+        if (code & 0x80)
+            for (uint32_t k = 0; k < (code & 7) + 2; k++)
+                sum = sum * 3 + codes[k];
+        sum ^= code;
+    }
+    return sum;
+}
+
+/* The loop of `unpack` is a nest in the first call, and a pipeline in the second. */
+APART uint32_t loop_twice(const uint8_t *packed, const uint8_t *plain, int count, int rounds)
+{
+    uint32_t sum = 0;
+    while (rounds--) {
+        sum = 5 * sum + unpack(packed, 10);
+        sum += unpack(plain, count);
+    }
+    return sum;
+}
+
+static void two_shapes(void)
+{
+    static uint8_t packed[10];
+    static uint8_t plain[2000];
+    memset(packed, 0x83, sizeof packed);
+    memset(plain, 0x15, sizeof plain);
+    note(loop_twice(packed, plain, sizeof plain, 4));
+}
+
 static void long_runs(void)
 {
     static uint8_t text[sizeof arena];
@@ -45,6 +79,7 @@ static void long_runs(void)
     note(loop_scan(text, 2));
     text[sizeof text - 2] = 2;
     note(loop_scan(text, 2));
+    two_shapes();
 }
 
 static void every_count(void)
@@ -87,6 +122,10 @@ static void overrun(void)
     note(loop_dot((int16_t *)(page + PAGE) - (LONGEST - 1), (int16_t *)arena, LONGEST));
 }
 
-const Case cases[] = {
-    {"long-runs", long_runs}, {"every-count", every_count}, {"every-overlap", every_overlap},
-    {"page-end", page_end},   {"overrun", overrun},         {0}};
+const Case cases[] = {{"long-runs", long_runs},
+                      {"every-count", every_count},
+                      {"every-overlap", every_overlap},
+                      {"page-end", page_end},
+                      {"overrun", overrun},
+                      {"two-shapes", two_shapes},
+                      {0}};
