@@ -27,10 +27,11 @@ struct Bench {
     Offload *offload;
     Reply (*reply)(const Bench *bench);
     bool interrupts;
+    LocationSet reserved; /* the interrupt reads these */
     uint32_t fixed_slack;
 
     const RewrittenRegion *region;
-    MachineRegisters expected;
+    MachineRegisters entered, expected;
     bool on_the_way, claimed, polled;
     uint32_t status;
     uint64_t entered_at, round_trip, decline_cycles;
@@ -133,7 +134,8 @@ static void on_entry(void *data, Machine *machine, uint32_t address)
     Bench *bench = data;
     if (bench->on_the_way)
         return;
-    machine_registers(machine, &bench->expected);
+    machine_registers(machine, &bench->entered);
+    bench->expected = bench->entered;
     bench->entered_at = machine_cycles(machine);
     bench->on_the_way = true;
     bench->entries++;
@@ -189,9 +191,12 @@ static void on_software(void *data, Machine *machine, uint32_t address)
 
 static void interrupt(void *data, Machine *machine, uint32_t address)
 {
-    (void)data;
+    const Bench *bench = data;
     MachineRegisters now;
     machine_registers(machine, &now);
+    for (Location r = LOC_R0; bench->on_the_way && r < LOC_PC; r++)
+        if (bench->reserved & BIT(r) && now.r[r] != bench->entered.r[r])
+            assert_int_equal(now.r[r], bench->expected.r[r]);
     for (unsigned below = 4; below <= 128; below += 4)
         machine_store(machine, now.r[LOC_SP] - below, 4, address);
 }
@@ -209,7 +214,7 @@ static void watch(Bench *bench, Machine *machine, const Rewritten *rewritten)
             !g_strcmp0(symbol->name, "other_exit"))
             machine_watch(machine, bias + symbol->address, on_arrival, bench);
     for (uint32_t at = 0; bench->interrupts && at < rewritten->code_bytes; at += 2)
-        machine_watch(machine, bias + rewritten->code_address + at, interrupt, NULL);
+        machine_watch(machine, bias + rewritten->code_address + at, interrupt, bench);
 }
 
 static void bench_run(Bench *bench)
@@ -394,6 +399,18 @@ static void tests_again_only_if_an_input_changed(void **state)
     assert_int_equal(count_tests(*state, 1, STEADY_WORDS), 6);
 }
 
+/* As inputs and outputs, these would cost least to borrow. */
+static void spares_reserved_registers(void **state)
+{
+    g_auto(Bench) bench = bench_new(*state, 4, "return 1;");
+    bench.reserved = BIT(7) | BIT(8) | BIT(9) | BIT(10) | BIT(11);
+    bench.offload->context = (Context){.inputs = bench.reserved, .outputs = bench.reserved};
+    bench.offload->has_no_test = true;
+    bench.interrupts = true;
+    bench_run(&bench);
+    assert_int_equal(bench.restored, 4);
+}
+
 /* ---- The netlist cache, faults and cost ---- */
 
 static unsigned count_mask_writes(const char *compiler, const char *masks)
@@ -471,8 +488,7 @@ static void backs_off_while_entries_are_short(void **state)
 /* From the patch to the exit, with a circuit that takes no time and everything else live too. */
 static void entry_is_cheap(void **state)
 {
-
-    enum { LIVE_VALUES = 6, ALLOWANCE = 50, SKIP_ALLOWANCE = 34 };
+    enum { LIVE_VALUES = 6, ALLOWANCE = 50, SKIP_ALLOWANCE = 35 };
     g_auto(Bench) bench = bench_new(*state, 4, "return 1;");
     bench.offload->context = (Context){.inputs = 0xf, .outputs = 0x3};
     bench.offload->has_no_test = true;
@@ -510,6 +526,7 @@ int main(void)
         WITH(tests_again_only_if_an_input_changed, BARE_METAL "-DALL_LIVE -march=armv4t"),
         WITH(tests_again_only_if_an_input_changed, BARE_METAL "-DALL_LIVE -mcpu=cortex-m0"),
         WITH(tests_again_only_if_an_input_changed, ARMHF "-DALL_LIVE"),
+        WITH(spares_reserved_registers, BARE_METAL "-DALL_LIVE -mcpu=cortex-m3"),
         cmocka_unit_test(reconfigures_only_on_a_change),
         WITH(raises_a_fault, ARMHF "-static"),
         WITH(raises_a_fault, BARE_METAL "-march=armv5te"),

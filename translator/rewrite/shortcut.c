@@ -70,14 +70,34 @@ static LocationSet compared_registers(const Offload *offload)
     return compared;
 }
 
-/* Takes the cheapest register. One that firmware might reserve is safe if the region writes it. */
+/* No compiler pops a register that the program reserves, so what the function pops is ordinary. */
+static LocationSet popped_around(Code *code, CodeAddress entry)
+{
+    const CodeFunction *function = code_function_at(code, entry);
+    LocationSet popped = 0;
+    for (unsigned i = 0; function && i < function->instructions->len; i++) {
+        LocationSet written =
+            code_instruction(code, *AT(function->instructions, CodeAddress, i))->transfers.writes;
+        popped |= written & LOCATION_BIT(LOC_SP) ? written : 0;
+    }
+    return popped;
+}
+
+/* A handler may read a reserved register. One that the region writes may lag, but never be junk. */
+static LocationSet borrowable(const StubFrame *frame)
+{
+    LocationSet ordinary = ~frame->live | LOCATION_BIT(LOC_LR) |
+                           popped_around(frame->relocator->code, frame->stub->offload->entry);
+    return (STUB_NEVER_RESERVED | (frame->context->outputs & ordinary)) & LOCATIONS_REGISTERS;
+}
+
+/* Takes the cheapest register. */
 static Location borrow(const StubFrame *frame, LocationSet *taken)
 {
     LocationSet compared = compared_registers(frame->stub->offload);
-    LocationSet allowed = (STUB_NEVER_RESERVED | frame->context->outputs) & LOCATIONS_REGISTERS;
     Location best = LOC_PC;
     unsigned least = UINT_MAX;
-    for (LocationSet set = allowed & ~*taken; set; set &= set - 1) {
+    for (LocationSet set = borrowable(frame) & ~*taken; set; set &= set - 1) {
         Location location = locations_first(set);
         unsigned cost = stub_frame_cost_of(frame, location) + !!(compared & set & -set);
         best = cost < least ? location : best;
