@@ -48,6 +48,7 @@ assemble() {
     assemble deep.elf "$(seq -f 'l%g: add r1, #1' 2000)" \
         "$(seq -f 'tst r1, r2; bne l%g' 2000 -1 1)" 'bx lr'
     binhls loops deep.elf --json | jq -e '[.loops[].depth] | max == 32'
+    binhls loops deep.elf | grep -E 'too-large.*nest'
     refused '*too-large*nest*64*' translate_regions deep.elf l1
 }
 

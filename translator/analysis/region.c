@@ -192,7 +192,7 @@ bool region_survey(Code *code, const CodeLoop *loop, char **reason)
     g_autoptr(GError) error = NULL;
     g_autoptr(Region) region =
         explored_region(code, &(RegionRequest){.entry = loop->header, .loop = loop}, &error);
-    if (region)
+    if (region && nests_within_limit(region->shape, &error))
         cut_dead_ends(region, &error);
     *reason = error ? g_strdup(error->message) : NULL;
     return !error;
