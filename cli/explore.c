@@ -34,7 +34,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
     return options_parse(options, &syntax, argc, argv);
 }
 
-static Sweep *open_sweep(const Options *options, const Flags *flags, GError **error)
+static Sweep *open_sweep(const Options *options, const Flags *flags, const char *folder,
+                         GError **error)
 {
     Platform platform;
     if (!platform_load(&platform, options->platform, options->settings, error))
@@ -49,7 +50,7 @@ static Sweep *open_sweep(const Options *options, const Flags *flags, GError **er
             return NULL;
     }
     MachineOptions run = options_for_machine(options, NULL);
-    return sweep_new(g_steal_pointer(&programs), &platform, flags->ranges, &run, error);
+    return sweep_new(g_steal_pointer(&programs), &platform, flags->ranges, &run, folder, error);
 }
 
 static bool print_point(const Sweep *sweep, const char *key, GError **error)
@@ -64,8 +65,8 @@ static bool print_point(const Sweep *sweep, const char *key, GError **error)
         return line && fputs(line, stdout) >= 0;
     }
     return fail(error,
-                "this sweep has no point %s; binhls, the programs and the platform have to "
-                "be the same as where the commands were printed",
+                "this sweep has no point %s; binhls, the programs, the platform and the "
+                "folders of --dir have to be the same as where the commands were printed",
                 key);
 }
 
@@ -133,7 +134,7 @@ static void print_json(const Sweep *sweep, const json_t *results, const char *fo
 static bool explore(const Options *options, const Flags *flags, char *const *words, GError **error)
 {
     const char *folder = flags->output ? flags->output : "sweep";
-    g_autoptr(Sweep) sweep = open_sweep(options, flags, error);
+    g_autoptr(Sweep) sweep = open_sweep(options, flags, folder, error);
     if (!sweep || flags->point)
         return sweep && print_point(sweep, flags->point, error);
     if (g_mkdir_with_parents(folder, 0777) != 0)

@@ -3,6 +3,7 @@
 #include "flow/translate/translate.h"
 #include "hls/veal/geometry.h"
 #include "netlists/synthesis.h"
+#include "sim/host/disk.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -34,12 +35,61 @@ void sweep_free(Sweep *sweep)
 {
     g_ptr_array_unref(sweep->programs);
     g_ptr_array_unref(sweep->variants);
+    g_free(sweep->build);
+    g_free(sweep->files);
     g_free(sweep);
 }
 
 static void digest_text(GChecksum *digest, const char *text)
 {
     g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+/* An unreadable file counts as an empty one. */
+static char *digest_of_file(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GBytes) content = file ? g_mapped_file_get_bytes(file) : g_bytes_new("", 0);
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content);
+}
+
+static bool is_at(const struct stat *status, const char *path)
+{
+    struct stat other;
+    return stat(path, &other) == 0 && other.st_dev == status->st_dev &&
+           other.st_ino == status->st_ino;
+}
+
+/* The sweep's folder and the working directory are left out, since they change as it goes on. */
+static void digest_tree(GChecksum *digest, const Disk *disk, const char *path, const char *own)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || is_at(&status, own) || is_at(&status, "."))
+        return;
+    digest_text(digest, path);
+    if (!S_ISDIR(status.st_mode)) {
+        g_autofree char *content =
+            S_ISREG(status.st_mode) ? digest_of_file(path) : g_file_read_link(path, NULL);
+        digest_text(digest, content ? content : "");
+        return;
+    }
+    g_autoptr(GPtrArray) names = disk_list(disk, path);
+    for (unsigned i = 0; i < names->len; i++) {
+        g_autofree char *child = g_build_filename(path, names->pdata[i], NULL);
+        digest_tree(digest, disk, child, own);
+    }
+}
+
+static char *digest_of_folders(char *const *folders, const char *own)
+{
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    Disk *disk = disk_new(false);
+    for (; folders && *folders; folders++) {
+        g_autofree char *followed = g_build_filename(*folders, ".", NULL);
+        digest_tree(digest, disk, followed, own);
+    }
+    disk_free(disk);
+    return g_strdup(g_checksum_get_string(digest));
 }
 
 static void digest_run(GChecksum *digest, const SweepPoint *point, const MachineOptions *run)
@@ -54,8 +104,6 @@ static void digest_run(GChecksum *digest, const SweepPoint *point, const Machine
     for (char *const *argument = run->arguments; *argument; argument++)
         digest_text(digest, *argument);
     digest_text(digest, run->sysroot ? run->sysroot : "");
-    for (char *const *folder = run->folders; folder && *folder; folder++)
-        digest_text(digest, *folder);
 }
 
 static void add_points(const Sweep *sweep, SweepVariant *variant)
@@ -67,8 +115,11 @@ static void add_points(const Sweep *sweep, SweepVariant *variant)
                             i < sweep->programs->len ? sweep->programs->pdata[i] : NULL};
         g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
         digest_text(digest, hardware);
-        if (point.program)
+        digest_text(digest, sweep->build);
+        if (point.program) {
             digest_run(digest, &point, &sweep->run);
+            digest_text(digest, sweep->files);
+        }
         g_strlcpy(point.key, g_checksum_get_string(digest), sizeof point.key);
         g_array_append_val(variant->points, point);
     }
@@ -109,10 +160,11 @@ static bool add_range(Sweep *sweep, const char *platform, const char *range, GEr
 }
 
 Sweep *sweep_new(GPtrArray *programs, const Platform *platform, char *const *ranges,
-                 const MachineOptions *run, GError **error)
+                 const MachineOptions *run, const char *folder, GError **error)
 {
     g_autoptr(Sweep) sweep = g_new(Sweep, 1);
-    *sweep = (Sweep){programs, g_ptr_array_new_with_free_func((GDestroyNotify)variant_free), *run};
+    *sweep = (Sweep){programs, g_ptr_array_new_with_free_func((GDestroyNotify)variant_free), *run,
+                     digest_of_file("/proc/self/exe"), digest_of_folders(run->folders, folder)};
     g_autofree char *text = platform_format(platform);
     for (char *const *range = ranges ? ranges : ALL_RANGES; *range; range++)
         if (!add_range(sweep, text, *range, error))

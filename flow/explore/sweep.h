@@ -25,11 +25,13 @@ typedef struct {
     GPtrArray *programs; /* Program */
     GPtrArray *variants; /* SweepVariant; those of one resource are neighbours */
     MachineOptions run;
+    char *build, *files; /* digests of binhls itself, and of the folders that programs may reach */
 } Sweep;
 
-/* Takes the programs. Each of `ranges` is RESOURCE=VALUE,VALUE,...; NULL sweeps them all. */
+/* Takes the programs. Each of `ranges` is RESOURCE=VALUE,VALUE,...; NULL sweeps them all.
+ * `folder` is where the results will go. */
 Sweep *sweep_new(GPtrArray *programs, const Platform *platform, char *const *ranges,
-                 const MachineOptions *run, GError **error);
+                 const MachineOptions *run, const char *folder, GError **error);
 void sweep_free(Sweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
 

@@ -44,6 +44,27 @@ PYTHON
     [[ $(explore "${SWEEP[@]}" --commands -- 1 | wc -l) -eq 4 ]] # the areas still hold
 }
 
+@test "a point is measured anew after a change to binhls or to a folder of --dir" {
+    mkdir -p data/below work
+    echo 1 >data/below/input
+    cd work
+    points() { explore --sweep code_cache=1 --dir .. -o ../results --commands | cut -d ' ' -f 4; }
+    points >first
+    echo >../results/results.jsonl
+    diff first <(points)
+
+    echo 2 >../data/below/input
+    points >second
+    [[ $(grep -cFf first second) -eq 1 && $(wc -l <second) -eq 2 ]] # the area still holds
+
+    cp "$(command -v binhls)" binhls
+    PATH=$PWD:$PATH points | diff second -
+    echo >>binhls
+    PATH=$PWD:$PATH points >third
+    [[ $(wc -l <third) -eq 2 ]]
+    run -1 grep -Ff second third
+}
+
 @test "a bad sweep is refused before anything is written" {
     refused '*veal.units*' explore --sweep units=1,2
     refused '*registers*' explore --sweep registers=4,999
