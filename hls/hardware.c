@@ -1,6 +1,6 @@
 #include "hls/hardware.h"
 
-#include "hls/circuit/circuit.h"
+#include "hls/circuit/circuit_build.h"
 #include "hls/veal/loop.h"
 
 Hardware *hardware_new(Code *code, const RegionRequest *request, const HardwareOptions *options,

@@ -158,13 +158,6 @@ static void emit_region(GString *out, const AcceleratorRegion *regions, unsigned
     g_string_append(out, "\n  );\n");
 }
 
-static void declare_shared_unit(GString *out, const FloatUnit *unit)
-{
-    const char *name = float_shared_name(unit);
-    g_string_append_printf(out, "  logic [%u:0] %s_operands;\n  logic [%u:0] %s_results;\n",
-                           float_operands_bits(unit) - 1, name, float_results_bits(unit) - 1, name);
-}
-
 /* It steps with whichever of its users is running. */
 static void emit_shared_unit(GString *out, const AcceleratorRegion *regions, unsigned count,
                              FloatKinds kind)
@@ -259,7 +252,8 @@ static char *top_module(const AcceleratorRegion *regions, unsigned count, uint32
     for (unsigned i = 0; i < count; i++)
         shared |= regions[i].shared_units;
     for (FloatKinds rest = shared; rest; rest &= rest - 1)
-        declare_shared_unit(out, float_first_unit(rest));
+        float_instance_declare(float_first_unit(rest), float_shared_name(float_first_unit(rest)),
+                               out);
     for (unsigned i = 0; i < count; i++)
         emit_region(out, regions, i);
     for (FloatKinds rest = shared; rest; rest &= rest - 1)

@@ -1,5 +1,4 @@
-/* From a region to everything that a bundle needs of it. This file holds the order of the passes.
- */
+/* A region as a scheduled circuit. circuit.c holds the order of the passes. */
 #pragma once
 
 #include "hls/circuit/ordering.h"
@@ -11,9 +10,22 @@ typedef struct {
     Graph *graph; /* lowered and placed, with tokens */
     Ordering *ordering;
     Timetable *timetable;
-    Template *template;
+    Template *template; /* NULL until this schedule has been printed */
 } Circuit;
 
-/* Needs the analysis. */
-bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **error);
+/* The form that a region's loops are given. */
+typedef struct {
+    bool *flattened;     /* by header */
+    unsigned *doublings; /* by header: of the iterations in one pass of its pipeline */
+    bool interleaved;
+} Nesting;
+
+/* Runs all the passes from the analysis on, and replaces any earlier result. Clears `interleaved`
+ * if no nest allows it. `pays` is NO_NODE or the cost check, whose inputs the context block then
+ * holds as well. */
+void circuit_schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
+                      const HardwareOptions *options);
 void circuit_clear(Circuit *circuit);
+
+/* The test that this schedule needs, without a cost check. */
+EntryTest circuit_entry_test(const Circuit *circuit);

@@ -37,6 +37,12 @@ const char *float_shared_name(const FloatUnit *unit)
     return g_intern_string(name);
 }
 
+void float_instance_declare(const FloatUnit *unit, const char *name, GString *out)
+{
+    g_string_append_printf(out, "  logic [%u:0] %s_operands;\n  logic [%u:0] %s_results;\n",
+                           float_operands_bits(unit) - 1, name, float_results_bits(unit) - 1, name);
+}
+
 void float_instance_print(const FloatUnit *unit, const char *name, bool is_registered,
                           const char *timing, GString *out)
 {

@@ -21,6 +21,9 @@ unsigned float_results_bits(const FloatUnit *unit);
 /* The name of the instance that regions share: "shared_add_32". */
 const char *float_shared_name(const FloatUnit *unit);
 
+/* Declares its two vectors. */
+void float_instance_declare(const FloatUnit *unit, const char *name, GString *out);
+
 /* `is_registered` puts a register before it, which adds a cycle. `timing` connects its ports
  * clk_i and advance_i. */
 void float_instance_print(const FloatUnit *unit, const char *name, bool is_registered,

@@ -90,9 +90,7 @@ void float_pool_declare(const FloatPool *pool, GString *out)
 {
     FOR_EACH (Instance, instance, pool->instances)
         if (!plan_of(pool)->is_shared)
-            g_string_append_printf(out, "  logic [%u:0] %s_operands;\n  logic [%u:0] %s_results;\n",
-                                   float_operands_bits(instance->unit) - 1, instance->name,
-                                   float_results_bits(instance->unit) - 1, instance->name);
+            float_instance_declare(instance->unit, instance->name, out);
 }
 
 /* All that come straight from one unit are one input of a multiplexer. */

@@ -60,9 +60,7 @@ static void widen_hull(const Weaver *weaver, unsigned lane, unsigned index)
     const NodeId *hull = weaver->lanes[lane].running + weaver->mus->len + 2 * (size_t)index;
     const Node *load = graph_node(graph, in_lane(weaver, lane, *AT(weaver->loads, NodeId, index)));
     NodeId address = address_of(graph, load, 0);
-    APPEND(weaver->nest->back->etas, Eta,
-           {hull[0],
-            fold(graph, OP_MUX, fold_binary(graph, OP_ULT, address, hull[0]), address, hull[0])});
+    APPEND(weaver->nest->back->etas, Eta, {hull[0], fold_smaller(graph, address, hull[0])});
     APPEND(weaver->nest->back->etas, Eta,
            {hull[1],
             fold(graph, OP_MUX, fold_binary(graph, OP_ULT, hull[1], address), address, hull[1])});

@@ -8,9 +8,10 @@
  * and out. */
 typedef struct {
     unsigned head, inner, tail;
-    Branch *into, *back, *out,
-        *around;       /* head to inner, inner to itself and to tail, tail to head */
-    GArray *gatherers; /* NodeId: the inner mus that are only or-ed into, as exceptions are */
+    Branch *into;       /* from the head to the inner loop */
+    Branch *back, *out; /* from there to itself, and to the tail */
+    Branch *around;     /* from the tail to the head */
+    GArray *gatherers;  /* NodeId: the inner mus that are only or-ed into, as exceptions are */
     unsigned lanes;
 } Nest;
 

@@ -256,16 +256,15 @@ Ordering *ordering_apply(Graph *graph, const Analysis *analysis, ScheduleLimits 
     g_autofree Width *widths = widths_find(graph);
     g_autofree unsigned *cluster_of = g_new0(unsigned, graph->node_count);
     g_autoptr(GArray) clusters = clusters_new();
-    Orderer orderer = {graph,
-                       analysis,
-                       alias,
-                       widths,
-                       limits,
-                       keep_all,
-                       ordering_new(analysis->region->site_count),
-                       clusters,
-                       cluster_of,
-                       0};
+    Orderer orderer = {.graph = graph,
+                       .analysis = analysis,
+                       .alias = alias,
+                       .widths = widths,
+                       .limits = limits,
+                       .keep_all = keep_all,
+                       .result = ordering_new(analysis->region->site_count),
+                       .clusters = clusters,
+                       .cluster_of = cluster_of};
     for (unsigned h = 0; h < count; h++) {
         find_orders(&orderer, h, &plans[h]);
         if (graph_back_branch(graph, h))

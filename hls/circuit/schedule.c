@@ -1,7 +1,5 @@
 #include "hls/circuit/schedule.h"
 
-#include <string.h>
-
 /* An attempt is a list schedule, made again with later lower bounds for as long as it breaks a
  * constraint that runs backwards. If the interval is too short, the bounds never settle. */
 enum { MAX_ROUNDS = 24 };
@@ -13,32 +11,19 @@ typedef struct {
     GArray *taken; /* unsigned, by step modulo the interval */
 } Pool;
 
-/* What a node waits for in its own hyperblock. Every round of every attempt needs it. */
-typedef struct {
-    NodeId id;
-    unsigned operand_count;
-    struct {
-        NodeId id;
-        unsigned lead;
-    } operands[MAX_OPERANDS];
-} Task;
-
 typedef struct {
     const ScheduleProblem *problem;
     const Graph *graph;
     const Hyperblock *hyperblock;
     const Branch *back;
     Timing *timings;
-    GArray *nodes;         /* NodeId: the longest path first, which is also operands first */
-    GPtrArray *waits;      /* by node: the orders (const Order *) on it within the iteration */
-    OperatorDelay *delays; /* by node */
-    unsigned *not_before;  /* by node */
-    bool *is_streamed;     /* by node */
+    GArray *tasks;        /* ScheduleTask */
+    unsigned *not_before; /* by node */
+    bool *is_streamed;    /* by node */
     unsigned shared_ports, port_users, divisions;
     Pace pace;
     GArray *ports_taken, *divider_taken; /* unsigned, by step modulo the interval */
     GArray *pools;
-    GArray *tasks;          /* in the order of `nodes` */
     bool keeps_order;       /* from one iteration to the next */
     CodeAddress culprit[2]; /* of the latest broken recurrence or order */
 } Scheduler;
@@ -74,116 +59,15 @@ unsigned schedule_use(const ScheduleProblem *problem, const Timing *timings, Nod
     return first_use(&timings[value], delay, problem->limits.period);
 }
 
-/* Memory serves a step's loads before its stores, and those by port, which ports.c gives out in
- * program order. */
-static unsigned gap_of(const Graph *graph, const Order *order)
+/* The first step that is safely after an order's earlier access, in that access's iteration. */
+static unsigned step_after(const Graph *graph, const Timing *timings, const Order *order)
 {
-    return graph_node(graph, order->later)->op == OP_LOAD ||
-           (order->distance > 0 && graph_node(graph, order->earlier)->op == OP_STORE);
+    return timings[order->earlier].issue + schedule_problem_gap(graph, order);
 }
 
 int schedule_lead(const Graph *graph, const Timing *timings, const Order *order)
 {
-    return (int)(timings[order->earlier].issue + gap_of(graph, order)) -
-           (int)timings[order->later].issue;
-}
-
-/* How long before the end of its step a node needs an operand; -1 if it does not wait for it. */
-static int lead_time(const Scheduler *scheduler, NodeId id, unsigned operand)
-{
-    const Node *node = graph_node(scheduler->graph, id);
-    char kind = op_operand_kinds(node->op)[operand];
-    if (kind == 't' || (node->op == OP_LOAD && kind == 'p' && !node->patient))
-        return -1;
-    if (op_has(node->op, OPF_ACCESS) && operand == IN_ADDRESS)
-        return DELAY_REQUEST;
-    if (op_has(node->op, OPF_FLOAT))
-        return scheduler->problem->limits.floats.registered &
-                       float_kind_of(node_float_operation(node))
-                   ? DELAY_REQUEST
-                   : DELAY_FLOAT_OPERAND;
-    if (!op_has(node->op, OPF_COMPUTES) || operator_divides(node->op))
-        return kind == 'p' ? DELAY_CONTROL : DELAY_DATA;
-    return (int)scheduler->delays[id].first;
-}
-
-static unsigned latency_of(const Scheduler *scheduler, NodeId id)
-{
-    const Node *node = graph_node(scheduler->graph, id);
-    if (op_has(node->op, OPF_FLOAT))
-        return float_plan_latency(&scheduler->problem->limits.floats, node);
-    unsigned relay = relay_latency(scheduler->problem->limits.period);
-    if (operator_divides(node->op))
-        return DIVIDE_LATENCY + relay;
-    return node->op == OP_LOAD ? LOAD_LATENCY + relay : scheduler->delays[id].second != 0;
-}
-
-/* How long after the start of its step the value of a node with a latency is there. */
-static unsigned result_delay(const Scheduler *scheduler, NodeId id)
-{
-    const ScheduleLimits *limits = &scheduler->problem->limits;
-    if (op_has(graph_node(scheduler->graph, id)->op, OPF_FLOAT))
-        return limits->floats.is_shared ? DELAY_RESPONSE : DELAY_FLOAT_RESULT;
-    if (scheduler->delays[id].second)
-        return scheduler->delays[id].second;
-    return relay_latency(limits->period) ? DELAY_RELAY : DELAY_RESPONSE;
-}
-
-static int taller_first(const void *left, const void *right, void *data)
-{
-    const unsigned *heights = data;
-    NodeId a = *(const NodeId *)left;
-    NodeId b = *(const NodeId *)right;
-    if (heights[a] != heights[b])
-        return heights[a] > heights[b] ? -1 : 1;
-    return COMPARE(a, b);
-}
-
-static void sort_by_height(Scheduler *scheduler)
-{
-    const Graph *graph = scheduler->graph;
-    unsigned period = scheduler->problem->limits.period;
-    g_autofree unsigned *heights = g_new0(unsigned, graph->node_count);
-    for (unsigned n = scheduler->nodes->len; n-- > 0;) {
-        NodeId id = *AT(scheduler->nodes, NodeId, n);
-        const Node *node = graph_node(graph, id);
-        heights[id] += latency_of(scheduler, id) * period;
-        for (unsigned i = 0; i < op_arity(node->op); i++) {
-            int lead = lead_time(scheduler, id, i);
-            if (lead >= 0)
-                heights[node->in[i]] = MAX(heights[node->in[i]], heights[id] + (unsigned)lead);
-        }
-        GPtrArray *waits = scheduler->waits->pdata[id];
-        for (unsigned w = 0; waits && w < waits->len; w++) {
-            const Order *order = waits->pdata[w];
-            heights[order->earlier] =
-                MAX(heights[order->earlier], heights[id] + gap_of(graph, order) * period);
-        }
-    }
-    g_array_sort_with_data(scheduler->nodes, taller_first, heights);
-}
-
-static void list_tasks(Scheduler *scheduler)
-{
-    FOR_EACH (NodeId, id, scheduler->nodes) {
-        const Node *node = graph_node(scheduler->graph, *id);
-        Task task = {.id = *id};
-        for (unsigned i = 0; i < op_arity(node->op); i++) {
-            int lead = lead_time(scheduler, *id, i);
-            if (lead < 0 ||
-                graph_node(scheduler->graph, node->in[i])->hyperblock != node->hyperblock)
-                continue;
-            task.operands[task.operand_count].id = node->in[i];
-            task.operands[task.operand_count++].lead = (unsigned)lead;
-        }
-        g_array_append_val(scheduler->tasks, task);
-    }
-}
-
-static void free_waits(void *waits)
-{
-    if (waits)
-        g_ptr_array_unref(waits);
+    return (int)step_after(graph, timings, order) - (int)timings[order->later].issue;
 }
 
 static Pool *pool_of(const Scheduler *scheduler, const Node *node)
@@ -196,17 +80,10 @@ static Pool *pool_of(const Scheduler *scheduler, const Node *node)
     return AT(scheduler->pools, Pool, scheduler->pools->len - 1);
 }
 
-static void find_nodes(Scheduler *scheduler)
+static void count_users(Scheduler *scheduler)
 {
-    const ScheduleProblem *problem = scheduler->problem;
-    FOR_EACH_NODE (id, scheduler->graph) {
-        const Node *node = graph_node(scheduler->graph, id);
-        if (node->hyperblock != problem->hyperblock || op_has(node->op, OPF_TOKEN))
-            continue;
-        g_array_append_val(scheduler->nodes, id);
-        if (op_has(node->op, OPF_PURE))
-            scheduler->delays[id] =
-                operator_delay(scheduler->graph, problem->widths, id, problem->limits.period);
+    FOR_EACH (ScheduleTask, task, scheduler->tasks) {
+        const Node *node = graph_node(scheduler->graph, task->id);
         if (op_has(node->op, OPF_FLOAT))
             pool_of(scheduler, node)->users++;
         scheduler->divisions += operator_divides(node->op);
@@ -216,15 +93,6 @@ static void find_nodes(Scheduler *scheduler)
             scheduler->port_users--;
             scheduler->shared_ports--;
         }
-    }
-    g_ptr_array_set_size(scheduler->waits, (int)scheduler->graph->node_count);
-    FOR_EACH (Order, order, problem->orders) {
-        void **waits = &scheduler->waits->pdata[order->later];
-        if (order->distance > 0)
-            continue;
-        if (!*waits)
-            *waits = g_ptr_array_new();
-        g_ptr_array_add(*waits, order);
     }
 }
 
@@ -237,28 +105,21 @@ static void scheduler_init(Scheduler *scheduler, const ScheduleProblem *problem,
         .hyperblock = graph_hyperblock(graph, problem->hyperblock),
         .back = graph_back_branch(graph, problem->hyperblock),
         .timings = timings,
-        .nodes = ARRAY_OF(NodeId),
-        .waits = g_ptr_array_new_with_free_func(free_waits),
-        .delays = g_new0(OperatorDelay, graph->node_count),
+        .tasks = schedule_problem_tasks(problem),
         .not_before = g_new0(unsigned, graph->node_count),
         .is_streamed = g_new0(bool, graph->node_count),
         .shared_ports = SHELL_PORTS,
         .ports_taken = ARRAY_OF(unsigned),
         .divider_taken = ARRAY_OF(unsigned),
         .pools = ARRAY_OF(Pool),
-        .tasks = ARRAY_OF(Task),
         .keeps_order = true,
     };
-    find_nodes(scheduler);
-    sort_by_height(scheduler);
-    list_tasks(scheduler);
+    count_users(scheduler);
 }
 
 static void scheduler_clear(Scheduler *scheduler)
 {
-    g_array_unref(scheduler->nodes);
-    g_ptr_array_unref(scheduler->waits);
-    g_free(scheduler->delays);
+    g_array_unref(scheduler->tasks);
     g_free(scheduler->not_before);
     g_free(scheduler->is_streamed);
     g_array_unref(scheduler->ports_taken);
@@ -266,7 +127,6 @@ static void scheduler_clear(Scheduler *scheduler)
     FOR_EACH (Pool, pool, scheduler->pools)
         g_array_unref(pool->taken);
     g_array_unref(scheduler->pools);
-    g_array_unref(scheduler->tasks);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scheduler, scheduler_clear)
@@ -309,44 +169,45 @@ static unsigned use(const Scheduler *scheduler, NodeId value, unsigned delay)
     return schedule_use(scheduler->problem, scheduler->timings, value, delay);
 }
 
-static void place_node(Scheduler *scheduler, const Task *task)
+static unsigned earliest_issue(const Scheduler *scheduler, const ScheduleTask *task)
 {
-    NodeId id = task->id;
-    const Graph *graph = scheduler->graph;
-    const Node *node = graph_node(graph, id);
-    Timing *timings = scheduler->timings;
-    /* A unit shows all its results for one step only, however short the period is. */
-    if (op_has(node->op, OPF_PART)) {
-        const Timing *whole = &timings[node->in[0]];
-        timings[id] =
-            (Timing){.issue = whole->step, .step = whole->step, .settled = whole->settled};
-        return;
-    }
-    unsigned issue = scheduler->not_before[id];
+    const Timing *timings = scheduler->timings;
+    unsigned issue = scheduler->not_before[task->id];
     for (unsigned i = 0; i < task->operand_count; i++)
         issue = MAX(issue, first_use(&timings[task->operands[i].id], task->operands[i].lead,
                                      scheduler->problem->limits.period));
-    GPtrArray *waits = scheduler->waits->pdata[id];
-    for (unsigned w = 0; waits && w < waits->len; w++) {
-        const Order *order = waits->pdata[w];
-        issue = MAX(issue, timings[order->earlier].issue + gap_of(graph, order));
-    }
+    if (task->orders)
+        FOR_EACH (Order, order, task->orders)
+            issue = MAX(issue, step_after(scheduler->graph, timings, order));
+    return issue;
+}
 
-    Timing timing = {.issue = issue};
-    reserve_unit(scheduler, id, &timing);
-
+/* When the last operand settles of those that appear in this very step. */
+static unsigned chained_delay(const Scheduler *scheduler, const ScheduleTask *task, unsigned step)
+{
     unsigned settled = 0;
-    for (unsigned i = 0; i < op_arity(node->op); i++) {
-        const Timing *operand = &timings[node->in[i]];
-        if (op_has(node->op, OPF_PURE) &&
-            graph_node(graph, node->in[i])->hyperblock == node->hyperblock &&
-            operand->step == timing.issue)
+    for (unsigned i = 0; i < task->operand_count; i++) {
+        const Timing *operand = &scheduler->timings[task->operands[i].id];
+        if (operand->step == step)
             settled = MAX(settled, operand->settled);
     }
-    timing.step = timing.issue + latency_of(scheduler, id);
-    timing.settled = timing.step > timing.issue ? result_delay(scheduler, id)
-                                                : settled + scheduler->delays[id].first;
-    timings[id] = timing;
+    return settled;
+}
+
+static Timing place_task(const Scheduler *scheduler, const ScheduleTask *task)
+{
+    const Node *node = graph_node(scheduler->graph, task->id);
+    /* A unit shows all its results for one step only, however short the period is. */
+    if (op_has(node->op, OPF_PART)) {
+        const Timing *whole = &scheduler->timings[node->in[0]];
+        return (Timing){.issue = whole->step, .step = whole->step, .settled = whole->settled};
+    }
+    Timing timing = {.issue = earliest_issue(scheduler, task), .settled = task->delay};
+    reserve_unit(scheduler, task->id, &timing);
+    timing.step = timing.issue + task->latency;
+    if (op_has(node->op, OPF_PURE) && task->latency == 0)
+        timing.settled += chained_delay(scheduler, task, timing.issue);
+    return timing;
 }
 
 /* The step that lies this many iterations before another, as a later iteration counts it. */
@@ -388,7 +249,7 @@ static bool keep_carried_orders(Scheduler *scheduler)
         if (order->distance == 0 || order->edge != NO_EDGE)
             continue;
         const Node *earlier = graph_node(scheduler->graph, order->earlier);
-        unsigned done = scheduler->timings[order->earlier].issue + gap_of(scheduler->graph, order);
+        unsigned done = step_after(scheduler->graph, scheduler->timings, order);
         if (postpone(scheduler, order->later, seen_later(scheduler, done, order->distance))) {
             scheduler->culprit[0] = earlier->origin;
             scheduler->culprit[1] = graph_node(scheduler->graph, order->later)->origin;
@@ -425,16 +286,16 @@ static bool keep_certainty(Scheduler *scheduler)
 static bool attempt(Scheduler *scheduler, unsigned interval)
 {
     scheduler->pace = (Pace){interval, 0};
-    FOR_EACH (NodeId, id, scheduler->nodes)
-        scheduler->not_before[*id] = 0;
+    FOR_EACH (ScheduleTask, task, scheduler->tasks)
+        scheduler->not_before[task->id] = 0;
     /* Without a loop, a bound only ever comes from an earlier access, and so the bounds settle. */
     for (unsigned round = 0; round < MAX_ROUNDS || !scheduler->back; round++) {
         g_array_set_size(scheduler->ports_taken, 0);
         g_array_set_size(scheduler->divider_taken, 0);
         FOR_EACH (Pool, pool, scheduler->pools)
             g_array_set_size(pool->taken, 0);
-        FOR_EACH (Task, task, scheduler->tasks)
-            place_node(scheduler, task);
+        FOR_EACH (ScheduleTask, task, scheduler->tasks)
+            scheduler->timings[task->id] = place_task(scheduler, task);
 
         bool moved = false;
         if (scheduler->back) {
@@ -490,12 +351,10 @@ Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings)
 {
     g_auto(Scheduler) scheduler;
     scheduler_init(&scheduler, problem, timings);
-    if (!scheduler.back) {
+    if (scheduler.back)
+        shorten(&scheduler, resource_bound(&scheduler));
+    else
         attempt(&scheduler, 0);
-        return scheduler.pace;
-    }
-
-    shorten(&scheduler, resource_bound(&scheduler));
     return scheduler.pace;
 }
 

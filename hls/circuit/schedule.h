@@ -11,9 +11,7 @@
  */
 #pragma once
 
-#include "hls/circuit/float_plan.h"
-#include "hls/circuit/operators.h"
-#include "translator/ir/tokens.h"
+#include "hls/circuit/schedule_problem.h"
 
 typedef struct {
     unsigned issue;   /* the step that reads its operands */
@@ -28,19 +26,6 @@ typedef struct {
     unsigned interval; /* 0 if the hyperblock is no loop */
     unsigned decision; /* the step that knows whether the loop goes round again */
 } Pace;
-
-typedef struct {
-    unsigned period; /* the delay that fits in one step */
-    FloatPlan floats;
-} ScheduleLimits;
-
-typedef struct {
-    const Graph *graph; /* simplified and placed */
-    const Width *widths;
-    unsigned hyperblock;
-    const GArray *orders; /* Order */
-    ScheduleLimits limits;
-} ScheduleProblem;
 
 /* Finds the shortest interval that it can, and fills in `timings`, by node, for this hyperblock. */
 Pace schedule_hyperblock(const ScheduleProblem *problem, Timing *timings);

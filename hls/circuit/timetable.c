@@ -136,12 +136,11 @@ Timetable *timetable_new(const Graph *graph, ScheduleLimits limits)
 {
     unsigned count = graph->hyperblocks->len;
     Timetable *timetable = g_new(Timetable, 1);
-    *timetable = (Timetable){graph,
-                             limits,
-                             widths_find(graph),
-                             g_new0(Timing, graph->node_count),
-                             NULL,
-                             g_new0(Passage, count)};
+    *timetable = (Timetable){.graph = graph,
+                             .limits = limits,
+                             .widths = widths_find(graph),
+                             .timings = g_new0(Timing, graph->node_count),
+                             .passages = g_new0(Passage, count)};
     g_autofree LiveValues live = find_live_values(graph);
     for (unsigned h = 0; h < count; h++) {
         timetable->passages[h].orders = tokens_orders(graph, h);

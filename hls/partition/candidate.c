@@ -114,11 +114,11 @@ char *candidate_reason(const Candidate *candidate)
         return g_strdup(candidate->refusal);
     if (candidate->outside < 0.5)
         return g_strdup_printf("[inside] it runs as part of region 0x%x",
-                               address_of_bytes(candidate->inside->analysis->region->entry));
+                               address_of_bytes(hardware_entry(candidate->inside)));
     if (candidate->around)
         return g_strdup_printf(
             "[area] what it adds to region 0x%x, which lies in it, is not worth the area",
-            address_of_bytes(candidate->around->analysis->region->entry));
+            address_of_bytes(hardware_entry(candidate->around)));
     const Hardware *smallest = candidate->variants->pdata[candidate->variants->len - 1];
     return g_strdup_printf(
         "[area] the estimated %s that it saves are not worth %s and %s",

@@ -108,7 +108,7 @@ static bool fits(const Knapsack *knapsack, Choice choice)
 /* A function that begins with a loop is two candidates, and has room for one patch. */
 static void put_in(const Knapsack *knapsack, Choice choice, const Item *item)
 {
-    CodeAddress entry = item->hardware->analysis->region->entry;
+    CodeAddress entry = hardware_entry(item->hardware);
     for (unsigned c = 0; c < knapsack->candidates->len; c++)
         if (AT(knapsack->candidates, Candidate, c)->request.entry == entry)
             choice[c] = NULL;
