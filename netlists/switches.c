@@ -2,17 +2,12 @@
 
 #include "common/array.h"
 
-unsigned switches_first(const Manifest *manifest, unsigned region)
-{
-    unsigned first = 0;
-    for (unsigned i = 0; i < region; i++)
-        first += AT(manifest->regions, ManifestRegion, i)->edges->len;
-    return first;
-}
-
 unsigned switches_count(const Manifest *manifest)
 {
-    return switches_first(manifest, manifest->regions->len);
+    unsigned count = 0;
+    FOR_EACH (ManifestRegion, region, manifest->regions)
+        count += region->edges->len;
+    return count;
 }
 
 GStrv switches_names(const Manifest *manifest)

@@ -9,9 +9,6 @@
 
 unsigned switches_count(const Manifest *manifest);
 
-/* The number of a region's first switch. */
-unsigned switches_first(const Manifest *manifest, unsigned region);
-
 /* The switches' edges, as in "0x8400/c0_c2". */
 GStrv switches_names(const Manifest *manifest);
 

@@ -99,7 +99,6 @@ static void switches_are_numbered_through_the_regions(void **state)
     g_autofree char *masked = switches_from_masks(manifest, (uint32_t[]){~1U, ~0U, 4});
     assert_string_equal(named, "01001");
     assert_string_equal(masked, "01001");
-    assert_int_equal(switches_first(manifest, 2), 2);
     assert_null(switches_from_names(manifest, "0x1000/c1_c9,", NULL));
 }
 
