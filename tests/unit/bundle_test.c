@@ -2,14 +2,12 @@
 #include "common/array.h"
 #include "common/bundle.h"
 #include "common/process.h"
+#include "tests/unit/support/testing.h"
 
-#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 #define TEMPLATE "regions/0x8400/template.sv"
 
@@ -49,8 +47,7 @@ static void assert_refused(const char *folder, const char *cause)
 {
     g_autoptr(GError) error = NULL;
     assert_null(bundle_read(folder, &error));
-    if (!strstr(error->message, cause))
-        fail_msg("`%s` does not say `%s`", error->message, cause);
+    assert_contains(error->message, cause);
 }
 
 static void assert_folder_holds(const char *listing)
@@ -114,7 +111,7 @@ static void a_bundle_with_a_file_of_the_user_is_not_replaced(void **state)
     assert_true(write_example("b", "old", NULL));
     assert_true(scratch_write(*state, "b/regions/notes.txt", "mine", -1, NULL));
     assert_false(write_example("b", "new", &error));
-    assert_non_null(strstr(error->message, "holds regions/notes.txt"));
+    assert_contains(error->message, "holds regions/notes.txt");
     assert_template("b", "old");
 }
 

@@ -3,11 +3,8 @@
 #include "common/array.h"
 #include "common/process.h"
 #include "flow/run/run.h"
+#include "tests/unit/support/testing.h"
 #include "translator/ir/transfer.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 typedef enum { AT_THE_END, AT_THE_ENTRY, DECLINED } Way;
 

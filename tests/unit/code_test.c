@@ -1,10 +1,7 @@
 /* Discovery of functions, jump tables and loops. Everything holds with and without symbols. */
 #include "common/array.h"
 #include "tests/unit/support/sample.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
+#include "tests/unit/support/testing.h"
 
 #define LABEL(name) sample_label(sample, name)
 

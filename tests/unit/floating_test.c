@@ -1,10 +1,6 @@
 /* The model of floating-point arithmetic against the real instructions on Unicorn. */
 #include "tests/unit/support/float_cases.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "tests/unit/support/testing.h"
 
 enum { RANDOM_CASES = 30000 };
 

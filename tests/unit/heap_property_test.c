@@ -2,13 +2,10 @@
  * rubbish, and is shared with another user of the break. HEAP_ROUNDS sets their number. */
 #include "common/array.h"
 #include "common/assets.h"
+#include "tests/unit/support/testing.h"
 #include "translator/heap/description.h"
 #include "translator/heap/grammar.h"
 #include "translator/heap/hosted.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 enum { ROUNDS = 600, STEPS = 2500, SLOTS = 400, STATE_ROOM = 32 << 10, MOST_MEMORY = 512 << 10 };
 enum { RUBBISH = 0xa5, FOREIGN = 0x5a };

@@ -1,13 +1,10 @@
 /* Compares the lifter with Unicorn on random encodings of every form and on random states.
  * BINHLS_LIFT_STATES says how many states, and BINHLS_SEED which. */
 #include "tests/unit/support/one_step.h"
+#include "tests/unit/support/testing.h"
 #include "translator/arm/decode.h"
 #include "translator/arm/form.h"
 #include "translator/ir/context.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 enum { DEFAULT_STATES = 60000, MAX_REPORTS = 10 };
 

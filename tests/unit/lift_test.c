@@ -1,10 +1,7 @@
 /* The corners in which lifters go wrong, each with the value that the architecture defines. */
 #include "tests/unit/support/one_step.h"
+#include "tests/unit/support/testing.h"
 #include "translator/arm/decode.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 enum { A32 = STEP_CODE_PAGE + 0x100, THUMB = A32 + 1, THUMB_UNALIGNED = A32 + 3 };
 enum { DATA = 0x1000, LAST_IF_EQUAL = 0x08, FIRST_OF_TWO = 0x04 };

@@ -1,12 +1,9 @@
 /* Liveness and frame analysis, on tests/programs/code/shapes.S. */
 #include "common/array.h"
 #include "tests/unit/support/sample.h"
+#include "tests/unit/support/testing.h"
 #include "translator/analysis/frame.h"
 #include "translator/analysis/liveness.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 static void assert_dead(const Sample *sample, const char *label, const char *expected)
 {

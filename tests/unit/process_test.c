@@ -1,14 +1,12 @@
 /* Tools and scratch folders, and that neither survives us. */
 #include "common/process.h"
+#include "tests/unit/support/testing.h"
 
 #include <poll.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <sys/pidfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 enum { PATIENCE_MILLISECONDS = 60000 };
 
@@ -47,7 +45,7 @@ static void a_missing_tool_names_its_package(G_GNUC_UNUSED void **state)
     bool ran = process_run(NULL, ARGV("arm-none-eabi-gcc"), NULL, &error);
     g_setenv("PATH", path, TRUE);
     assert_false(ran);
-    assert_non_null(strstr(error->message, "apt-get install gcc-arm-none-eabi"));
+    assert_contains(error->message, "apt-get install gcc-arm-none-eabi");
 }
 
 static unsigned count_entries(const char *path)

@@ -7,12 +7,6 @@
 #include "netlists/switches.h"
 #include "tests/unit/support/guest.h"
 
-static void assert_holds(const char *text, const char *part)
-{
-    if (!strstr(text, part))
-        fail_msg("no `%s` in: %s", part, text);
-}
-
 /* The tool's output differs on every run. */
 static char *run_tool(const char *input, const char *argument)
 {
@@ -67,7 +61,7 @@ static void a_step_shows_progress_and_keeps_the_log_of_a_failure(void **state)
     assert_true(g_str_has_prefix(step_log(step), "ERROR: no way\n"));
     g_autofree char *log = NULL;
     assert_true(g_file_get_contents(strrchr(error->message, ' ') + 1, &log, NULL, NULL));
-    assert_holds(log, "Router1 time");
+    assert_contains(log, "Router1 time");
     g_free(last_activity);
 }
 
@@ -163,7 +157,7 @@ static void assert_refused(Routing routing, const char *advice)
     g_autoptr(Board) board = board_load("ulx3s-45f", NULL);
     g_autoptr(GError) error = NULL;
     assert_false(synth_accepts(&routing, manifest, board, &error));
-    assert_holds(error->message, advice);
+    assert_contains(error->message, advice);
 }
 
 static void a_refusal_says_what_to_drop(void **state)

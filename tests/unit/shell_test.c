@@ -4,12 +4,9 @@
 #include "netlists/gates.h"
 #include "sim/accelerator/engine.h"
 #include "tests/unit/support/sample_design.h"
+#include "tests/unit/support/testing.h"
 
 #include <jansson.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 enum { MEMORY_BYTES = 0x10000, LINE_BYTES = 32, MISS_CYCLES = 45 };
 enum { SP = 0x100, OUT = 0x1000, A = 0x8000, B = 0xc000 };
@@ -380,7 +377,7 @@ static void expect_failure(uint32_t stall_seed, uint32_t divisor, const char *me
     uint32_t status = 0;
     for (unsigned polls = 0; rig->engine->access(rig->engine, false, ACCELERATOR_STATUS, &status);)
         assert_true(status == 0 && polls++ < 5000);
-    assert_non_null(strstr(rig->engine->failure, message));
+    assert_contains(rig->engine->failure, message);
 }
 
 static void a_stuck_region_and_a_failed_assertion_are_reported(void **state)
@@ -404,8 +401,8 @@ static void a_wave_shows_the_region(void **state)
 
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    assert_non_null(strstr(text, "$scope module at_1000"));
-    assert_non_null(strstr(text, "\n#205\n"));
+    assert_contains(text, "$scope module at_1000");
+    assert_contains(text, "\n#205\n");
     assert_null(engine_verilator_new(design, &(VerilatorOptions){.wave = scratch->path}, NULL));
 }
 

@@ -1,12 +1,9 @@
 /* Which functions of tests/programs/spm/ may run on another stack, and how deep they go.
  */
 #include "tests/unit/support/sample.h"
+#include "tests/unit/support/testing.h"
 #include "translator/spm/frames.h"
 #include "translator/spm/privacy.h"
-
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 static const char *const BUILDS[] = {"-O2 -marm",
                                      "-O0 -marm",

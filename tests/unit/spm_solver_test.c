@@ -1,11 +1,7 @@
 /* The placement's solver against a search of every placement, buffer and room. */
 #include "common/array.h"
+#include "tests/unit/support/testing.h"
 #include "translator/spm/solver.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 enum { PROBLEMS = 400, MAX_ITEMS = 7 };
 

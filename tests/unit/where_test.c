@@ -1,11 +1,9 @@
 #include "common/array.h"
 #include "flow/translate/where.h"
 #include "tests/unit/support/sample.h"
+#include "tests/unit/support/testing.h"
 
 #include <glib/gstdio.h>
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 #define LABEL(name) sample_label(sample, name)
 
