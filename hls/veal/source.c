@@ -1,6 +1,7 @@
 #include "hls/veal/source.h"
 
 #include "translator/analysis/c_printer.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/fold.h"
 
 static const VealLoop *loop_of(const LoopSource *source)
@@ -22,12 +23,12 @@ static NodeId value_of(const LoopSource *source, const Argument *argument)
 void source_complete_context(const LoopSource *source, Context *context)
 {
     context->slack_count = VEAL_BLOCK_ARGUMENTS + source->arguments->len;
-    c_printer_note_inputs(source->graph, source->count, context);
+    inputs_note_sources(source->graph, source->count, context);
     FOR_EACH (Argument, argument, source->arguments)
-        c_printer_note_inputs(source->graph, value_of(source, argument), context);
+        inputs_note_sources(source->graph, value_of(source, argument), context);
     FOR_EACH (Outcome, outcome, source->outcomes) {
-        c_printer_note_inputs(source->graph, outcome->value, context);
-        c_printer_note_inputs(source->graph, outcome->predicate, context);
+        inputs_note_sources(source->graph, outcome->value, context);
+        inputs_note_sources(source->graph, outcome->predicate, context);
     }
 }
 

@@ -48,7 +48,7 @@ FAULTS = (
     Fault(
         "no guard keeps a pointer off promoted slots",
         "interpreter",
-        "translator/analysis/guards.c",
+        "translator/analysis/trespass.c",
         "if (guard->checks_slots)",
         "if (false)",
     ),

@@ -2,7 +2,8 @@
 
 #include "translator/ir/predicate.h"
 
-/* No pipeline holds this many iterations, and no stream looks this far ahead. */
+/* No pipeline holds this many iterations, and no stream looks this far ahead. A stride has to fit
+ * the 16 bits that a stream engine has for it. */
 enum { FARTHEST = 1 << 16, MAX_SPREAD = 1 << 24, MAX_STRIDE = 1 << 14 };
 G_STATIC_ASSERT(1LL * FARTHEST * MAX_STRIDE + 1LL * MAX_SPREAD * LINEAR_MAX_TERMS < INT32_MAX);
 

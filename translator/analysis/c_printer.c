@@ -1,6 +1,6 @@
 #include "translator/analysis/c_printer.h"
 
-#include "translator/analysis/lower.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/predicate.h"
 
 struct CPrinter {
@@ -17,14 +17,12 @@ struct CPrinter {
 CPrinter *c_printer_new(const Graph *graph, const Context *context, GString *out)
 {
     CPrinter *printer = g_new(CPrinter, 1);
-    *printer = (CPrinter){graph,
-                          context,
-                          out,
-                          g_ptr_array_new_with_free_func(g_free),
-                          g_new0(unsigned, graph->node_count),
-                          g_new0(unsigned, graph->node_count),
-                          NULL,
-                          0};
+    *printer = (CPrinter){.graph = graph,
+                          .context = context,
+                          .out = out,
+                          .texts = g_ptr_array_new_with_free_func(g_free),
+                          .uses = g_new0(unsigned, graph->node_count),
+                          .names = g_new0(unsigned, graph->node_count)};
     return printer;
 }
 
@@ -34,15 +32,6 @@ void c_printer_free(CPrinter *printer)
     g_free(printer->uses);
     g_free(printer->names);
     g_free(printer);
-}
-
-void c_printer_note_inputs(const Graph *graph, NodeId id, Context *context)
-{
-    g_autofree bool *sources = g_new0(bool, graph->node_count);
-    graph_mark_sources(graph, id, sources);
-    FOR_EACH_NODE (source, graph)
-        if (sources[source])
-            lower_note_input(graph_node(graph, source), context);
 }
 
 static const char *keep(CPrinter *printer, char *text)
@@ -110,7 +99,7 @@ static bool needs_variable(const CPrinter *printer, NodeId id)
     const Graph *graph = printer->graph;
     const Node *node = graph_node(graph, id);
     if (op_has(node->op, OPF_INPUT))
-        return node->op != OP_REGISTER || node->number != LOC_SP;
+        return inputs_is_on_stack(node);
     return op_has(node->op, OPF_PURE) && !compares(graph, id) && printer->uses[id] > 1;
 }
 
@@ -172,9 +161,8 @@ static void define(CPrinter *printer, NodeId id)
     append_value(printer, id, ALONE);
     g_string_append(printer->out, " = ");
     if (op_has(node->op, OPF_INPUT))
-        g_string_append(printer->out,
-                        c_printer_place(printer, node->op == OP_SLOT ? node->bytes : 4,
-                                        lower_input_offset(node, printer->context)));
+        g_string_append(printer->out, c_printer_place(printer, inputs_bytes(node),
+                                                      inputs_offset(node, printer->context)));
     else
         append_operation(printer, id, ALONE);
     g_string_append(printer->out, ";\n");

@@ -27,6 +27,3 @@ const char *c_printer_place(CPrinter *printer, unsigned bytes, int32_t offset);
 /* Declarations between these two are indented further, and then forgotten. */
 void c_printer_enter_block(CPrinter *printer);
 void c_printer_leave_block(CPrinter *printer);
-
-/* Adds the inputs of a value to a context. */
-void c_printer_note_inputs(const Graph *graph, NodeId id, Context *context);

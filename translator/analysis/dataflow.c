@@ -2,6 +2,7 @@
 
 #include "translator/analysis/execute.h"
 #include "translator/analysis/exits.h"
+#include "translator/analysis/inputs.h"
 #include "translator/analysis/merge.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/simplify.h"
@@ -136,7 +137,8 @@ static Bits bits_of_variable(const Builder *builder, unsigned variable)
 {
     if (variable < LOC_TEMPORARY)
         return bits_of_mask(context_field(variable).mask);
-    bool is_content = variable < builder->first_way && (variable - LOC_TEMPORARY) % 2 == 0;
+    bool is_content =
+        variable < builder->first_way && variable == variable_of_slot(slot_of_variable(variable));
     return is_content ? BITS_UNKNOWN : bits_of_mask(1);
 }
 
@@ -146,8 +148,8 @@ static NodeId value_at_entry(const Builder *builder, unsigned variable)
     if (variable == LOC_PC || variable >= builder->first_way)
         return graph_leaf(graph, OP_UNDEF, 0);
     if (variable < LOC_TEMPORARY)
-        return execute_entry_value(graph, variable);
-    unsigned index = (variable - LOC_TEMPORARY) / 2;
+        return inputs_location(graph, variable);
+    unsigned index = slot_of_variable(variable);
     const Slot *slot = AT(builder->stack->slots, Slot, index);
     if (variable == variable_of_dirty(index))
         return graph_constant(graph, 0);
@@ -319,7 +321,7 @@ static NodeId run_steps(Builder *builder, const Block *block, Visit *visit)
         executor->has_stored = false;
         execute_step(executor, step);
         /* The trace follows values through mus and slots, which folding cannot do yet. */
-        executor->state[LOC_SP] = execute_stack_address(
+        executor->state[LOC_SP] = inputs_stack_address(
             graph, GPOINTER_TO_INT(g_hash_table_lookup(builder->stack->sp_after, step)));
         if (executor->has_stored || restarts_loop(builder, visit->checkpoint))
             visit->checkpoint = NULL;
@@ -335,7 +337,7 @@ static NodeId condition_of(Builder *builder, const Block *block)
     if (block->end == BLOCK_GOTO)
         return graph_constant(builder->graph, 1);
     return fold_binary(builder->graph, OP_EQ, executor->state[LOC_PC],
-                       execute_run_time_address(builder->graph, executor->image, block->target));
+                       inputs_run_time_address(builder->graph, executor->image, block->target));
 }
 
 static void build_block(Builder *builder, unsigned index)
@@ -358,7 +360,7 @@ static void build_block(Builder *builder, unsigned index)
         block->weight < seldom * AT(builder->groups, Group, executor->hyperblock)->weight;
     for (Location r = LOC_R0; r < LOC_PC; r++)
         if (builder->stack->at_block[index].offsets[r] != STACK_UNKNOWN)
-            in.state[r] = execute_stack_address(graph, builder->stack->at_block[index].offsets[r]);
+            in.state[r] = inputs_stack_address(graph, builder->stack->at_block[index].offsets[r]);
 
     NodeId passes = run_steps(builder, block, visit);
     NodeId condition = condition_of(builder, block);

@@ -3,11 +3,6 @@
 #include "translator/analysis/rows.h"
 #include "translator/ir/fold.h"
 
-static NodeId smaller(Graph *graph, NodeId a, NodeId b)
-{
-    return fold(graph, OP_MUX, fold_binary(graph, OP_ULT, a, b), a, b);
-}
-
 NodeId dependence_slack(Graph *graph, NodeId gap, uint32_t earlier_bytes, uint32_t later_bytes,
                         int32_t stride)
 {
@@ -26,7 +21,7 @@ NodeId dependence_slack(Graph *graph, NodeId gap, uint32_t earlier_bytes, uint32
     NodeId moves = fold_with(graph, OP_SHR, shortfall, bits_length((uint32_t)stride - 1));
     NodeId until_met =
         fold(graph, OP_MUX, fold_with(graph, OP_SLT, shortfall, 0), graph_constant(graph, 1),
-             smaller(graph, fold_with(graph, OP_ADD, moves, 1), most));
+             fold_smaller(graph, fold_with(graph, OP_ADD, moves, 1), most));
     return fold(graph, OP_MUX, lags, until_met, most);
 }
 
@@ -56,7 +51,7 @@ static NodeId slack_of(Graph *tests, NodeId gap, const Footprint *a, const Footp
         return slack;
     NodeId reversed = fold_binary(tests, OP_SUB, graph_constant(tests, 0), gap);
     NodeId other = dependence_slack(tests, reversed, b->to - b->from, a->to - a->from, a->stride);
-    return overtakes[0] ? smaller(tests, slack, other) : other;
+    return overtakes[0] ? fold_smaller(tests, slack, other) : other;
 }
 
 bool dependence_test(Alias *alias, const Analysis *analysis, const Cluster *a, const Cluster *b,

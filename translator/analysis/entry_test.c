@@ -1,16 +1,16 @@
 #include "translator/analysis/entry_test.h"
 
 #include "translator/analysis/c_printer.h"
-#include "translator/analysis/lower.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/predicate.h"
 
 void entry_test_inputs(const EntryTest *test, Context *context)
 {
-    c_printer_note_inputs(test->graph, test->pays, context);
-    c_printer_note_inputs(test->graph, test->is_safe, context);
+    inputs_note_sources(test->graph, test->pays, context);
+    inputs_note_sources(test->graph, test->is_safe, context);
     FOR_EACH (EntryEdge, edge, test->edges) {
-        c_printer_note_inputs(test->graph, edge->is_needed, context);
-        c_printer_note_inputs(test->graph, edge->slack, context);
+        inputs_note_sources(test->graph, edge->is_needed, context);
+        inputs_note_sources(test->graph, edge->slack, context);
     }
 }
 
@@ -48,11 +48,10 @@ GArray *entry_test_remembered(const EntryTest *test, const Context *context)
     g_autoptr(GArray) offsets = ARRAY_OF(int32_t);
     FOR_EACH_NODE (id, test->graph) {
         const Node *node = graph_node(test->graph, id);
-        if (!sources[id] || !op_has(node->op, OPF_INPUT) ||
-            (node->op == OP_REGISTER && node->number == LOC_SP))
+        if (!sources[id] || !inputs_is_on_stack(node))
             continue;
         /* A byte or halfword of the stack lies within the aligned word around it. */
-        int32_t offset = lower_input_offset(node, context);
+        int32_t offset = inputs_offset(node, context);
         if ((offset & 3) + node->bytes > 4)
             return NULL;
         APPEND(offsets, int32_t, offset & ~3);

@@ -1,6 +1,6 @@
 #include "translator/analysis/execute.h"
 
-#include "translator/ir/context.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/fold.h"
 
 #include <string.h>
@@ -15,45 +15,13 @@ typedef struct {
     NodeId *locations;
 } Run;
 
-NodeId execute_stack_address(Graph *graph, int32_t offset)
-{
-    return fold_with(graph, OP_ADD, graph_leaf(graph, OP_REGISTER, LOC_SP), (uint32_t)offset);
-}
-
-NodeId execute_run_time_address(Graph *graph, const Image *image, uint32_t address)
-{
-    if (!image_is_position_independent(image))
-        return graph_constant(graph, address);
-    return fold_with(graph, OP_ADD, graph_leaf(graph, OP_BIAS, 0), address);
-}
-
-NodeId execute_entry_value(Graph *graph, Location location)
-{
-    ContextField field = context_field(location);
-    NodeId word = graph_leaf(graph, OP_REGISTER, field.word);
-    return fold_with(graph, OP_AND, fold_with(graph, OP_SHR, word, field.shift), field.mask);
-}
-
-NodeId execute_constant_load(Graph *graph, const Image *image, NodeId address, unsigned bytes)
-{
-    NodeId origin = execute_run_time_address(graph, image, 0);
-    const Node *link_time = graph_node(graph, fold_binary(graph, OP_SUB, address, origin));
-    uint32_t value = 0;
-    /* Only literals. A compiler folds other constants itself, unless they are volatile, as a page
-     * of flash may be. */
-    if (link_time->op != OP_CONST || !image_is_code(image, link_time->number) ||
-        !image_read_constant(image, link_time->number, bytes, &value))
-        return NO_NODE;
-    return graph_constant(graph, value);
-}
-
 static NodeId value_of(const Run *run, Operand operand)
 {
     const Executor *executor = run->executor;
     switch (operand.kind) {
     case OPERAND_CONSTANT: return graph_constant(executor->graph, operand.value);
     case OPERAND_ADDRESS:
-        return execute_run_time_address(executor->graph, executor->image, operand.value);
+        return inputs_run_time_address(executor->graph, executor->image, operand.value);
     case OPERAND_LOCATION: break;
     }
     return run->locations[operand.value];
@@ -119,10 +87,9 @@ static NodeId execute_access(Run *run, const Transfer *transfer)
 
     NodeId address = on_stack->offset == STACK_UNKNOWN
                          ? value_of(run, transfer->in[0])
-                         : execute_stack_address(graph, on_stack->offset);
-    NodeId constant = is_store
-                          ? NO_NODE
-                          : execute_constant_load(graph, executor->image, address, transfer->bytes);
+                         : inputs_stack_address(graph, on_stack->offset);
+    NodeId constant =
+        is_store ? NO_NODE : inputs_literal(graph, executor->image, address, transfer->bytes);
     if (constant)
         return constant;
     if (run->passed)

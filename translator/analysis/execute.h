@@ -17,6 +17,12 @@ static inline unsigned variable_of_dirty(unsigned slot)
     return variable_of_slot(slot) + 1;
 }
 
+/* The slot that either kind of variable belongs to. */
+static inline unsigned slot_of_variable(unsigned variable)
+{
+    return (variable - LOC_TEMPORARY) / 2;
+}
+
 typedef struct {
     Graph *graph;
     const Image *image;
@@ -37,12 +43,3 @@ void execute_step(Executor *executor, const Step *step);
  * that one fails. `passed` lists the violations (NodeId) that cannot occur here; this adds to it.
  */
 NodeId execute_guards(Executor *executor, const Step *step, GArray *passed);
-
-NodeId execute_stack_address(Graph *graph, int32_t offset);
-NodeId execute_run_time_address(Graph *graph, const Image *image, uint32_t address);
-
-/* What a location holds at the region's entry. */
-NodeId execute_entry_value(Graph *graph, Location location);
-
-/* The constant that a load yields, or NO_NODE if its memory could change. */
-NodeId execute_constant_load(Graph *graph, const Image *image, NodeId address, unsigned bytes);

@@ -1,6 +1,7 @@
 #include "translator/analysis/exits.h"
 
 #include "translator/analysis/execute.h"
+#include "translator/analysis/inputs.h"
 #include "translator/analysis/liveness.h"
 #include "translator/ir/fold.h"
 
@@ -62,7 +63,7 @@ static void add_write_backs(Exits *exits)
         exits->mus[variable_of_slot(s)] = value;
         exits->mus[variable_of_dirty(s)] = dirty;
         fold_access(graph, (Node){.op = OP_STORE,
-                                  .in = {execute_stack_address(graph, slot->span.start), dirty,
+                                  .in = {inputs_stack_address(graph, slot->span.start), dirty,
                                          NO_NODE, value},
                                   .bytes = (uint8_t)(slot->span.end - slot->span.start),
                                   .hyperblock = exits->hyperblock,
@@ -109,7 +110,7 @@ void exits_add_branch(Exits *exits, unsigned from, NodeId predicate, double weig
 {
     Graph *graph = exits->graph;
     const Node *moved = graph_node(
-        graph, fold_binary(graph, OP_SUB, state[LOC_SP], execute_stack_address(graph, 0)));
+        graph, fold_binary(graph, OP_SUB, state[LOC_SP], inputs_stack_address(graph, 0)));
     g_assert(moved->op == OP_CONST);
     int32_t sp_offset = (int32_t)moved->number;
     unsigned number = number_of(exits, address, sp_offset);

@@ -1,5 +1,5 @@
-/* The two things that no token edge can put right, and how each access is kept from them: it must
- * not touch a stack slot that lives in a register, nor, on bare metal, anything but plain memory.
+/* Plans how each access is kept from the two things that no token edge can put right (trespass.h):
+ * a stack slot that lives in a register, and, on bare metal, anything but plain memory.
  *
  * If the access's range is known, the entry test rules both out, or declines the entry. If not, a
  * guard in the circuit compares the address, and leaves for the CPU before the access. */

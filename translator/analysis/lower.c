@@ -1,26 +1,9 @@
 #include "translator/analysis/lower.h"
 
-#include "translator/analysis/execute.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/simplify.h"
 #include "translator/ir/tokens.h"
-
-void lower_note_input(const Node *node, Context *context)
-{
-    if (node->op == OP_REGISTER && node->number != LOC_SP)
-        context->inputs |= LOCATION_BIT(node->number);
-    context->needs_bias |= node->op == OP_BIAS;
-}
-
-int32_t lower_input_offset(const Node *input, const Context *context)
-{
-    switch (input->op) {
-    case OP_REGISTER: return context_offset(context, input->number);
-    case OP_BIAS: return context_bias_offset(context);
-    case OP_SLACK: return context_slack_offset(context, input->number);
-    default: return (int32_t)input->number;
-    }
-}
 
 static unsigned last_hyperblock(const Graph *graph)
 {
@@ -62,7 +45,7 @@ void lower_settle_outputs(Graph *graph, Context *context)
         if (node->op != OP_OUTPUT)
             continue;
         bool changes = graph_node(graph, node->in[0])->op != OP_UNDEF &&
-                       node->in[0] != execute_entry_value(graph, node->number);
+                       node->in[0] != inputs_location(graph, node->number);
         if (changes) {
             context->outputs |= LOCATION_BIT(node->number);
             values[node->number] = node->in[0];
@@ -79,7 +62,7 @@ static NodeId add_access(Graph *graph, unsigned hyperblock, int32_t offset, uint
                          NodeId data)
 {
     return fold_access(graph, (Node){.op = data ? OP_STORE : OP_LOAD,
-                                     .in = {execute_stack_address(graph, offset),
+                                     .in = {inputs_stack_address(graph, offset),
                                             graph_constant(graph, 1), NO_NODE, data},
                                      .bytes = bytes,
                                      .hyperblock = hyperblock,
@@ -114,17 +97,16 @@ void lower_graph(Graph *graph, Context *context)
 {
     lower_settle_outputs(graph, context);
     FOR_EACH_NODE (id, graph)
-        lower_note_input(graph_node(graph, id), context);
+        inputs_note(graph_node(graph, id), context);
 
     graph->origin = 0;
     store_outputs(graph, context);
-    NodeId sp = execute_stack_address(graph, 0);
     FOR_EACH_NODE (id, graph) {
         const Node *node = graph_node(graph, id);
-        if (op_has(node->op, OPF_INPUT) && id != sp)
-            graph_replace(graph, id,
-                          add_access(graph, 0, lower_input_offset(node, context),
-                                     node->op == OP_SLOT ? node->bytes : 4, NO_NODE));
+        if (inputs_is_on_stack(node))
+            graph_replace(
+                graph, id,
+                add_access(graph, 0, inputs_offset(node, context), inputs_bytes(node), NO_NODE));
     }
     graph_simplify(graph);
 }

@@ -14,9 +14,3 @@ void lower_graph(Graph *graph, Context *context);
 /* Its first step. Drops the outputs that turn out not to change, packs those that share a word, and
  * notes the outputs in the context. */
 void lower_settle_outputs(Graph *graph, Context *context);
-
-/* Adds a node to the context's inputs, if it is one that has to be passed there. */
-void lower_note_input(const Node *node, Context *context);
-
-/* Where an input other than sp is to be found, relative to sp. */
-int32_t lower_input_offset(const Node *input, const Context *context);

@@ -1,7 +1,7 @@
 #include "translator/analysis/objects.h"
 
-#include "translator/analysis/execute.h"
 #include "translator/analysis/frame.h"
+#include "translator/analysis/inputs.h"
 
 static void add_object(GArray *objects, StackObject object)
 {
@@ -20,7 +20,7 @@ static void add_object(GArray *objects, StackObject object)
 static bool is_on_stack(Graph *graph, const Linear *form)
 {
     enum { LARGEST_FRAME = 1 << 24 };
-    NodeId sp = execute_stack_address(graph, 0);
+    NodeId sp = inputs_stack_address(graph, 0);
     for (const Term *term = form->terms; term < form->terms + form->count; term++)
         if (term->atom == sp && term->loop == NO_VERTEX && term->coefficient == 1)
             return form->constant + LARGEST_FRAME < 2 * LARGEST_FRAME;
@@ -38,7 +38,7 @@ static void find_arrays(const Region *region, const Stack *stack, Ranges *ranges
         Linear address = induction_address(ranges_induction(ranges), access);
         Range range = ranges_of_site(ranges, site);
         bool is_bounded = range.is_known && !range.is_loose &&
-                          range.base == execute_stack_address(graph, 0) &&
+                          range.base == inputs_stack_address(graph, 0) &&
                           graph_is_constant(graph, range.extent, 0);
         if (!is_on_stack(graph, &address) || is_bounded != bounded)
             continue;

@@ -2,8 +2,8 @@
  * have the same node for it. Where they do not, or nothing is known, it is a fresh leaf. */
 #include "translator/analysis/prelude.h"
 
-#include "translator/analysis/execute.h"
 #include "translator/analysis/induction.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/fold.h"
 
 #include <string.h>
@@ -53,7 +53,7 @@ static unsigned variable_at(Prelude *prelude, NodeId address)
 static NodeId operand_value(const Prelude *prelude, Operand operand, const NodeId *locations)
 {
     if (operand.kind == OPERAND_ADDRESS)
-        return execute_run_time_address(prelude->graph, code_image(prelude->code), operand.value);
+        return inputs_run_time_address(prelude->graph, code_image(prelude->code), operand.value);
     if (operand.kind == OPERAND_CONSTANT)
         return graph_constant(prelude->graph, operand.value);
     return locations[operand.value];
@@ -77,7 +77,7 @@ static NodeId run_transfer(Prelude *prelude, State *state, const Transfer *trans
         state->values[word] = b ? b : fresh(prelude, vertex, word, false);
     if (word < VARIABLES)
         return state->values[word];
-    return execute_constant_load(prelude->graph, code_image(prelude->code), a, transfer->bytes);
+    return inputs_literal(prelude->graph, code_image(prelude->code), a, transfer->bytes);
 }
 
 static const Instruction *instruction_at(const Prelude *prelude, unsigned vertex)

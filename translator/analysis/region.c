@@ -1,7 +1,7 @@
 /* Each step here that changes the blocks finds their shape again before it returns. */
 #include "translator/analysis/region.h"
 
-#include "translator/analysis/explore.h"
+#include "translator/analysis/region_explore.h"
 #include "translator/analysis/unroll.h"
 #include "translator/analysis/weights.h"
 
@@ -156,7 +156,7 @@ static Region *explored_region(Code *code, const RegionRequest *request, GError 
                        .is_profiled = request->profile,
                        .blocks = ARRAY_OF(Block),
                        .substitutes = g_ptr_array_new()};
-    if (!explore_region(region, request, error))
+    if (!region_explore(region, request, error))
         return NULL;
     find_shape(region);
     return g_steal_pointer(&region);

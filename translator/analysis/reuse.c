@@ -1,7 +1,7 @@
 #include "translator/analysis/reuse.h"
 
 #include "translator/analysis/alias.h"
-#include "translator/analysis/execute.h"
+#include "translator/analysis/inputs.h"
 #include "translator/analysis/sharing.h"
 #include "translator/ir/fold.h"
 #include "translator/ir/predicate.h"
@@ -147,7 +147,7 @@ static bool fold_constant_loads(Graph *graph, const Image *image)
         if (node->op != OP_LOAD)
             continue;
         NodeId address = fold_with(graph, OP_ADD, node->in[IN_ADDRESS], node->number);
-        NodeId constant = execute_constant_load(graph, image, address, node->bytes);
+        NodeId constant = inputs_literal(graph, image, address, node->bytes);
         if (constant)
             graph_replace(graph, id, constant);
         changed |= constant != NO_NODE;

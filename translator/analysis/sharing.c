@@ -1,6 +1,6 @@
 #include "translator/analysis/sharing.h"
 
-#include "translator/analysis/execute.h"
+#include "translator/analysis/inputs.h"
 #include "translator/ir/fold.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 
 bool sharing_is_static(Graph *graph, const Analysis *analysis, NodeId access)
 {
-    NodeId origin = execute_run_time_address(graph, code_image(analysis->region->code), 0);
+    NodeId origin = inputs_run_time_address(graph, code_image(analysis->region->code), 0);
     const Node *node = graph_node(graph, access);
     return guards_zone(analysis->guards, node->site) != ZONE_CONSTANT &&
            graph_node(graph, fold_binary(graph, OP_SUB, node->in[IN_ADDRESS], origin))->op ==

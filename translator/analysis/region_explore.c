@@ -1,4 +1,4 @@
-#include "translator/analysis/explore.h"
+#include "translator/analysis/region_explore.h"
 
 #include "translator/analysis/frequency.h"
 #include "translator/analysis/substitute.h"
@@ -338,7 +338,7 @@ static void explore_block(Explorer *explorer, const Frame *frame, unsigned index
         follow_computed_jump(explorer, frame, index, &statement);
 }
 
-bool explore_region(Region *region, const RegionRequest *request, GError **error)
+bool region_explore(Region *region, const RegionRequest *request, GError **error)
 {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(free_frame);
     g_autoptr(GArray) pending = ARRAY_OF(Pending);

@@ -5,4 +5,4 @@
 
 /* Blocks of at most one step each, in no particular order but that the first leads to the entry.
  * With a profile they have weights and cycles. */
-bool explore_region(Region *region, const RegionRequest *request, GError **error);
+bool region_explore(Region *region, const RegionRequest *request, GError **error);
