@@ -4,6 +4,7 @@
 #include "runtime/accelerator.h"
 #include "tests/unit/support/rewriting.h"
 #include "translator/analysis/liveness.h"
+#include "translator/rewrite/stub_source.h"
 
 enum { FRAME_BYTES = 1040, DEEP_FRAME = 16, FRAME_MARK = 0x600df00d };
 enum { ROUNDS = 300 };
@@ -411,6 +412,17 @@ static void spares_reserved_registers(void **state)
     assert_int_equal(bench.restored, 4);
 }
 
+static void remembers_slack_but_no_block_of_a_launch(void **state)
+{
+    (void)state;
+    g_autoptr(GArray) offsets = ARRAY_OF(int32_t);
+    APPEND(offsets, int32_t, 0);
+    Offload offload = {.context.slack_count = 10, .remembered = offsets};
+    assert_int_equal(stub_memory_bytes(&offload), 48);
+    offload.launch = "";
+    assert_int_equal(stub_memory_bytes(&offload), 8);
+}
+
 /* ---- The netlist cache, faults and cost ---- */
 
 static unsigned count_mask_writes(const char *compiler, const char *masks)
@@ -527,6 +539,7 @@ int main(void)
         WITH(tests_again_only_if_an_input_changed, BARE_METAL "-DALL_LIVE -mcpu=cortex-m0"),
         WITH(tests_again_only_if_an_input_changed, ARMHF "-DALL_LIVE"),
         WITH(spares_reserved_registers, BARE_METAL "-DALL_LIVE -mcpu=cortex-m3"),
+        cmocka_unit_test(remembers_slack_but_no_block_of_a_launch),
         cmocka_unit_test(reconfigures_only_on_a_change),
         WITH(raises_a_fault, ARMHF "-static"),
         WITH(raises_a_fault, BARE_METAL "-march=armv5te"),

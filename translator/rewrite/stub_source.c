@@ -3,10 +3,16 @@
 #include "common/array.h"
 #include "translator/rewrite/shortcut.h"
 
+/* For the loop accelerator these words are its block, which every launch fills anew. */
+static unsigned remembered_slack(const Offload *offload)
+{
+    return offload->launch ? 0 : offload->context.slack_count;
+}
+
 unsigned stub_memory_bytes(const Offload *offload)
 {
     const GArray *read = offload->remembered;
-    return read ? 4 * (1 + read->len + offload->context.slack_count) : 0;
+    return read ? 4 * (1 + read->len + remembered_slack(offload)) : 0;
 }
 
 static uint32_t name_of(const Stub *stub)
@@ -46,7 +52,7 @@ static void write_test_and_remember(const Stub *stub, const char *pays, GString 
                            pays, name_of(stub), stub->memory_offset);
     FOR_EACH (int32_t, offset, offload->remembered)
         g_string_append_printf(source, "        *word++ = context_get(sp, %d);\n", *offset);
-    for (unsigned i = 0; i < offload->context.slack_count; i++)
+    for (unsigned i = 0; i < remembered_slack(offload); i++)
         g_string_append_printf(source, "        *word++ = context_get(sp, %d);\n",
                                context_slack_offset(&offload->context, i));
 }
@@ -62,7 +68,7 @@ static void write_remembered_test(const Stub *stub, GString *source)
                            stub->memory_offset);
     FOR_EACH (int32_t, offset, offload->remembered)
         g_string_append_printf(source, "    changes |= *last++ ^ context_get(sp, %d);\n", *offset);
-    for (unsigned i = 0; i < offload->context.slack_count; i++)
+    for (unsigned i = 0; i < remembered_slack(offload); i++)
         g_string_append_printf(source, "    context_put(sp, %d, *last++);\n",
                                context_slack_offset(&offload->context, i));
     g_string_append(source, "    if (UNLIKELY(changes)) {\n        compiler_barrier();\n");
