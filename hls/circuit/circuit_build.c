@@ -66,6 +66,10 @@ bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **er
     if (!is_small_enough(circuit, options, error))
         return false;
     restructure_unroll(circuit, &nesting, options);
+    if (!is_small_enough(circuit, options, NULL)) {
+        memset(doublings, 0, block_count * sizeof *doublings);
+        circuit_schedule(circuit, &nesting, NO_NODE, options);
+    }
     restructure_flatten(circuit, &nesting, options);
     if (!is_small_enough(circuit, options, error) || !keeps_its_loop(circuit, error))
         return false;

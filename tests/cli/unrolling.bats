@@ -41,3 +41,10 @@ faults_as_in_software() {
     check_case page-end scan dot copy
     for_each_bundle faults_as_in_software
 }
+
+@test "a loop that would not fit unrolled is weighed as it is" {
+    local program=$BATS_FILE_TMPDIR/linux.thumb2.O2.elf
+    run -0 binhls translate "$program" --auto --set fabric.multipliers=1 --set fabric.luts=3000 \
+        -o small.binhls -- long-runs
+    grep 'loop_dot.* 1 multiplier$' <<<"$output"
+}
