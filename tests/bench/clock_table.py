@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 import tempfile
 from functools import cache
@@ -26,8 +25,11 @@ def route_alone(bundle: Bundle) -> Any:
     """nextpnr's report on the accelerator between registers, mapped as by plain `synth`."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for source in (*bundle.path.rglob("*.sv"), ROOT / "tests/bench/routed_accelerator.sv"):
-            shutil.copy(source, folder / f"{source.parent.parent.name}_{source.name}")
+        harness = ROOT / "tests/bench/routed_accelerator.sv"
+        for source in (*sorted(bundle.path.rglob("*.sv")), harness):
+            # The regions' templates all go into one file.
+            with (folder / f"{source.parents[1].name}_{source.name}").open("a") as file:
+                file.write(source.read_text())
         sources = sorted(folder.iterdir(), key=lambda path: (not path.stem.endswith("_pkg"), path))
         switches = sum(len(region["edges"]) for region in bundle.manifest["regions"])
         script = (
