@@ -55,6 +55,20 @@ static bool leads(Alias *alias, const GArray *effects, NodeId load)
     return true;
 }
 
+/* The lines of a wide table's column share a few sets of the cache. Those that a stream fetched
+ * ahead would be gone again before a store to the same column came to them. */
+static bool would_evict_for_store(Alias *alias, const GArray *effects, NodeId load)
+{
+    enum { WIDE_ROW = 1024 };
+    const Graph *graph = induction_graph(alias_induction(alias));
+    const Footprint *own = alias_footprint(alias, load);
+    FOR_EACH (NodeId, id, effects)
+        if (graph_node(graph, *id)->op == OP_STORE && own->stride % WIDE_ROW == 0 &&
+            linear_same_terms(&own->core, &alias_footprint(alias, *id)->core))
+            return true;
+    return false;
+}
+
 GArray *streams_choose(Alias *alias, unsigned hyperblock, const GArray *orders,
                        uint32_t proving_edges, unsigned interval)
 {
@@ -73,7 +87,8 @@ GArray *streams_choose(Alias *alias, unsigned hyperblock, const GArray *orders,
         unsigned streams = plans->len + 1;
         if (streams <= SHELL_PORTS &&
             loop->effects->len - streams <= (SHELL_PORTS - streams) * interval &&
-            can_run_ahead(alias, *id, orders, proving_edges) && leads(alias, loop->effects, *id))
+            can_run_ahead(alias, *id, orders, proving_edges) && leads(alias, loop->effects, *id) &&
+            !would_evict_for_store(alias, loop->effects, *id))
             APPEND(plans, StreamPlan, {*id, count, alias_footprint(alias, *id)->stride});
     }
     return plans;

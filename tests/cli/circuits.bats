@@ -52,3 +52,11 @@ ignores_initial_state() {
 @test "a slower fabric changes no result" {
     for_each_bundle run_checked --set fabric.clock_divider=4 -- all
 }
+
+@test "a column of a wide table is not fetched so far ahead that its stores miss again" {
+    compile_for bare.a32 -O2 "$PROGRAMS/offload/column.c" -o column.elf
+    translate_regions column.elf mark
+    binhls run column.binhls --check --stats stats.json
+    offloaded mark
+    stats_hold '.cycles < .original_cycles'
+}
