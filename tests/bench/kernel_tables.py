@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import mean
-from typing import Any
+from statistics import fmean
 
 from measure import (
     PLATFORMS,
     ROOT,
+    Bundle,
     Outcome,
     Run,
     accelerate,
@@ -100,8 +100,13 @@ def print_speedups(title: str, size: str) -> None:
     print_table(title, headings, rows)
 
 
-def allowance(region: dict[str, Any]) -> int:
-    return 40 + 2 * int(region["live_values"]) + 12 * len(region["edges"])
+def allowance(bundle: Bundle, result: Run) -> float:
+    """The target for an offload's overhead, as a mean over the run's offloads."""
+    targets = [
+        40 + 2 * int(region["live_values"]) + 12 * len(region["edges"])
+        for region in bundle.manifest["regions"]
+    ]
+    return fmean(targets, [int(region["offloads"]) for region in result.statistics["regions"]])
 
 
 def pipeline_row(name: str, bound: Bound) -> list[str]:
@@ -118,7 +123,7 @@ def pipeline_row(name: str, bound: Bound) -> list[str]:
         f"{result.hardware_cycles // bound.calls:,}",
         f"{result.offloads:,}",
         f"{overhead:.0f}",
-        f"{mean(map(allowance, outcome.bundle.manifest['regions'])):.0f}",
+        f"{allowance(outcome.bundle, result):.0f}",
         f"{outcome.speedup('default'):.2f}",
     ]
 
