@@ -107,14 +107,27 @@ static double work_done(const Candidate *candidate, const RunRegion *measured)
     return (double)measured->instructions / foreseen;
 }
 
-static double measured_saving(const Candidate *candidate, const RunRegion *measured, bool has_steps)
+static double miss_cycles_of(const Profile *profile)
+{
+    double cycles = 0;
+    for (unsigned i = 0; i < profile->contexts->len; i++)
+        FOR_EACH (ProfileSite, site, ((const ProfileContext *)profile->contexts->pdata[i])->sites)
+            cycles += (double)site->miss_cycles;
+    return cycles;
+}
+
+/* Most stalls are misses that the core would have had too, here or in other code. Those beyond all
+ * that the original had are the region's own. */
+static double measured_saving(const Candidate *candidate, const RunRegion *measured, bool has_steps,
+                              double original_misses)
 {
     Payoff payoff = candidate->chosen->payoff;
     const RegionCounters *counters = &measured->counters;
     double done = work_done(candidate, measured);
-    double steps = has_steps ? (double)(counters->hardware_cycles - counters->stall_cycles)
-                             : done * payoff.hardware;
-    return done * payoff.software - steps - (double)measured->overhead_cycles;
+    double excused = MIN((double)counters->stall_cycles, MAX(done, 1) * original_misses);
+    double hardware =
+        has_steps ? (double)counters->hardware_cycles - excused : done * payoff.hardware;
+    return done * payoff.software - hardware - (double)measured->overhead_cycles;
 }
 
 /* A large region that leaves much of its work undone may be worth less than the regions inside it.
@@ -144,11 +157,12 @@ static bool drop_losers(const Search *search, const Trial *trial, bool has_steps
     const RunRegion *measured = AT(trial->regions, RunRegion, 0);
     Candidate *worst = NULL;
     double least = G_MAXDOUBLE;
+    double misses = miss_cycles_of(search->profiled->profile);
     bool has_dropped = false;
     FOR_EACH (Candidate, candidate, search->candidates) {
         if (!candidate->chosen)
             continue;
-        double saving = measured_saving(candidate, measured, has_steps);
+        double saving = measured_saving(candidate, measured, has_steps, misses);
         if (saving <= 0 ||
             (!has_steps &&
              saving < candidate->outside * payoff_saving(candidate->chosen->payoff) / 3)) {
