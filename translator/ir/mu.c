@@ -148,7 +148,7 @@ NodeId *mu_find_replacements(Graph *graph, const Shape *shape)
         const Node *node = graph_node(graph, id);
         search.replacement[id] = node->op == OP_COPY ? node->in[0] : id;
     }
-    g_autofree NodeId *values = make_room(&search, shape);
+    NodeId *values = make_room(&search, shape);
     gather_received(&search, shape);
 
     while (replace_trivial(&search, shape, false))
@@ -156,6 +156,7 @@ NodeId *mu_find_replacements(Graph *graph, const Shape *shape)
     replace_trivial(&search, shape, true);
     FOR_EACH (unsigned, h, shape->order)
         replace_twins(&search, graph_hyperblock(graph, *h));
+    g_free(values);
 
     FOR_EACH_NODE (id, graph)
         search.replacement[id] = resolve(&search, id);
