@@ -152,7 +152,9 @@ static void names_what_cannot_be_patched(void **state)
     g_autoptr(GArray) offloads = offloads_new();
     offloads_add(offloads, thumb_label(image, "immovable"), "return 1;");
     g_autoptr(GError) error = NULL;
-    RewriteOptions options = {.identity = TEST_IDENTITY};
+    Platform platform;
+    assert_true(platform_load(&platform, NULL, NULL, NULL));
+    RewriteOptions options = {.identity = TEST_IDENTITY, .platform = &platform};
     assert_null(rewrite_program(code, offloads, &options, &error));
     assert_contains(error->message, "cannot be patched");
 }
@@ -169,7 +171,10 @@ static void leaves_excluded_code_alone(G_GNUC_UNUSED void **state)
     g_array_append_val(excluded, cut);
     g_autoptr(GArray) offloads = offloads_new();
     offloads_add(offloads, entry, "return 1;");
-    RewriteOptions options = {.identity = TEST_IDENTITY, .excluded = excluded};
+    Platform platform;
+    assert_true(platform_load(&platform, NULL, NULL, NULL));
+    RewriteOptions options = {
+        .identity = TEST_IDENTITY, .platform = &platform, .excluded = excluded};
     g_autoptr(Rewritten) rewritten = rewrite_program(code, offloads, &options, NULL);
 
     g_autoptr(Image) patched = open_or_fail(rewritten->elf);

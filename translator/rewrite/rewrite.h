@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     uint32_t identity;        /* what ACCELERATOR_CLAIM answers */
-    const Platform *platform; /* on bare metal: the accelerator's base, and where there is memory */
+    const Platform *platform; /* the accelerator's base, and where bare metal has memory */
     RewritePlace code, data;  /* --place and --place-data, for bare metal */
     const GArray *excluded;   /* Cut: code that stays as it is; or NULL */
     VealSizes veal;
