@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -32,15 +31,22 @@ OTHER_INPUT = ("7", "70")
 
 @kept
 def choose_regions(program: Path) -> Bundle:
-    """Starts with an empty cache, so that all compiling counts, and leaves the model for runs."""
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    with tempfile.TemporaryDirectory() as empty:
-        bundle = translate(program, "default", "auto", "--auto", cache=Path(empty))
-        (usual / "binhls/models").mkdir(parents=True, exist_ok=True)
-        for model in Path(empty).glob("binhls/models/*.so"):
-            if not (usual / "binhls/models" / model.name).exists():
-                shutil.copy(model, usual / "binhls/models")
+    """Compiling the model counts, and Verilator's runtime only once. Runs get the same model."""
+    own = WORK / "cache"
+    shutil.rmtree(own / "binhls/models", ignore_errors=True)
+    bundle = translate(program, "default", "auto", "--auto", cache=own)
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "binhls/models"
+    usual.mkdir(parents=True, exist_ok=True)
+    for model in own.glob("binhls/models/*.so"):
+        if not (usual / model.name).exists():
+            shutil.copy(model, usual)
     return bundle
+
+
+def choose_in_turn(programs: Sequence[Path]) -> None:
+    """`--auto` is timed, and two at once slow each other down."""
+    for program in programs:
+        choose_regions(program)
 
 
 @kept
@@ -103,6 +109,7 @@ def measure_program(program: Path) -> tuple[list[float], list[str]]:
 
 
 def print_corpus(programs: Sequence[Path]) -> None:
+    choose_in_turn(programs)
     measured = in_parallel(measure_program, programs)
     rows = [
         [f"`{program.stem}`", *(f"{ratio:.2f}" for ratio in ratios), *cells]
@@ -163,6 +170,7 @@ def area_row(program: Path) -> list[str]:
 
 
 def print_area(programs: Sequence[Path]) -> None:
+    choose_in_turn(programs)
     headings = (
         "Program",
         ">Regions' LUTs, estimated",
