@@ -1,7 +1,8 @@
 /* Only building its circuit tells for sure whether a loop is translatable, and that takes a few
  * milliseconds, in programs that have thousands of loops. So there are three steps:
  *
- *  1. Most loops have a way round without a call or an obstacle, and are accepted on sight.
+ *  1. Most loops are accepted at the first way round that has no obstacle, which is found soonest
+ *     if it has no call either.
  *  2. The others are surveyed, which finds the instructions and calls that are in the way.
  *  3. An accepted loop may still only poll, or only touch a device. Such loops are short, so the
  *     circuits of the shortest that leave a doubt are built. */
@@ -80,6 +81,14 @@ static Finding find_way_round(Code *code, const CodeLoop *loop)
     return finding;
 }
 
+static Finding look_at(Code *code, const CodeLoop *loop)
+{
+    if (loop->instructions->len > LONGEST_PLAIN)
+        return WAY_NONE;
+    Finding plain = find_way_round(code, loop);
+    return plain == WAY_NONE && region_has_way_round(code, loop) ? WAY_DOUBTFUL : plain;
+}
+
 static char *refusal_of_circuit(Code *code, const CodeLoop *loop, const Platform *platform)
 {
     RegionRequest request = {.entry = loop->header, .loop = loop};
@@ -105,9 +114,7 @@ void verdicts_give(Code *code, const Platform *platform, GArray *rows)
 {
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
     FOR_EACH (LoopRow, row, rows) {
-        Finding way = row->loop->instructions->len <= LONGEST_PLAIN
-                          ? find_way_round(code, row->loop)
-                          : WAY_NONE;
+        Finding way = look_at(code, row->loop);
         if (way == WAY_DOUBTFUL ||
             (way == WAY_NONE && region_survey(code, row->loop, &row->refusal)))
             g_ptr_array_add(doubtful, row);

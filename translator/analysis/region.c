@@ -147,15 +147,21 @@ static bool nests_within_limit(const Shape *shape, GError **error)
     return true;
 }
 
-static Region *explored_region(Code *code, const RegionRequest *request, GError **error)
+static Region *empty_region(Code *code, const RegionRequest *request)
 {
-    g_autoptr(Region) region = g_new(Region, 1);
+    Region *region = g_new(Region, 1);
     *region = (Region){.code = code,
                        .entry = request->entry,
                        .is_loop = request->loop,
                        .is_profiled = request->profile,
                        .blocks = ARRAY_OF(Block),
                        .substitutes = g_ptr_array_new()};
+    return region;
+}
+
+static Region *explored_region(Code *code, const RegionRequest *request, GError **error)
+{
+    g_autoptr(Region) region = empty_region(code, request);
     if (!region_explore(region, request, error))
         return NULL;
     find_shape(region);
@@ -196,6 +202,13 @@ bool region_survey(Code *code, const CodeLoop *loop, char **reason)
         cut_dead_ends(region, &error);
     *reason = error ? g_strdup(error->message) : NULL;
     return !error;
+}
+
+bool region_has_way_round(Code *code, const CodeLoop *loop)
+{
+    RegionRequest request = {.entry = loop->header, .loop = loop};
+    g_autoptr(Region) region = empty_region(code, &request);
+    return region_explore_until_round(region, &request);
 }
 
 double region_cycles(const Region *region)

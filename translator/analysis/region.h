@@ -71,6 +71,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Region, region_free)
 /* Only whether a way leads round a loop, which costs less. *reason is a new string, or NULL if one
  * does. */
 bool region_survey(Code *code, const CodeLoop *loop, char **reason);
+/* Quicker still, since it looks no further than one way, and so knows nothing of the limits. */
+bool region_has_way_round(Code *code, const CodeLoop *loop);
 
 static inline Block *region_block(const Region *region, unsigned index)
 {

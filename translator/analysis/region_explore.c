@@ -31,6 +31,7 @@ typedef struct {
     const RegionRequest *request;
     GPtrArray *frames;
     GArray *pending;
+    bool only_seeks_way_round, has_come_round;
 } Explorer;
 
 static void free_frame(void *data)
@@ -70,6 +71,7 @@ static unsigned block_at(Explorer *explorer, const Frame *frame, CodeAddress add
 {
     unsigned index =
         GPOINTER_TO_UINT(g_hash_table_lookup(frame->blocks, GUINT_TO_POINTER(address)));
+    explorer->has_come_round |= index && !frame->caller && address == explorer->request->entry;
     if (!index) {
         index = add_block(explorer, address, count_of(frame, address));
         g_hash_table_insert(frame->blocks, GUINT_TO_POINTER(address), GUINT_TO_POINTER(index));
@@ -325,7 +327,9 @@ static void explore_block(Explorer *explorer, const Frame *frame, unsigned index
         follow_plain(explorer, frame, index, &statement);
         return;
     }
-    const Substitute *substitute = substitute_for_call(explorer->region->code, last);
+    /* Recognising a routine takes far longer than finding a way through it. */
+    const Substitute *substitute =
+        explorer->only_seeks_way_round ? NULL : substitute_for_call(explorer->region->code, last);
     if (substitute && !is_cut(explorer->request, last->target, &stop)) {
         follow_substitute(explorer, frame, index, substitute);
         return;
@@ -338,11 +342,12 @@ static void explore_block(Explorer *explorer, const Frame *frame, unsigned index
         follow_computed_jump(explorer, frame, index, &statement);
 }
 
-bool region_explore(Region *region, const RegionRequest *request, GError **error)
+/* With `is_round`, it stops at the first way back to the entry, and says whether there was one. */
+static bool explore(Region *region, const RegionRequest *request, bool *is_round, GError **error)
 {
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(free_frame);
     g_autoptr(GArray) pending = ARRAY_OF(Pending);
-    Explorer explorer = {region, request, frames, pending};
+    Explorer explorer = {region, request, frames, pending, is_round != NULL, false};
     Frame own = {.callee = request->loop ? request->loop->function->entry : request->entry};
     if (request->profile)
         own.frequency = frequency_around(request->profile, request->entry);
@@ -355,6 +360,21 @@ bool region_explore(Region *region, const RegionRequest *request, GError **error
                         REGION_MAX_INSTRUCTIONS);
         Pending next = *AT(pending, Pending, i);
         explore_block(&explorer, next.frame, next.block);
+        if (is_round && explorer.has_come_round) {
+            *is_round = true;
+            break;
+        }
     }
     return true;
+}
+
+bool region_explore(Region *region, const RegionRequest *request, GError **error)
+{
+    return explore(region, request, NULL, error);
+}
+
+bool region_explore_until_round(Region *region, const RegionRequest *request)
+{
+    bool is_round = false;
+    return explore(region, request, &is_round, NULL) && is_round;
 }
