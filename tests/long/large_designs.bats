@@ -11,10 +11,20 @@ routes() {
     stats_hold '.bitstream_bytes as $base | .fmax_mhz >= 50 and (.partial_bytes | all(100 * . < $base))'
 }
 
-routes_corpus_program() {
-    binhls translate "$CORPUS/$1.elf" --auto --board ulx3s-45f
-    jq -e '.regions | length > 0' "$1.binhls/manifest.json"
+# routes_kernel NAME [OPTION...]
+routes_kernel() {
+    local program=build/kernels/$1.bare.a32.O2.elf
+    make -s -C "$ROOT" "$program"
+    translate_regions "$ROOT/$program" "$@" -o "$1.binhls"
     routes "$1.binhls" ulx3s-45f
+}
+
+# routes_corpus_program NAME BOARD
+routes_corpus_program() {
+    binhls translate "$CORPUS/$1.elf" --auto --board "$2" >chosen.txt
+    grep speedup chosen.txt | sed "s/^/# $1: /" >&3
+    jq -e '.regions | length > 0' "$1.binhls/manifest.json"
+    routes "$1.binhls" "$2"
 }
 
 translate_blend() {
@@ -24,18 +34,24 @@ translate_blend() {
 
 @test "the seven kernels route on the 45F" {
     for kernel in wvec fir fir2dim n_complex_update mult32 sobel idct; do
-        make -s -C "$ROOT" "build/kernels/$kernel.bare.a32.O2.elf"
-        translate_regions "$ROOT/build/kernels/$kernel.bare.a32.O2.elf" "$kernel" -o "$kernel.binhls"
-        routes "$kernel.binhls" ulx3s-45f
+        routes_kernel "$kernel"
+    done
+}
+
+@test "the kernels that stand beside HLS from source route on the 45F" {
+    for kernel in $(grep -v '^#' "$ROOT/tests/kernels/peers.tsv" | cut -f 1); do
+        routes_kernel "$kernel" --profile
     done
 }
 
 @test "the corpus's gsm routes on the 45F" {
-    routes_corpus_program gsm.armhf
+    routes_corpus_program gsm.armhf ulx3s-45f
 }
 
-@test "the corpus's zlib routes on the 45F" {
-    routes_corpus_program zlib.armel
+@test "three corpus programs route on the 85F" {
+    for program in gsm.armhf jpeg.armel zlib.armel; do
+        routes_corpus_program "$program" ulx3s-85f
+    done
 }
 
 @test "the 85F gets a whole bitstream, and no partial" {
