@@ -37,7 +37,6 @@ static const Key KEYS[] = {
     {"regions.luts", MEMBER(room.luts, KEY_NUMBER), .maximum = MAX_COUNT},
     {"regions.flip_flops", MEMBER(room.flip_flops, KEY_NUMBER), .maximum = MAX_COUNT},
     {"regions.multipliers", MEMBER(room.multipliers, KEY_NUMBER), .maximum = MAX_COUNT},
-    {"regions.block_rams", MEMBER(room.block_rams, KEY_NUMBER), .maximum = MAX_COUNT},
     {"clock.oscillator_hz", MEMBER(oscillator_hz, KEY_NUMBER), .minimum = 1000000,
      .maximum = MAX_HZ},
     {"clock.hz", MEMBER(clock_hz, KEY_NUMBER), .minimum = 1000000, .maximum = MAX_HZ},
