@@ -42,7 +42,8 @@ static const struct {
     {"--max-energy", "NJ", "A limit on its energy, in nanojoules"},
     {"--grammar", "FILE", "Search the allocators of this BNF grammar"},
     {"--allocator", "LAYERS", "Do not search, but build this one, such as kingsley or tlsf"},
-    {"--memory", "BYTES", "What the heap may take on any input; by default what the platform has"},
+    {"--memory", "BYTES",
+     "What the heap may take on any input; by default 1G on Linux, else the free RAM"},
     {"--place", "ADDRESS", "Bare metal: where the added code goes"},
     {"--place-data", "ADDRESS", "Bare metal: where its data goes"},
 };

@@ -11,11 +11,9 @@ routes() {
     stats_hold '.bitstream_bytes as $base | .fmax_mhz >= 50 and (.partial_bytes | all(100 * . < $base))'
 }
 
-# routes_kernel NAME [OPTION...]
+# routes_kernel NAME ISA [OPTION...]
 routes_kernel() {
-    local program=build/kernels/$1.bare.a32.O2.elf
-    make -s -C "$ROOT" "$program"
-    translate_regions "$ROOT/$program" "$@" -o "$1.binhls"
+    translate_regions "$(kernel_program "$1.bare.$2.O2")" "$1" "${@:3}" -o "$1.binhls"
     routes "$1.binhls" ulx3s-45f
 }
 
@@ -34,13 +32,23 @@ translate_blend() {
 
 @test "the seven kernels route on the 45F" {
     for kernel in wvec fir fir2dim n_complex_update mult32 sobel idct; do
-        routes_kernel "$kernel"
+        routes_kernel "$kernel" a32
     done
 }
 
 @test "the kernels that stand beside HLS from source route on the 45F" {
-    for kernel in $(grep -v '^#' "$ROOT/tests/kernels/peers.tsv" | cut -f 1); do
-        routes_kernel "$kernel" --profile
+    mapfile -t kernels < <(grep -v '^#' "$ROOT/tests/kernels/peers.tsv" | cut -f 1)
+    for kernel in "${kernels[@]}"; do
+        routes_kernel "$kernel" a32 --profile
+    done
+}
+
+@test "the other kernels route on the 45F" {
+    for kernel in search distance; do
+        routes_kernel "$kernel" a32
+    done
+    for kernel in saxpy float_fir fft float_matrix_product; do
+        routes_kernel "$kernel" vfp
     done
 }
 
