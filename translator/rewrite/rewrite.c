@@ -2,6 +2,7 @@
 #include "translator/rewrite/rewrite.h"
 
 #include "common/array.h"
+#include "common/assets.h"
 #include "runtime/accelerator.h"
 #include "runtime/state.h"
 #include "translator/rewrite/placement.h"
@@ -241,8 +242,10 @@ static bool build_runtime(Rewriter *rewriter, GError **error)
     Addition *addition = &rewriter->addition;
     g_autoptr(Assembly) assembly = assembly_new(rewriter->image, addition->code_address);
     emit_copies(rewriter, &relocator, assembly);
+    /* Not by .include: if its buffer ends within a `\@`, gas 2.40 misreads the other file's start.
+     */
     if (image_is_linux(rewriter->image) && rewriter->offloads->len > 0)
-        assembly_note(assembly, "    .include \"runtime/linux.s\"");
+        assembly_note(assembly, "%s", asset_text("runtime/linux.s"));
     for (unsigned i = 0; i < rewriter->offloads->len; i++) {
         Stub stub = stub_of(rewriter, i);
         stub_emit(&stub, &relocator, toolchain, assembly);
