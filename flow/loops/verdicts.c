@@ -92,10 +92,12 @@ static Finding look_at(Code *code, const CodeLoop *loop)
 static char *refusal_of_circuit(Code *code, const CodeLoop *loop, const Platform *platform)
 {
     RegionRequest request = {.entry = loop->header, .loop = loop};
-    g_autoptr(Region) region = region_build(code, &request, NULL);
-    if (!region || region->instruction_count > LONGEST_BUILT)
-        return NULL;
     g_autoptr(GError) error = NULL;
+    g_autoptr(Region) region = region_build(code, &request, &error);
+    if (!region)
+        return g_strdup(error->message);
+    if (region->instruction_count > LONGEST_BUILT)
+        return NULL;
     g_autoptr(Hardware) circuit = hardware_new(
         code, &request, &(HardwareOptions){.platform = platform, .always_offload = true}, &error);
     return circuit ? NULL : g_strdup(error->message);

@@ -94,3 +94,18 @@ loop() {
     run -2 binhls loops nest.elf -- 7
     [[ $output == *"need --profile"* ]]
 }
+
+@test "a loop with one short way round may still be too large with its callees" {
+    {
+        echo '#define APART __attribute__((noipa))'
+        echo 'APART void small(void) {}'
+        for n in {1..24}; do
+            printf 'APART void large%d(void) { __asm__(".rept 500\\n nop\\n .endr"); }\n' "$n"
+        done
+        echo 'void _start(char *text) { while (*text) { small(); switch (*text++) {'
+        for n in {1..24}; do echo "case $n: large$n(); break;"; done
+        echo '} } }'
+    } >wide.c
+    arm-linux-gnueabihf-gcc -O1 -marm -static -nostdlib wide.c -o wide.elf
+    binhls loops --json wide.elf | jq -e '.loops[0].reason | startswith("[too-large]")'
+}
