@@ -194,6 +194,9 @@ static void share_on_alarm(int number)
     sequence++;
     ring[head % 8] = head;
     head++;
+    /* With a fixed length, every alarm may hit a loop between a load and its store. */
+    for (volatile uint32_t wait = head % 5; wait > 0; wait--)
+        ;
 }
 
 APART int loop_local_flag(int count)
