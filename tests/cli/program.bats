@@ -30,7 +30,7 @@ refused_board() {
 
 @test "a wrong board file is refused by its key" {
     refused_board ulx3s-45f '/^package/d' '*mine.ini: chip.package is missing'
-    refused_board ulx3s-45f 's/^led/lamp = B3\n&/' '*mine.ini:24: there is no key pins.lamp'
+    refused_board ulx3s-45f 's/^led/lamp = B3\n&/' '*mine.ini:23: there is no key pins.lamp'
     refused_board ulx3s-45f 's/= ecp5/= artix/' '*chip.family must be one of ecp5, ice40'
     refused_board ulx3s-45f 's/= G2/= G2"; BLOCK/' '*pins.clock must be one word*'
     refused_board ulx3s-45f 's/^baud.*/baud = fast/' '*link.baud must be a number*'
