@@ -4,6 +4,7 @@ const CIRCUIT_ADVICE = [
   [/^the clock/, "Nothing: an iteration starts in every cycle of the fabric."],
   [/memory accesses on/, "Fewer or wider accesses in an iteration."],
   [/on one divider/, "Fewer divisions, or divisors that the compiler knows."],
+  [/shared multiplier/, "More multipliers: --set fabric.multipliers=N, or a larger board."],
   [/floating-point units/, "Units of its own: no --shared-fpu, or a larger fabric under --auto."],
   [
     /^a recurrence/,

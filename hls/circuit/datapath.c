@@ -62,6 +62,7 @@ AreaEstimate datapath_area(const Timetable *timetable)
     FOR_EACH_NODE (id, graph) {
         const Node *node = graph_node(graph, id);
         if (node->hyperblock == NO_VERTEX || !op_has(node->op, OPF_PURE) ||
+            timetable_shares_multiplier(timetable, id) ||
             rides_on_subtraction(timetable, subtractions, id) ||
             fits_in_multiplexer(timetable, id, sole_users[id]))
             continue;

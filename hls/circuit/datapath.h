@@ -4,5 +4,5 @@
 #include "hls/circuit/area.h"
 #include "hls/circuit/timetable.h"
 
-/* Without registers, and without the multiplexers of mus and ports. */
+/* Without registers and shared units, and without the multiplexers of mus and ports. */
 AreaEstimate datapath_area(const Timetable *timetable);

@@ -58,15 +58,6 @@ static const char *variable_shift(const Expression *e)
     }
 }
 
-static const char *upper_product(const Expression *e)
-{
-    const char *product = e->node->op == OP_SMULH
-                              ? signed_infix(e, "*", 64)
-                              : signals_text(e->signals, "{32'd0, %s} * {32'd0, %s}",
-                                             operand(e, 0, 32), operand(e, 1, 32));
-    return signals_text(e->signals, "%u'((%s) >> 32)", e->bits, product);
-}
-
 static const char *expression_of(const Expression *e, const Graph *graph)
 {
     const Node *second = graph_node(graph, e->node->in[1]);
@@ -75,9 +66,6 @@ static const char *expression_of(const Expression *e, const Graph *graph)
     switch (e->node->op) {
     case OP_ADD: return infix(e, is_disjoint ? "|" : "+", e->bits);
     case OP_SUB: return infix(e, "-", e->bits);
-    case OP_MUL: return signed_infix(e, "*", e->bits);
-    case OP_UMULH:
-    case OP_SMULH: return upper_product(e);
     case OP_AND: return infix(e, "&", e->bits);
     case OP_OR: return infix(e, "|", e->bits);
     case OP_XOR:
@@ -117,8 +105,13 @@ void expression_print(Signals *signals, const Timetable *timetable, NodeId id, G
                                "  leading_zeros v%u_counter (.word_i(%s), .count_o(v%u_zeros));\n",
                                id, operand(&e, 0, 32), id);
         value = signals_text(signals, "v%u_zeros[%u:0]", id, e.bits - 1);
-    } else if (timetable->timings[id].step > timetable->timings[id].issue) {
-        value = product_print_staged(signals, timetable, id, e.in, out);
+    } else if (operator_multiplies(node->op)) {
+        Product product = {.op = node->op,
+                           .in = {e.in[0], e.in[1]},
+                           .bits = e.bits,
+                           .is_staged = timetable->timings[id].step > timetable->timings[id].issue,
+                           .name = signals_text(signals, "v%u", id)};
+        value = product_print(signals, &product, out);
     } else {
         value = expression_of(&e, timetable->graph);
     }

@@ -12,7 +12,14 @@ static OperatorCost carry_chain(unsigned bits)
     return (OperatorCost){18 + bits / 2, bits, 0};
 }
 
-static OperatorCost multiplier(unsigned a_bits, unsigned b_bits, unsigned result_bits)
+unsigned factor_bits(const Graph *graph, const Width *widths, NodeId product, unsigned operand)
+{
+    const Node *node = graph_node(graph, product);
+    unsigned bits = width_as_signed(widths[node->in[operand]]);
+    return node->op == OP_MUL ? MIN(bits, widths[product].bits) : bits;
+}
+
+OperatorCost multiplier_cost(unsigned a_bits, unsigned b_bits, unsigned result_bits)
 {
     unsigned wide_operands = (a_bits > MULTIPLIER_BITS) + (b_bits > MULTIPLIER_BITS);
     if (wide_operands == 0)
@@ -76,10 +83,10 @@ OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
         return carry_chain(bits - bits_trailing_zeros(a->bits.mask & b->bits.mask));
     case OP_SUB: return carry_chain(bits);
     case OP_MUL:
-        return multiplier(MIN(bits, width_as_signed(a_width)), MIN(bits, width_as_signed(b_width)),
-                          bits);
     case OP_UMULH:
-    case OP_SMULH: return multiplier(width_as_signed(a_width), width_as_signed(b_width), 64);
+    case OP_SMULH:
+        return multiplier_cost(factor_bits(graph, widths, id, 0), factor_bits(graph, widths, id, 1),
+                               node->op == OP_MUL ? bits : 64);
     case OP_AND:
     case OP_OR:
     case OP_XOR: return with_constant || !shared ? (OperatorCost){0} : gates(shared, bits);
@@ -99,9 +106,8 @@ OperatorCost operator_cost(const Graph *graph, const Width *widths, NodeId id)
     }
 }
 
-OperatorDelay operator_delay(const Graph *graph, const Width *widths, NodeId id, unsigned period)
+OperatorDelay operator_delay(OperatorCost cost, unsigned period)
 {
-    OperatorCost cost = operator_cost(graph, widths, id);
     if (cost.delay <= period || cost.multipliers < 2)
         return (OperatorDelay){cost.delay, 0};
     return (OperatorDelay){DELAY_MULTIPLIER, cost.delay - DELAY_MULTIPLIER + LUT_DELAY};

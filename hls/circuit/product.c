@@ -46,23 +46,37 @@ static const char *print_partial(Signals *signals, const char *name, Piece a, Pi
     return place ? signals_text(signals, "{%s, %u'd0}", term, place) : term;
 }
 
-const char *product_print_staged(Signals *signals, const Timetable *timetable, NodeId id,
-                                 const Signal *operands, GString *out)
+static const char *print_staged(Signals *signals, const Product *product, GString *out)
 {
-    Op op = graph_node(timetable->graph, id)->op;
-    unsigned bits = timetable->widths[id].bits;
-    unsigned end = op == OP_MUL ? bits : 32 + bits;
+    unsigned end = product->op == OP_MUL ? product->bits : 32 + product->bits;
     Piece a[2];
     Piece b[2];
-    unsigned a_count = split(signals, operands[0], op, end, a);
-    unsigned b_count = split(signals, operands[1], op, end, b);
+    unsigned a_count = split(signals, product->in[0], product->op, end, a);
+    unsigned b_count = split(signals, product->in[1], product->op, end, b);
     const char *sum = NULL;
     for (unsigned i = 0; i < a_count; i++) {
         for (unsigned j = 0; j < b_count && a[i].place + b[j].place < end; j++) {
-            const char *name = signals_text(signals, "v%u_partial%u%u", id, i, j);
+            const char *name = signals_text(signals, "%s_partial%u%u", product->name, i, j);
             const char *term = print_partial(signals, name, a[i], b[j], end, out);
             sum = sum ? signals_text(signals, "%s + %s", sum, term) : term;
         }
     }
-    return op == OP_MUL ? sum : signals_text(signals, "%u'((%s) >> 32)", bits, sum);
+    return sum;
+}
+
+static const char *whole_product(Signals *signals, const Product *product)
+{
+    unsigned bits = product->op == OP_MUL ? product->bits : product->op == OP_SMULH ? 64 : 32;
+    const char *a = signals_slice(signals, product->in[0], 0, bits);
+    const char *b = signals_slice(signals, product->in[1], 0, bits);
+    return product->op == OP_UMULH ? signals_text(signals, "{32'd0, %s} * {32'd0, %s}", a, b)
+                                   : signals_text(signals, "$signed(%s) * $signed(%s)", a, b);
+}
+
+const char *product_print(Signals *signals, const Product *product, GString *out)
+{
+    const char *value =
+        product->is_staged ? print_staged(signals, product, out) : whole_product(signals, product);
+    return product->op == OP_MUL ? value
+                                 : signals_text(signals, "%u'((%s) >> 32)", product->bits, value);
 }

@@ -1,12 +1,13 @@
 #include "hls/circuit/schedule.h"
 
+#include "common/numbers.h"
+
 /* An attempt is a list schedule, made again with later lower bounds for as long as it breaks a
  * constraint that runs backwards. If the interval is too short, the bounds never settle. */
 enum { MAX_ROUNDS = 24 };
 
-/* The floating-point units of one kind. */
 typedef struct {
-    const FloatUnit *unit;
+    SharedUnits units;
     unsigned users;
     GArray *taken; /* unsigned, by step modulo the interval */
 } Pool;
@@ -70,13 +71,12 @@ int schedule_lead(const Graph *graph, const Timing *timings, const Order *order)
     return (int)step_after(graph, timings, order) - (int)timings[order->later].issue;
 }
 
-static Pool *pool_of(const Scheduler *scheduler, const Node *node)
+static Pool *pool_of(const Scheduler *scheduler, SharedUnits units)
 {
-    const FloatUnit *unit = float_unit(node_float_operation(node));
     FOR_EACH (Pool, pool, scheduler->pools)
-        if (pool->unit == unit)
+        if (pool->units.float_unit == units.float_unit && pool->units.product == units.product)
             return pool;
-    APPEND(scheduler->pools, Pool, {unit, 0, ARRAY_OF(unsigned)});
+    APPEND(scheduler->pools, Pool, {units, 0, ARRAY_OF(unsigned)});
     return AT(scheduler->pools, Pool, scheduler->pools->len - 1);
 }
 
@@ -84,8 +84,8 @@ static void count_users(Scheduler *scheduler)
 {
     FOR_EACH (ScheduleTask, task, scheduler->tasks) {
         const Node *node = graph_node(scheduler->graph, task->id);
-        if (op_has(node->op, OPF_FLOAT))
-            pool_of(scheduler, node)->users++;
+        if (task->shares)
+            pool_of(scheduler, task->units)->users++;
         scheduler->divisions += operator_divides(node->op);
         scheduler->port_users += op_has(node->op, OPF_ACCESS);
         if (node->op == OP_STREAM) {
@@ -150,16 +150,23 @@ static void reserve(const Scheduler *scheduler, GArray *taken, unsigned capacity
     }
 }
 
-static void reserve_unit(const Scheduler *scheduler, NodeId id, Timing *timing)
+/* Floating-point units are large, so a hyperblock takes as few as it can. */
+static unsigned capacity_of(const Pool *pool, unsigned interval)
 {
-    const Node *node = graph_node(scheduler->graph, id);
-    unsigned interval = scheduler->pace.interval;
-    if (op_has(node->op, OPF_FLOAT)) {
-        const Pool *pool = pool_of(scheduler, node);
-        reserve(scheduler, pool->taken, interval ? divide_up(pool->users, interval) : 1, timing);
+    if (!pool->units.float_unit)
+        return pool->units.most;
+    return interval ? divide_up(pool->users, interval) : 1;
+}
+
+static void reserve_unit(const Scheduler *scheduler, const ScheduleTask *task, Timing *timing)
+{
+    const Node *node = graph_node(scheduler->graph, task->id);
+    if (task->shares) {
+        const Pool *pool = pool_of(scheduler, task->units);
+        reserve(scheduler, pool->taken, capacity_of(pool, scheduler->pace.interval), timing);
     } else if (operator_divides(node->op)) {
         reserve(scheduler, scheduler->divider_taken, 1, timing);
-    } else if (op_has(node->op, OPF_ACCESS) && !scheduler->is_streamed[id]) {
+    } else if (op_has(node->op, OPF_ACCESS) && !scheduler->is_streamed[task->id]) {
         reserve(scheduler, scheduler->ports_taken, scheduler->shared_ports, timing);
     }
 }
@@ -203,7 +210,7 @@ static Timing place_task(const Scheduler *scheduler, const ScheduleTask *task)
         return (Timing){.issue = whole->step, .step = whole->step, .settled = whole->settled};
     }
     Timing timing = {.issue = earliest_issue(scheduler, task), .settled = task->delay};
-    reserve_unit(scheduler, task->id, &timing);
+    reserve_unit(scheduler, task, &timing);
     timing.step = timing.issue + task->latency;
     if (op_has(node->op, OPF_PURE) && task->latency == 0)
         timing.settled += chained_delay(scheduler, task, timing.issue);
@@ -316,19 +323,25 @@ static unsigned port_bound(const Scheduler *scheduler)
     return divide_up(scheduler->port_users, scheduler->shared_ports);
 }
 
-static unsigned float_bound(const Scheduler *scheduler)
+static unsigned pool_bound(const Pool *pool)
 {
-    unsigned units = scheduler->problem->limits.floats.most_units;
-    unsigned bound = 1;
-    FOR_EACH (Pool, pool, scheduler->pools)
-        bound = units ? MAX(bound, divide_up(pool->users, units)) : 1;
-    return bound;
+    return pool->units.most ? divide_up(pool->users, pool->units.most) : 1;
 }
 
 static unsigned resource_bound(const Scheduler *scheduler)
 {
-    unsigned units = MAX(float_bound(scheduler), scheduler->divisions);
-    return MAX(port_bound(scheduler), units);
+    unsigned bound = MAX(port_bound(scheduler), scheduler->divisions);
+    FOR_EACH (Pool, pool, scheduler->pools)
+        bound = MAX(bound, pool_bound(pool));
+    return bound;
+}
+
+static char *describe_pool(const Pool *pool)
+{
+    if (pool->units.float_unit)
+        return g_strdup_printf("its floating-point units, %u of each kind", pool->units.most);
+    return g_strdup_printf("%u products on %s", pool->users,
+                           COUNTED(pool->units.most, "shared multiplier"));
 }
 
 /* Leaves the schedule of the shortest interval that it finds, from `fits` on. */
@@ -385,9 +398,9 @@ char *schedule_limit(const ScheduleProblem *problem, Pace pace)
                                SHELL_PORTS);
     if (pace.interval == scheduler.divisions)
         return g_strdup_printf("%u divisions on one divider", scheduler.divisions);
-    if (pace.interval == float_bound(&scheduler))
-        return g_strdup_printf("its floating-point units, %u of each kind",
-                               problem->limits.floats.most_units);
+    FOR_EACH (Pool, pool, scheduler.pools)
+        if (pace.interval == pool_bound(pool))
+            return describe_pool(pool);
 
     scheduler.keeps_order = false;
     if (!attempt(&scheduler, pace.interval - 1))

@@ -7,7 +7,8 @@
  * - memory order, but for switchable edges, which hold back whole iterations at run time;
  * - certainty: nothing is stored and no fault is raised until the iteration is known to be wanted.
  *
- * Floating-point operators share the fewest units that the interval allows.
+ * Floating-point operators share the fewest units that the interval allows, and integer products
+ * those of the MultiplierPlan.
  */
 #pragma once
 
@@ -19,7 +20,7 @@ typedef struct {
     unsigned settled; /* how long after the start of that step */
     unsigned written; /* a loop's mu: the step at whose end the next iteration's value goes in */
     unsigned checked; /* a load: the step in which poison, if it was really made, is a fault */
-    unsigned unit;    /* floating point: which of the units of its kind */
+    unsigned unit;    /* which of the shared units of its kind */
 } Timing;
 
 typedef struct {

@@ -40,24 +40,43 @@ static void time_result(const ScheduleLimits *limits, const Node *node, Operator
         task->latency = (node->op == OP_LOAD ? LOAD_LATENCY : DIVIDE_LATENCY) + relay;
         task->delay = relay ? DELAY_RELAY : DELAY_RESPONSE;
     } else {
-        task->latency = own.second != 0;
+        task->latency = task->shares + (own.second != 0);
         task->delay = own.second ? own.second : own.first;
     }
+}
+
+static void find_units(const ScheduleProblem *problem, ScheduleTask *task)
+{
+    const Node *node = graph_node(problem->graph, task->id);
+    unsigned multipliers = multiplier_plan_units(&problem->limits.multipliers, problem->graph,
+                                                 problem->widths, task->id);
+    task->shares = multipliers || op_has(node->op, OPF_FLOAT);
+    if (multipliers)
+        task->units = (SharedUnits){NULL, product_kind(problem->graph, problem->widths, task->id),
+                                    multipliers};
+    else if (task->shares)
+        task->units = (SharedUnits){.float_unit = float_unit(node_float_operation(node)),
+                                    .most = problem->limits.floats.most_units};
 }
 
 static ScheduleTask task_of(const ScheduleProblem *problem, NodeId id)
 {
     const Graph *graph = problem->graph;
     const Node *node = graph_node(graph, id);
+    ScheduleTask task = {.id = id};
+    find_units(problem, &task);
+    bool shares_multiplier = task.shares && !task.units.float_unit;
     OperatorDelay own = {0};
     if (op_has(node->op, OPF_PURE))
-        own = operator_delay(graph, problem->widths, id, problem->limits.period);
-    ScheduleTask task = {.id = id};
+        own = operator_delay(shares_multiplier ? multiplier_unit_cost(task.units.product)
+                                               : operator_cost(graph, problem->widths, id),
+                             problem->limits.period);
     time_result(&problem->limits, node, own, &task);
     for (unsigned i = 0; i < op_arity(node->op); i++)
         if (waits_for(node, i) && graph_node(graph, node->in[i])->hyperblock == node->hyperblock)
-            task.operands[task.operand_count++] =
-                (TaskOperand){node->in[i], lead_of(&problem->limits, node, own, i)};
+            task.operands[task.operand_count++] = (TaskOperand){
+                node->in[i],
+                shares_multiplier ? DELAY_DATA : lead_of(&problem->limits, node, own, i)};
     return task;
 }
 

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "hls/circuit/float_plan.h"
-#include "hls/circuit/operators.h"
+#include "hls/circuit/multiplier_plan.h"
 #include "translator/ir/tokens.h"
 
 typedef struct {
     unsigned period; /* the delay that fits in one step */
     FloatPlan floats;
+    MultiplierPlan multipliers;
 } ScheduleLimits;
 
 typedef struct {
@@ -25,8 +26,17 @@ typedef struct {
     unsigned lead; /* how long before the end of the issuing step it has to be there */
 } TaskOperand;
 
+/* Units on which the operators of one kind take turns. */
+typedef struct {
+    const FloatUnit *float_unit; /* NULL for integer multipliers */
+    ProductKind product;
+    unsigned most; /* 0 for no limit */
+} SharedUnits;
+
 typedef struct {
     NodeId id;
+    bool shares;
+    SharedUnits units;
     unsigned latency; /* steps from its issue to its value */
     /* Until its value has settled: with a latency, from the start of that step; without one, from
      * its last operand. */

@@ -1,28 +1,30 @@
 #include "hls/circuit/signals.h"
 
-/* A load's poison travels beside its value. */
-typedef enum { CHAIN_VALUE, CHAIN_POISON, CHAIN_KINDS } ChainKind;
-
 struct Signals {
     const Timetable *timetable;
     GStringChunk *texts;
-    unsigned *lengths[CHAIN_KINDS]; /* by node: how many registers it passes through */
+    GArray **chains;      /* Chain, by hyperblock */
+    GHashTable *links_of; /* a chain's name -> its links */
 };
 
 Signals *signals_new(const Timetable *timetable)
 {
-    NodeId count = timetable->graph->node_count;
+    unsigned count = timetable->graph->hyperblocks->len;
     Signals *signals = g_new(Signals, 1);
-    *signals = (Signals){
-        timetable, g_string_chunk_new(4096), {g_new0(unsigned, count), g_new0(unsigned, count)}};
+    *signals = (Signals){timetable, g_string_chunk_new(4096), g_new(GArray *, count),
+                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    for (unsigned h = 0; h < count; h++)
+        signals->chains[h] = ARRAY_OF(Chain);
     return signals;
 }
 
 void signals_free(Signals *signals)
 {
+    for (unsigned h = 0; h < signals->timetable->graph->hyperblocks->len; h++)
+        g_array_unref(signals->chains[h]);
+    g_free(signals->chains);
+    g_hash_table_unref(signals->links_of);
     g_string_chunk_free(signals->texts);
-    g_free(signals->lengths[CHAIN_VALUE]);
-    g_free(signals->lengths[CHAIN_POISON]);
     g_free(signals);
 }
 
@@ -35,11 +37,14 @@ const char *signals_text(Signals *signals, const char *format, ...)
     return g_string_chunk_insert_const(signals->texts, text);
 }
 
-static const char *link_name(Signals *signals, ChainKind kind, NodeId id, unsigned link)
+GArray *signals_chains(const Signals *signals, unsigned hyperblock)
 {
-    const char *suffix = kind == CHAIN_POISON ? "_poison" : "";
-    return link ? signals_text(signals, "v%u%s_q%u", id, suffix, link)
-                : signals_text(signals, "v%u%s", id, suffix);
+    return signals->chains[hyperblock];
+}
+
+const char *signals_link(Signals *signals, const Chain *chain, unsigned link)
+{
+    return link ? signals_text(signals, "%s_q%u", chain->name, link) : chain->name;
 }
 
 /* The last step in which a value is to be had under its own name. */
@@ -50,20 +55,29 @@ static unsigned last_own_step(const Timetable *timetable, NodeId id)
     return schedule_mu_varies(timetable->graph, id) ? timetable->timings[id].written : G_MAXUINT;
 }
 
-static unsigned interval_of(const Timetable *timetable, NodeId id)
+/* `name` is that of the node's value, or of a load's poison, which travels beside it. */
+static const char *name_in_step(Signals *signals, const char *name, unsigned bits, NodeId id,
+                                unsigned step)
 {
-    return timetable->passages[graph_node(timetable->graph, id)->hyperblock].pace.interval;
-}
-
-static const char *name_in_step(Signals *signals, ChainKind kind, NodeId id, unsigned step)
-{
-    unsigned own = last_own_step(signals->timetable, id);
-    unsigned interval = interval_of(signals->timetable, id);
-    unsigned link = 0;
-    if (step > own)
-        link = interval ? (step - own - 1) / interval + 1 : 1;
-    signals->lengths[kind][id] = MAX(signals->lengths[kind][id], link);
-    return link_name(signals, kind, id, link);
+    const Timetable *timetable = signals->timetable;
+    unsigned h = graph_node(timetable->graph, id)->hyperblock;
+    Chain chain = {name,
+                   h,
+                   bits,
+                   last_own_step(timetable, id),
+                   timetable->passages[h].pace.interval,
+                   g_hash_table_lookup(signals->links_of, name)};
+    if (step <= chain.first_step)
+        return name;
+    if (!chain.links) {
+        chain.links = ARRAY_OF(Link);
+        g_hash_table_insert(signals->links_of, (void *)name, chain.links);
+        g_array_append_val(signals->chains[h], chain);
+    }
+    unsigned link = chain.interval ? (step - chain.first_step - 1) / chain.interval + 1 : 1;
+    g_array_set_size(chain.links, MAX(chain.links->len, link + 1));
+    AT(chain.links, Link, link)->is_read = true;
+    return signals_link(signals, &chain, link);
 }
 
 Signal signals_value(Signals *signals, NodeId value, unsigned hyperblock, unsigned step)
@@ -77,14 +91,15 @@ Signal signals_value(Signals *signals, NodeId value, unsigned hyperblock, unsign
         g_assert(node->hyperblock != hyperblock || step >= timetable->timings[value].step);
         if (node->hyperblock != hyperblock)
             step = timetable_final_step(timetable, value);
-        signal.name = name_in_step(signals, CHAIN_VALUE, value, step);
+        signal.name = name_in_step(signals, signals_text(signals, "v%u", value), signal.width.bits,
+                                   value, step);
     }
     return signal;
 }
 
 const char *signals_poison(Signals *signals, NodeId load, unsigned step)
 {
-    return name_in_step(signals, CHAIN_POISON, load, step);
+    return name_in_step(signals, signals_text(signals, "v%u_poison", load), 1, load, step);
 }
 
 const char *signals_step(Signals *signals, unsigned hyperblock, unsigned step)
@@ -142,66 +157,4 @@ const char *signals_type(Signals *signals, unsigned bits)
 const char *signals_wire_type(Signals *signals, unsigned bits)
 {
     return bits == 1 ? "wire " : signals_text(signals, "wire [%u:0] ", bits - 1);
-}
-
-static unsigned chain_bits(const Signals *signals, ChainKind kind, NodeId id)
-{
-    return kind == CHAIN_POISON ? 1 : signals->timetable->widths[id].bits;
-}
-
-void signals_declare_registers(Signals *signals, unsigned hyperblock, GString *out)
-{
-    const Graph *graph = signals->timetable->graph;
-    FOR_EACH_NODE (id, graph) {
-        for (ChainKind kind = 0; kind < CHAIN_KINDS; kind++) {
-            unsigned length = signals->lengths[kind][id];
-            if (graph_node(graph, id)->hyperblock != hyperblock || length == 0)
-                continue;
-            g_string_append_printf(out, "  %s",
-                                   signals_type(signals, chain_bits(signals, kind, id)));
-            for (unsigned link = 1; link <= length; link++)
-                g_string_append_printf(out, "%s%s", link_name(signals, kind, id, link),
-                                       link < length ? ", " : ";\n");
-        }
-    }
-}
-
-void signals_update_registers(Signals *signals, unsigned hyperblock, GString *out)
-{
-    const Timetable *timetable = signals->timetable;
-    unsigned depth = timetable->passages[hyperblock].depth;
-    g_autofree GString **by_step = g_new0(GString *, depth);
-    FOR_EACH_NODE (id, timetable->graph) {
-        if (graph_node(timetable->graph, id)->hyperblock != hyperblock)
-            continue;
-        for (ChainKind kind = 0; kind < CHAIN_KINDS; kind++) {
-            for (unsigned link = 0; link < signals->lengths[kind][id]; link++) {
-                unsigned step = last_own_step(timetable, id) + link * interval_of(timetable, id);
-                g_assert(step < depth);
-                if (!by_step[step])
-                    by_step[step] = g_string_new(NULL);
-                g_string_append_printf(by_step[step], "      %s <= %s;\n",
-                                       link_name(signals, kind, id, link + 1),
-                                       link_name(signals, kind, id, link));
-            }
-        }
-    }
-    for (unsigned step = 0; step < depth; step++) {
-        if (!by_step[step])
-            continue;
-        g_string_append_printf(out, "    if (%s) begin\n%s    end\n",
-                               signals_step(signals, hyperblock, step), by_step[step]->str);
-        g_string_free(by_step[step], TRUE);
-    }
-}
-
-unsigned signals_flip_flops(const Signals *signals)
-{
-    const Graph *graph = signals->timetable->graph;
-    unsigned count = 0;
-    FOR_EACH_NODE (id, graph)
-        count += (signals->lengths[CHAIN_VALUE][id] + (graph_node(graph, id)->op == OP_MU)) *
-                     chain_bits(signals, CHAIN_VALUE, id) +
-                 signals->lengths[CHAIN_POISON][id];
-    return count;
 }

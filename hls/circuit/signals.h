@@ -17,6 +17,20 @@ typedef struct {
     Width width;
 } Signal;
 
+typedef struct {
+    bool is_read; /* by more than the next link */
+    bool is_in_ram;
+} Link;
+
+/* A value's registers. Link 0 is the value itself. */
+typedef struct {
+    const char *name;
+    unsigned hyperblock, bits;
+    unsigned first_step; /* at whose end link 1 is written */
+    unsigned interval;
+    GArray *links;
+} Chain;
+
 Signals *signals_new(const Timetable *timetable);
 void signals_free(Signals *signals);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Signals, signals_free)
@@ -38,7 +52,6 @@ const char *signals_when(Signals *signals, unsigned hyperblock, unsigned step, N
 const char *signals_type(Signals *signals, unsigned bits);
 const char *signals_wire_type(Signals *signals, unsigned bits);
 
-/* Once all names have been asked for. */
-void signals_declare_registers(Signals *signals, unsigned hyperblock, GString *out);
-void signals_update_registers(Signals *signals, unsigned hyperblock, GString *out);
-unsigned signals_flip_flops(const Signals *signals);
+/* Chain: those of a hyperblock that have been asked for so far. */
+GArray *signals_chains(const Signals *signals, unsigned hyperblock);
+const char *signals_link(Signals *signals, const Chain *chain, unsigned link);

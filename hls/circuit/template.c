@@ -1,9 +1,11 @@
 #include "hls/circuit/template.h"
 
+#include "hls/circuit/chains.h"
 #include "hls/circuit/control.h"
 #include "hls/circuit/datapath.h"
 #include "hls/circuit/expression.h"
 #include "hls/circuit/float_pool.h"
+#include "hls/circuit/multiplier_pool.h"
 #include "hls/circuit/requests.h"
 
 static const char ports[] = "  input  logic         clk_i,\n"
@@ -71,6 +73,9 @@ static void print_wire(Printer *printer, NodeId id, GString *out)
     } else if (op_has(node->op, OPF_FLOAT | OPF_PART)) {
         g_string_append_printf(out, "  %sv%u = %s;", type, id,
                                float_pool_result(printer->floats, id));
+    } else if (timetable_shares_multiplier(timetable, id)) {
+        g_string_append_printf(out, "  %sv%u = %s;", type, id,
+                               multiplier_pool_result(signals, timetable, id));
     } else if (operator_divides(node->op)) {
         g_string_append_printf(out, "  %sv%u = quotient_i[%u:0];", type, id, bits - 1);
     } else {
@@ -129,24 +134,26 @@ static void print_body(Printer *printer, Template *template, GString *out)
             timetable->passages[h].depth + timetable->passages[h].pace.interval;
     }
     area_add(&printer->area, float_pool_print(printer->floats, logic));
+    area_add(&printer->area, multiplier_pool_print(control->signals, timetable, out, logic));
     template->float_units = float_pool_most_units(printer->floats);
     g_string_append(logic, "\n  // ---- To the shell ----\n");
     Requests requests = requests_print(control->signals, timetable, logic);
     template->stream_ports = requests.stream_ports;
     template->divides = requests.divides;
     printer->area.luts += requests.luts;
-    printer->area.flip_flops += signals_flip_flops(control->signals);
+    area_add(&printer->area, datapath_area(timetable));
+    chains_fit(control->signals, timetable, &printer->area, logic);
 
     float_pool_declare(printer->floats, out);
     for (unsigned h = 0; h < count; h++) {
         control_declare(control, h, out);
-        signals_declare_registers(control->signals, h, out);
+        chains_declare(control->signals, h, out);
     }
     g_string_append_printf(
         out, "%s\n  // ---- Mus, and the registers that carry values to later steps ----\n",
         logic->str);
     for (unsigned h = 0; h < count; h++) {
-        signals_update_registers(control->signals, h, updates[h]);
+        chains_update(control->signals, timetable, h, updates[h]);
         if (updates[h]->len)
             g_string_append_printf(
                 out,
@@ -186,7 +193,6 @@ Template *template_print(const Timetable *timetable, const GArray *edges, Code *
     for (unsigned edge = 0; edge < edges->len; edge++)
         g_ptr_array_add(template->partials, control_print_partial(&printer.control, edge));
     template->area = printer.area;
-    area_add(&template->area, datapath_area(timetable));
     return template;
 }
 

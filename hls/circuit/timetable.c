@@ -12,6 +12,13 @@ ScheduleProblem timetable_problem(const Timetable *timetable, unsigned hyperbloc
                              timetable->passages[hyperblock].orders, timetable->limits};
 }
 
+bool timetable_shares_multiplier(const Timetable *timetable, NodeId id)
+{
+    return graph_node(timetable->graph, id)->hyperblock != NO_VERTEX &&
+           multiplier_plan_units(&timetable->limits.multipliers, timetable->graph,
+                                 timetable->widths, id);
+}
+
 unsigned timetable_final_step(const Timetable *timetable, NodeId value)
 {
     const Node *node = graph_node(timetable->graph, value);

@@ -31,6 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timetable, timetable_free)
 
 ScheduleProblem timetable_problem(const Timetable *timetable, unsigned hyperblock);
 
+bool timetable_shares_multiplier(const Timetable *timetable, NodeId id);
+
 /* The step from which no younger iteration can overwrite a value: its register then holds it for
  * the rest of the region. */
 unsigned timetable_final_step(const Timetable *timetable, NodeId value);

@@ -39,6 +39,12 @@ refuted() {
     refuted stream_fifo 's/empty_q ? data_i : //'
 }
 
+@test "a delay line gives what its registers would" {
+    proved delay_line
+    refuted delay_line 's/ || advance_i && leave_i//'
+    refuted delay_line 's/advance_i && pop_i/pop_i/'
+}
+
 @test "the address generator keeps its stride, count and lead" {
     proved stream_address
     refuted stream_address 's/if (fetch_i) last_q/if (take_i) last_q/'
