@@ -10,7 +10,7 @@ enum { CANDIDATES_SHOWN = 5, MAX_CLOCK_MHZ = 400 };
 typedef struct {
     char **regions, **excluded;
     char *regions_file, *target, *hints, *board, *clock, *call, *place, *place_data;
-    gboolean automatic, profile, ordered, always_offload, shared_fpu;
+    gboolean automatic, profile, ordered, always_offload, shared_fpu, shared_callees;
 } Flags;
 
 static bool parse(Options *options, Flags *flags, int argc, char **argv)
@@ -43,6 +43,8 @@ static bool parse(Options *options, Flags *flags, int argc, char **argv)
          "Bare metal: where its data goes", "ADDRESS"},
         {"shared-fpu", 0, 0, G_OPTION_ARG_NONE, &flags->shared_fpu,
          "Give all regions one floating-point unit of each kind between them", NULL},
+        {"shared-callees", 0, 0, G_OPTION_ARG_NONE, &flags->shared_callees,
+         "Build one copy of a function that a region calls from several places", NULL},
         {"ordered", 0, 0, G_OPTION_ARG_NONE, &flags->ordered,
          "Keep every token edge on, as a baseline", NULL},
         {"always-offload", 0, 0, G_OPTION_ARG_NONE, &flags->always_offload,
@@ -65,6 +67,8 @@ static bool read_target(const Flags *flags, HardwareOptions *options, GError **e
                                         NULL};
     return options_choice("--target", flags->target, targets, &options->target, error) &&
            options_choice("--hints", flags->hints, hints, &options->hints, error) &&
+           (!flags->shared_callees || options->target == HARDWARE_CIRCUIT ||
+            fail(error, "--shared-callees is for circuits, not for --target veal")) &&
            (!flags->hints || options->target == HARDWARE_VEAL ||
             fail(error, "--hints needs --target veal"));
 }
@@ -80,6 +84,7 @@ static bool apply_flags(const Flags *flags, TranslateOptions *options, GError **
     *options = (TranslateOptions){.regions = flags->regions,
                                   .regions_file = flags->regions_file,
                                   .automatic = flags->automatic,
+                                  .shares_callees = flags->shared_callees,
                                   .excluded = flags->excluded,
                                   .hardware = {.target = HARDWARE_CIRCUIT,
                                                .hints = VEAL_HINTS_STATIC,
@@ -202,6 +207,7 @@ static void note_plan(Chain *chain, const Flags *flags, const Translation *trans
     chain_plan_flag(chain, "--auto", flags->automatic);
     chain_plan_flag(chain, "--profile", flags->profile);
     chain_plan_flag(chain, "--shared-fpu", flags->shared_fpu);
+    chain_plan_flag(chain, "--shared-callees", flags->shared_callees);
     chain_plan_flag(chain, "--ordered", flags->ordered);
     chain_plan_flag(chain, "--always-offload", flags->always_offload);
     chain_plan(chain, "--target", flags->target);

@@ -48,7 +48,10 @@ bool translate_program(const Program *program, const TranslateOptions *options,
     g_autoptr(GArray) cuts = ARRAY_OF(Cut);
     if (!find_excluded(code, options->excluded, cuts, error))
         return false;
-    RegionRequest common = {.profile = profile, .cold_below = 1, .cuts = cuts};
+    RegionRequest common = {.profile = profile,
+                            .cold_below = 1,
+                            .cuts = cuts,
+                            .shares_callees = options->shares_callees};
     TranslateOptions settled = *options;
     settled.hardware.platform = &program->platform;
     settled.placement.excluded = cuts;

@@ -8,6 +8,7 @@ typedef struct {
     char *const *regions;     /* each a WHERE; NULL-terminated, or NULL */
     const char *regions_file; /* or NULL */
     bool automatic;
+    bool shares_callees;       /* in every region; otherwise only where --auto finds it better */
     char *const *excluded;     /* WHEREs of code that has to stay on the CPU, or NULL */
     const MachineOptions *run; /* the run to profile; NULL for none, unless automatic */
     /* But for the platform, which is the program's. `room` is for --auto to fill, and NULL for the

@@ -68,17 +68,29 @@ static Hardware *build_variant(Code *code, const RegionRequest *request,
     return hardware && pays(hardware, error) ? g_steal_pointer(&hardware) : NULL;
 }
 
-static void add_variant(Code *code, const RegionRequest *request, const HardwareOptions *options,
-                        GPtrArray *variants)
+/* The size below which a region with shared callees makes up for its joins. */
+static double sharing_limit(Code *code, RegionRequest request)
+{
+    const double much_smaller = 0.8;
+    request.shares_callees = false;
+    g_autoptr(Region) inlined = region_build(code, &request, NULL);
+    return inlined ? much_smaller * inlined->instruction_count : G_MAXDOUBLE;
+}
+
+/* Returns the variant, or NULL if it does not pay. */
+static const Hardware *add_variant(Code *code, const RegionRequest *request,
+                                   const HardwareOptions *options, GPtrArray *variants)
 {
     g_autoptr(Hardware) hardware = hardware_new(code, request, options, NULL);
-    if (hardware && pays(hardware, NULL))
-        g_ptr_array_add(variants, g_steal_pointer(&hardware));
+    if (!hardware || !pays(hardware, NULL))
+        return NULL;
+    g_ptr_array_add(variants, hardware);
+    return g_steal_pointer(&hardware);
 }
 
 /* With half the floating-point units, and half again, and at last with none of its own. */
-static void add_leaner_variants(Code *code, const RegionRequest *request, HardwareOptions options,
-                                unsigned units, GPtrArray *variants)
+static void add_float_variants(Code *code, const RegionRequest *request, HardwareOptions options,
+                               unsigned units, GPtrArray *variants)
 {
     for (options.float_units = units / 2; options.float_units > 1; options.float_units /= 2)
         add_variant(code, request, &options, variants);
@@ -86,21 +98,60 @@ static void add_leaner_variants(Code *code, const RegionRequest *request, Hardwa
     add_variant(code, request, &options, variants);
 }
 
+static bool is_mostly_multipliers(AreaEstimate area, AreaEstimate room)
+{
+    AreaEstimate logic = {.luts = area.luts, .flip_flops = area.flip_flops};
+    return area_share(area, room) > area_share(logic, room);
+}
+
+/* With half the multipliers, and half again, for as long as they are what it takes most of. */
+static void add_multiplier_variants(Code *code, const RegionRequest *request,
+                                    HardwareOptions options, const Hardware *hardware,
+                                    GPtrArray *variants)
+{
+    enum { FEW = 4 };
+    for (options.multipliers = hardware->area.multipliers / 2;
+         hardware && options.multipliers >= FEW &&
+         is_mostly_multipliers(hardware->area, *options.room);
+         options.multipliers /= 2)
+        hardware = add_variant(code, request, &options, variants);
+}
+
+static void add_family(Code *code, const RegionRequest *request, const HardwareOptions *options,
+                       Hardware *fastest, GPtrArray *variants)
+{
+    g_ptr_array_add(variants, fastest);
+    if (fastest->float_units && !options->shares_float_units)
+        add_float_variants(code, request, *options, fastest->float_units, variants);
+    else if (options->target == HARDWARE_CIRCUIT)
+        add_multiplier_variants(code, request, *options, fastest, variants);
+}
+
+/* With all the paths that ran, and then with ever fewer. Gives the first refusal. */
+static void add_series(const Candidate *candidate, Code *code, RegionRequest request,
+                       const HardwareOptions *options, GPtrArray *variants, GError **error)
+{
+    double largest = G_MAXDOUBLE;
+    for (request.cold_below = 1; request.cold_below <= candidate->arrivals;
+         request.cold_below *= COLD_FACTOR) {
+        if (request.shares_callees != candidate->request.shares_callees)
+            largest = MIN(largest, sharing_limit(code, request));
+        Hardware *hardware =
+            build_variant(code, &request, options, &largest, error && !*error ? error : NULL);
+        if (hardware)
+            add_family(code, &request, options, hardware, variants);
+    }
+}
+
 void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *options)
 {
     g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func((GDestroyNotify)hardware_free);
     g_autoptr(GError) first_error = NULL;
     RegionRequest request = candidate->request;
-    double largest = G_MAXDOUBLE;
-    for (request.cold_below = 1; request.cold_below <= candidate->arrivals;
-         request.cold_below *= COLD_FACTOR) {
-        Hardware *hardware =
-            build_variant(code, &request, options, &largest, first_error ? NULL : &first_error);
-        if (!hardware)
-            continue;
-        g_ptr_array_add(variants, hardware);
-        if (hardware->float_units && !options->shares_float_units)
-            add_leaner_variants(code, &request, *options, hardware->float_units, variants);
+    add_series(candidate, code, request, options, variants, &first_error);
+    if (options->target == HARDWARE_CIRCUIT && !request.shares_callees) {
+        request.shares_callees = true;
+        add_series(candidate, code, request, options, variants, NULL);
     }
     if (variants->len)
         candidate->variants = g_steal_pointer(&variants);
@@ -119,7 +170,11 @@ char *candidate_reason(const Candidate *candidate)
         return g_strdup_printf(
             "[area] what it adds to region 0x%x, which lies in it, is not worth the area",
             address_of_bytes(hardware_entry(candidate->around)));
-    const Hardware *smallest = candidate->variants->pdata[candidate->variants->len - 1];
+    const Hardware *smallest = candidate->variants->pdata[0];
+    for (unsigned v = 1; v < candidate->variants->len; v++) {
+        const Hardware *variant = candidate->variants->pdata[v];
+        smallest = variant->area.luts <= smallest->area.luts ? variant : smallest;
+    }
     return g_strdup_printf(
         "[area] the estimated %s that it saves are not worth %s and %s",
         COUNTED((uint64_t)(candidate->outside * payoff_saving(smallest->payoff)), "cycle"),

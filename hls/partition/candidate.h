@@ -1,5 +1,6 @@
 /* A hot loop or function, and the circuits that could stand for it. They differ in how seldom a
- * path may have run and still be in hardware: fewer paths take less area, and exit more often. */
+ * path may have run and still be in hardware: fewer paths take less area, and exit more often.
+ * They also differ in what they share: callees, multipliers and floating-point units. */
 #pragma once
 
 #include "hls/hardware.h"
@@ -9,7 +10,7 @@ typedef struct {
     uint64_t cycles;     /* in the profile, with those of its callees */
     uint64_t own_cycles; /* without those of its callees, or of loops that are candidates */
     uint64_t arrivals;   /* how often its first instruction ran */
-    GPtrArray *variants; /* Hardware: those that fit and would save cycles, the largest first */
+    GPtrArray *variants; /* Hardware: those that fit and would save cycles */
     char *refusal;       /* why there are none */
     double shortfall;    /* the share of its foreseen work that a trial saw left to the CPU */
 

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     unsigned candidate;
     const Hardware *hardware;
-    double saving, size; /* cycles, and a share of the room */
+    double saving, size; /* cycles, and a share of the room as it is being priced */
     GArray *overlaps;
 } Item;
 
@@ -50,7 +50,7 @@ static void clear_item(void *item)
 }
 
 /* The innermost first, so that a region has to beat the best choice of its parts. */
-static GArray *list_items(const GArray *candidates, AreaEstimate room)
+static GArray *list_items(const GArray *candidates)
 {
     GArray *items = ARRAY_OF(Item);
     g_array_set_clear_func(items, clear_item);
@@ -61,8 +61,7 @@ static GArray *list_items(const GArray *candidates, AreaEstimate room)
             APPEND(items, Item,
                    {c, hardware,
                     (1 - AT(candidates, Candidate, c)->shortfall) * payoff_saving(hardware->payoff),
-                    area_share(hardware->area, room),
-                    find_overlaps(candidates, c, hardware->analysis->region)});
+                    0, find_overlaps(candidates, c, hardware->analysis->region)});
         }
     }
     return items;
@@ -165,6 +164,37 @@ static Choice search(Knapsack *knapsack, double lowest_price, double highest_pri
     return best;
 }
 
+/* Returns whether any item's size has changed. */
+static bool weigh_items(const Knapsack *knapsack, double multiplier_weight)
+{
+    bool has_changed = false;
+    FOR_EACH (Item, item, knapsack->items) {
+        AreaEstimate area = item->hardware->area;
+        area.multipliers = (unsigned)(multiplier_weight * area.multipliers);
+        double size = area_share(area, knapsack->room);
+        has_changed |= size != item->size;
+        item->size = size;
+    }
+    return has_changed;
+}
+
+/* Multipliers may be plentiful or scarce, which shows only once the choice is made. */
+static Choice search_all_weights(Knapsack *knapsack, double lowest_price, double highest_price)
+{
+    static const double weights[] = {1, 0.5, 0};
+    Choice best = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(weights); i++) {
+        if (!weigh_items(knapsack, weights[i]) && best)
+            break;
+        Choice choice = search(knapsack, lowest_price, highest_price);
+        knapsack->price = lowest_price;
+        bool is_better = !best || settle(knapsack, choice) > settle(knapsack, best);
+        g_free(is_better ? best : choice);
+        best = is_better ? choice : best;
+    }
+    return best;
+}
+
 static void find_around(GArray *candidates, const GArray *items)
 {
     FOR_EACH (Candidate, candidate, candidates)
@@ -203,10 +233,10 @@ void selection_choose(GArray *candidates, AreaEstimate room, uint64_t profiled_c
     /* Even spare area costs time to build, and to simulate. */
     const double lowest_price = 0.02;
     const double highest_price = 64;
-    g_autoptr(GArray) items = list_items(candidates, room);
+    g_autoptr(GArray) items = list_items(candidates);
     Knapsack knapsack = {candidates, items, room, 0};
-    g_autofree Choice choice = search(&knapsack, lowest_price * (double)profiled_cycles,
-                                      highest_price * (double)profiled_cycles);
+    g_autofree Choice choice = search_all_weights(&knapsack, lowest_price * (double)profiled_cycles,
+                                                  highest_price * (double)profiled_cycles);
     record(candidates, choice);
     find_around(candidates, items);
 }

@@ -30,13 +30,15 @@ Frequency *frequency_around(const Profile *profile, CodeAddress address)
     return frequency;
 }
 
-Frequency *frequency_callee(const Frequency *caller, CodeAddress call_site)
+Frequency *frequency_callee(const Frequency *caller, const CodeAddress *call_sites, unsigned count)
 {
     Frequency *frequency = frequency_new();
     FOR_EACH (Context, context, caller->contexts) {
-        Context callee = profile_callee(*context, call_site);
-        if (callee)
-            g_array_append_val(frequency->contexts, callee);
+        for (unsigned i = 0; i < count; i++) {
+            Context callee = profile_callee(*context, call_sites[i]);
+            if (callee)
+                g_array_append_val(frequency->contexts, callee);
+        }
     }
     return frequency;
 }
@@ -78,11 +80,30 @@ static uint64_t cycles_within(Context context)
 
 uint64_t frequency_callee_cycles(const Frequency *caller, CodeAddress call_site)
 {
-    g_autoptr(Frequency) callee = frequency_callee(caller, call_site);
+    g_autoptr(Frequency) callee = frequency_callee(caller, &call_site, 1);
     uint64_t cycles = 0;
     FOR_EACH (Context, context, callee->contexts)
         cycles += cycles_within(*context);
     return cycles;
+}
+
+static unsigned sites_within(Context context, uint64_t least_count)
+{
+    unsigned count = 0;
+    FOR_EACH (ProfileSite, site, context->sites)
+        count += site->count >= least_count;
+    for (unsigned i = 0; i < context->children->len; i++)
+        count += sites_within(context->children->pdata[i], least_count);
+    return count;
+}
+
+unsigned frequency_callee_size(const Frequency *caller, CodeAddress call_site, uint64_t least_count)
+{
+    g_autoptr(Frequency) callee = frequency_callee(caller, &call_site, 1);
+    unsigned size = 0;
+    FOR_EACH (Context, context, callee->contexts)
+        size = MAX(size, sites_within(*context, least_count));
+    return size;
 }
 
 uint64_t frequency_jumps(const Frequency *frequency, CodeAddress from, CodeAddress to)

@@ -1,8 +1,9 @@
 /* A region: the control flow that goes to hardware, with one entry and any number of exits.
  *
- * Direct callees are inlined. A computed jump, call or return becomes a chain of comparisons with
- * the targets that we know, and an exit for any other. Whatever cannot or should not be in
- * hardware is an exit too, so later passes see only blocks with at most two successors. */
+ * Direct callees are inlined, once for each call or once for several. A computed jump, call or
+ * return becomes a chain of comparisons with the targets that we know, and an exit for any other.
+ * Whatever cannot or should not be in hardware is an exit too, so later passes see only blocks with
+ * at most two successors. */
 #pragma once
 
 #include "common/array.h"
@@ -50,6 +51,7 @@ typedef struct {
     uint64_t cold_below;    /* a path that ran less often than this is an exit */
     const GArray *cuts;     /* Cut, or NULL */
     bool unrolls;           /* make one loop of a nest, if unroll.h can */
+    bool shares_callees;    /* calls that shared_calls.h finds go to one copy of their callee */
 } RegionRequest;
 
 typedef struct {

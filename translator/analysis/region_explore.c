@@ -1,6 +1,7 @@
 #include "translator/analysis/region_explore.h"
 
 #include "translator/analysis/frequency.h"
+#include "translator/analysis/shared_calls.h"
 #include "translator/analysis/substitute.h"
 
 enum {
@@ -11,14 +12,16 @@ enum {
     DETOUR_STATEMENTS = 6,
 };
 
-/* One inlined activation of a function. The region's own code is the frame without a caller. */
+/* One inlined copy of a function. The region's own code is the frame without a caller. */
 typedef struct Frame {
     const struct Frame *caller;
-    CodeAddress callee, return_address;
+    CodeAddress callee;
+    GArray *returns;     /* CodeAddress, sorted: after each of the calls that it serves */
     const GArray *cases; /* where it goes on instead, if it is a Thumb-1 switch helper */
     unsigned depth;
     Frequency *frequency; /* NULL without a profile */
     GHashTable *blocks;   /* CodeAddress -> index */
+    GHashTable *callees;  /* CodeAddress -> Frame: its shared ones, by each of their calls */
 } Frame;
 
 typedef struct {
@@ -38,13 +41,17 @@ static void free_frame(void *data)
 {
     Frame *frame = data;
     g_clear_pointer(&frame->frequency, frequency_free);
+    g_array_unref(frame->returns);
     g_hash_table_unref(frame->blocks);
+    g_hash_table_unref(frame->callees);
     g_free(frame);
 }
 
-static const Frame *add_frame(Explorer *explorer, Frame frame)
+static Frame *add_frame(Explorer *explorer, Frame frame)
 {
+    frame.returns = ARRAY_OF(CodeAddress);
     frame.blocks = g_hash_table_new(NULL, NULL);
+    frame.callees = g_hash_table_new(NULL, NULL);
     Frame *added = g_memdup2(&frame, sizeof frame);
     g_ptr_array_add(explorer->frames, added);
     return added;
@@ -204,6 +211,42 @@ static bool can_inline(const Explorer *explorer, const Frame *frame, const Instr
                          explorer->pending->len <= BLIND_INLINING_STATEMENTS);
 }
 
+/* CodeAddress, sorted: a call, with those that are to share its copy of the callee. */
+static GArray *calls_with(const Explorer *explorer, const Frame *frame, const Instruction *call)
+{
+    const RegionRequest *request = explorer->request;
+    Code *code = explorer->region->code;
+    if (request->shares_callees && call->flow == FLOW_CALL && !cases_of(code, call))
+        return shared_calls_find(code, call, frame->caller ? NULL : request->loop, frame->frequency,
+                                 request->cold_below);
+    GArray *calls = ARRAY_OF(CodeAddress);
+    g_array_append_val(calls, call->address);
+    return calls;
+}
+
+static const Frame *frame_of_callee(Explorer *explorer, const Frame *caller,
+                                    const Instruction *call, CodeAddress callee)
+{
+    Code *code = explorer->region->code;
+    Frame *frame = g_hash_table_lookup(caller->callees, GUINT_TO_POINTER(call->address));
+    if (frame)
+        return frame;
+    g_autoptr(GArray) calls = calls_with(explorer, caller, call);
+    frame = add_frame(explorer, (Frame){.caller = caller,
+                                        .callee = callee,
+                                        .cases = cases_of(code, call),
+                                        .depth = caller->depth + 1});
+    if (caller->frequency)
+        frame->frequency =
+            frequency_callee(caller->frequency, AT(calls, CodeAddress, 0), calls->len);
+    FOR_EACH (CodeAddress, site, calls) {
+        APPEND(frame->returns, CodeAddress, instruction_end(code_instruction(code, *site)));
+        if (calls->len > 1)
+            g_hash_table_insert(caller->callees, GUINT_TO_POINTER(*site), frame);
+    }
+    return frame;
+}
+
 /* Makes a block run a statement that is known to jump to `target`. */
 static void follow_jump(Explorer *explorer, const Frame *frame, unsigned index,
                         const Statement *statement, CodeAddress target)
@@ -215,12 +258,9 @@ static void follow_jump(Explorer *explorer, const Frame *frame, unsigned index,
             end_in_exit(explorer, index, stop);
             return;
         }
-        Frequency *inner =
-            frame->frequency ? frequency_callee(frame->frequency, last->address) : NULL;
-        frame = add_frame(explorer, (Frame){frame, target, statement_next(statement),
-                                            cases_of(explorer->region->code, last),
-                                            frame->depth + 1, inner, NULL});
-    } else if (frame->caller && (last->flow == FLOW_RETURN || target == frame->return_address)) {
+        frame = frame_of_callee(explorer, frame, last, target);
+    } else if (frame->caller &&
+               (last->flow == FLOW_RETURN || code_find(frame->returns, target, NULL))) {
         frame = frame->caller;
     }
     add_step(explorer, index, statement, STEP_TAKEN);
@@ -241,7 +281,7 @@ static GArray *known_targets(const Explorer *explorer, const Frame *frame, const
         if (targets->len < MAX_TARGETS && !is_cold(explorer, frame, jumps_of(frame, jump, *target)))
             g_array_append_val(targets, *target);
     if (targets->len == 0 && jump->flow == FLOW_RETURN)
-        g_array_append_val(targets, frame->return_address);
+        g_array_append_vals(targets, frame->returns->data, frame->returns->len);
     return targets;
 }
 
