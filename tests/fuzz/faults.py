@@ -116,6 +116,13 @@ FAULTS = (
         "",
     ),
     Fault(
+        "a shared multiplier takes one operand twice",
+        "verilator",
+        "hls/circuit/multiplier_pool.c",
+        "return side ^ (",
+        "return side & (",
+    ),
+    Fault(
         "the stub does not restore the flags",
         "interpreter",
         "translator/rewrite/stub_frame.c",

@@ -15,7 +15,7 @@ import c_loops
 import csmith
 import instructions
 from program import Program, batch_source, prefix_of
-from recipes import choose_innermost, choose_loops, random_recipe
+from recipes import choose_innermost, choose_loops, random_recipe, random_sharing
 from targets import random_target, with_random_fpu
 
 HERE = Path(__file__).resolve().parent
@@ -76,8 +76,8 @@ class Batch:
         if settings.floats:
             self.target = with_random_fpu(self.target, random, is_needed=is_assembly)
         self.rewrite = settings.rewrite or random_recipe(random, settings.hardware)
-        if settings.floats and settings.hardware == "circuit" and not settings.rewrite:
-            sharing = random.choice(("", " --shared-fpu"))
+        if settings.hardware == "circuit" and not settings.rewrite:
+            sharing = random_sharing(random, settings.floats)
             self.rewrite = self.rewrite.replace(" --target", f"{sharing} --target")
         self.folder = settings.work / f"{seeds[0]}-{seeds[-1]}"
         self.program, self.bundle = self.folder / "batch.elf", self.folder / "batch.binhls"

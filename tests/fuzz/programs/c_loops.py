@@ -78,7 +78,7 @@ class Generator(Expressions):
         )
         # These look like something simpler than they are. They open the kernel's first loop.
         chance = Random(f"traps {self.seed}")
-        kinds = (self.wrapped_division, self.tuned_lookup)
+        kinds = (self.wrapped_division, self.tuned_lookup, self.repeated_call)
         self.traps = [trap for trap in kinds if chance.random() < TRAP_SHARE]
         self.has_tuning = False
 
@@ -177,6 +177,11 @@ class Generator(Expressions):
         self.declarations = outer
         return name
 
+    def call_of(self, target: str, scope: Scope) -> Lines:
+        pointer = self.random.choice(("&escaped", "either", f"&{self.globals}.scalar"))
+        result = self.random.choice(scope.variables)
+        return [f"{result} ^= {target}({self.value(scope, 1)}, {pointer}, a, b, c, n);"]
+
     def call(self, scope: Scope) -> Lines:
         target = self.callee(scope, recursive=self.random.random() < 0.1)
         indirect = self.random.random() < 0.25
@@ -187,11 +192,20 @@ class Generator(Expressions):
                 f"u32 (*{constant}{table}[])({CALLEE_PARAMETERS}) = {{{target}, {other}}};"
             ]
             target = f"{table}[{self.index(scope)} & 1]"
-        pointer = self.random.choice(("&escaped", "either", f"&{self.globals}.scalar"))
-        result = self.random.choice(scope.variables)
-        lines = [f"{result} ^= {target}({self.value(scope, 1)}, {pointer}, a, b, c, n);"]
+        lines = self.call_of(target, scope)
         # A loop whose every path leaves the hardware would be refused, and test nothing.
         return block(f"if {self.rare_condition(scope)}", lines) if indirect else lines
+
+    def repeated_call(self, scope: Scope) -> Lines:
+        """One copy of the callee may serve all these calls."""
+        self.budget += 3
+        target = self.callee(scope, recursive=False)
+        lines = self.call_of(target, scope)
+        for _ in range(self.random.randint(1, 2)):
+            again = self.call_of(target, scope)
+            sometimes = block(f"if {self.condition(scope)}", again)
+            lines += self.random.choice((again, sometimes, self.store(scope) + again))
+        return lines
 
     def wrapped_division(self, scope: Scope) -> Lines:
         name = self.fresh(f"{self.prefix}divide")

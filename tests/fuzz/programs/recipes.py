@@ -46,6 +46,12 @@ def random_recipe(random: Random, target: str) -> str:
     return " ".join(part for part in (TRANSLATE, f"--target {target}", *parts) if part)
 
 
+def random_sharing(random: Random, has_floats: bool) -> str:
+    """Options that make circuits smaller, each with a space before it."""
+    units = ("", " --shared-fpu") if has_floats else ("", "", " --set fabric.multipliers=4")
+    return random.choice(units) + random.choice(("", " --shared-callees"))
+
+
 def choose_innermost(loops: Sequence[Loop]) -> list[Loop]:
     """The loop accelerator takes few nests."""
     usable = [loop for loop in loops if loop["translatable"] and loop["entries"]]
