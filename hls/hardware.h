@@ -18,7 +18,7 @@ typedef struct {
     VealHints hints;
     unsigned float_units;    /* of each kind in a circuit, at most; 0 for no limit */
     bool shares_float_units; /* with other circuits: one of each kind */
-    unsigned multipliers;    /* for a circuit's integer products; 0 for all of the room or fabric */
+    unsigned multipliers;    /* in a circuit, at most; 0 for all of the room or the fabric */
 } HardwareOptions;
 
 /* Core cycles, for all the runs that the region's weights count. Cache misses are the same either

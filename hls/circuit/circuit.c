@@ -14,13 +14,6 @@ static unsigned period_of(const Platform *platform)
     return tenths_of_ns > DELAY_REGISTER ? tenths_of_ns - DELAY_REGISTER : 0;
 }
 
-static unsigned multiplier_budget(const HardwareOptions *options)
-{
-    if (options->multipliers)
-        return options->multipliers;
-    return options->room ? options->room->multipliers : options->platform->fabric.multipliers;
-}
-
 EntryTest circuit_entry_test(const Circuit *circuit)
 {
     const Analysis *analysis = circuit->hardware.analysis;
@@ -55,7 +48,7 @@ void circuit_schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
     graph_place(graph);
     ScheduleLimits limits = {period_of(options->platform),
                              float_plan(graph, options->float_units, options->shares_float_units),
-                             multiplier_plan(graph, multiplier_budget(options))};
+                             multiplier_plan(graph, options->multipliers)};
     circuit->ordering = ordering_apply(graph, analysis, limits, options->ordered);
 
     EntryTest test = circuit_entry_test(circuit);
@@ -69,7 +62,7 @@ void circuit_schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
     GError *broken = NULL;
     if (!graph_verify(graph, &broken))
         g_error("region 0x%x: %s", address_of_bytes(analysis->region->entry), broken->message);
-    limits.multipliers = multiplier_plan(graph, multiplier_budget(options));
+    limits.multipliers = multiplier_plan(graph, options->multipliers);
     circuit->timetable = timetable_new(graph, limits);
     circuit->hardware.payoff = payoff_estimate(analysis, circuit->timetable, &test,
                                                &circuit->hardware.context, options->platform);

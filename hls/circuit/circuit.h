@@ -22,7 +22,7 @@ typedef struct {
 
 /* Runs all the passes from the analysis on, and replaces any earlier result. Clears `interleaved`
  * if no nest allows it. `pays` is NO_NODE or the cost check, whose inputs the context block then
- * holds as well. */
+ * holds as well. The options' multipliers are those for integer products alone. */
 void circuit_schedule(Circuit *circuit, Nesting *nesting, NodeId pays,
                       const HardwareOptions *options);
 void circuit_clear(Circuit *circuit);

@@ -55,14 +55,36 @@ static void add_cost_check(Circuit *circuit, Nesting *nesting, const HardwareOpt
     test->edges = circuit->ordering->edges;
 }
 
-bool circuit_build(Circuit *circuit, const HardwareOptions *options, GError **error)
+static unsigned multiplier_budget(const HardwareOptions *options)
 {
+    if (options->multipliers)
+        return options->multipliers;
+    return options->room ? options->room->multipliers : options->platform->fabric.multipliers;
+}
+
+/* What floating-point units take is known only from a schedule. Integer products get the rest. */
+static void leave_multipliers_to_floats(Circuit *circuit, Nesting *nesting,
+                                        HardwareOptions *options)
+{
+    const Template *template = print_once(circuit);
+    bool exceeds = area_with_shared(template->area).multipliers > options->multipliers;
+    options->multipliers -= MIN(options->multipliers, template->float_multipliers);
+    if (exceeds && template->float_multipliers)
+        circuit_schedule(circuit, nesting, NO_NODE, options);
+}
+
+bool circuit_build(Circuit *circuit, const HardwareOptions *given, GError **error)
+{
+    HardwareOptions settled = *given;
+    const HardwareOptions *options = &settled;
+    settled.multipliers = multiplier_budget(given);
     Hardware *hardware = &circuit->hardware;
     unsigned block_count = hardware->analysis->region->blocks->len;
     g_autofree bool *flattened = g_new0(bool, block_count);
     g_autofree unsigned *doublings = g_new0(unsigned, block_count);
     Nesting nesting = {.flattened = flattened, .doublings = doublings};
     restructure_interleave(circuit, &nesting, options);
+    leave_multipliers_to_floats(circuit, &nesting, &settled);
     if (!is_small_enough(circuit, options, error))
         return false;
     restructure_unroll(circuit, &nesting, options);

@@ -7,6 +7,7 @@ typedef struct {
     Signals *signals;
     const Timetable *timetable;
     const char *name;
+    Op op;
     GArray *users; /* NodeId */
 } Unit;
 
@@ -40,6 +41,9 @@ static Signal print_register(const Unit *unit, unsigned side, AreaEstimate *area
     FOR_EACH (NodeId, id, unit->users)
         bits = MAX(bits, factor_bits(timetable->graph, timetable->widths, *id,
                                      operand_for(timetable, *id, side)));
+    /* A sign that is always 0 would make synthesis take all 32 bits of an unsigned factor. */
+    bool is_signed = unit->op != OP_UMULH || bits == 32;
+    bits -= !is_signed;
 
     g_auto(Selector) selector = selector_new(bits);
     FOR_EACH (NodeId, id, unit->users) {
@@ -55,18 +59,16 @@ static Signal print_register(const Unit *unit, unsigned side, AreaEstimate *area
                            signals_type(signals, bits), name, name,
                            selector_value_if_any(&selector, signals, "        "));
     area_add(area, (AreaEstimate){.luts = selector_luts(&selector, false), .flip_flops = bits});
-    return (Signal){name, 0, {(uint8_t)bits, true}};
+    return (Signal){name, 0, {(uint8_t)bits, is_signed}};
 }
 
 static AreaEstimate print_unit(const Unit *unit, GString *declarations, GString *out)
 {
     const Timetable *timetable = unit->timetable;
-    NodeId first = *AT(unit->users, NodeId, 0);
-    const Timing *timing = &timetable->timings[first];
+    const Timing *timing = &timetable->timings[*AT(unit->users, NodeId, 0)];
     AreaEstimate area = {0};
-    Product product = {.op = graph_node(timetable->graph, first)->op,
-                       .name = unit->name,
-                       .is_staged = timing->step > timing->issue + 1};
+    Product product = {
+        .op = unit->op, .name = unit->name, .is_staged = timing->step > timing->issue + 1};
     FOR_EACH (NodeId, id, unit->users)
         product.bits = MAX(product.bits, timetable->widths[*id].bits);
     for (unsigned side = 0; side < 2; side++)
@@ -76,8 +78,9 @@ static AreaEstimate print_unit(const Unit *unit, GString *declarations, GString 
                            unit->name);
     const char *value = product_print(unit->signals, &product, out);
     g_string_append_printf(out, "  assign %s_product = %s;\n", unit->name, value);
-    OperatorCost cost = multiplier_cost(product.in[0].width.bits, product.in[1].width.bits,
-                                        product.op == OP_MUL ? product.bits : 64);
+    OperatorCost cost =
+        multiplier_cost(width_as_signed(product.in[0].width), width_as_signed(product.in[1].width),
+                        product.op == OP_MUL ? product.bits : 64);
     area_add(&area, (AreaEstimate){.luts = (unsigned)cost.luts, .multipliers = cost.multipliers});
     return area;
 }
@@ -89,7 +92,8 @@ static void add_user(GArray *units, Signals *signals, const Timetable *timetable
     while (index < units->len && AT(units, Unit, index)->name != name)
         index++;
     if (index == units->len)
-        APPEND(units, Unit, {signals, timetable, name, ARRAY_OF(NodeId)});
+        APPEND(units, Unit,
+               {signals, timetable, name, graph_node(timetable->graph, id)->op, ARRAY_OF(NodeId)});
     g_array_append_val(AT(units, Unit, index)->users, id);
 }
 

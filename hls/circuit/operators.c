@@ -15,8 +15,10 @@ static OperatorCost carry_chain(unsigned bits)
 unsigned factor_bits(const Graph *graph, const Width *widths, NodeId product, unsigned operand)
 {
     const Node *node = graph_node(graph, product);
-    unsigned bits = width_as_signed(widths[node->in[operand]]);
-    return node->op == OP_MUL ? MIN(bits, widths[product].bits) : bits;
+    Width width = widths[node->in[operand]];
+    if (node->op == OP_MUL)
+        return MIN(width_as_signed(width), widths[product].bits);
+    return node->op == OP_UMULH && width.is_signed ? 32 : width_as_signed(width);
 }
 
 OperatorCost multiplier_cost(unsigned a_bits, unsigned b_bits, unsigned result_bits)

@@ -133,9 +133,11 @@ static void print_body(Printer *printer, Template *template, GString *out)
         printer->area.flip_flops +=
             timetable->passages[h].depth + timetable->passages[h].pace.interval;
     }
-    area_add(&printer->area, float_pool_print(printer->floats, logic));
-    area_add(&printer->area, multiplier_pool_print(control->signals, timetable, out, logic));
+    AreaEstimate floats = float_pool_print(printer->floats, logic);
+    area_add(&printer->area, floats);
+    template->float_multipliers = area_with_shared(floats).multipliers;
     template->float_units = float_pool_most_units(printer->floats);
+    area_add(&printer->area, multiplier_pool_print(control->signals, timetable, out, logic));
     g_string_append(logic, "\n  // ---- To the shell ----\n");
     Requests requests = requests_print(control->signals, timetable, logic);
     template->stream_ports = requests.stream_ports;

@@ -10,7 +10,8 @@ typedef struct {
     GPtrArray *partials; /* char *, by edge */
     unsigned stream_ports;
     bool divides;
-    unsigned float_units; /* of the kind that it has most of */
+    unsigned float_units;       /* of the kind that it has most of */
+    unsigned float_multipliers; /* in all its floating-point units, shared or not */
     AreaEstimate area;
 } Template;
 

@@ -68,6 +68,13 @@ static Hardware *build_variant(Code *code, const RegionRequest *request,
     return hardware && pays(hardware, error) ? g_steal_pointer(&hardware) : NULL;
 }
 
+static bool has_calls_to_share(Code *code, RegionRequest request)
+{
+    request.shares_callees = true;
+    g_autoptr(Region) region = region_build(code, &request, NULL);
+    return region && region->shares_callees;
+}
+
 /* The size below which a region with shared callees makes up for its joins. */
 static double sharing_limit(Code *code, RegionRequest request)
 {
@@ -104,7 +111,8 @@ static bool is_mostly_multipliers(AreaEstimate area, AreaEstimate room)
     return area_share(area, room) > area_share(logic, room);
 }
 
-/* With half the multipliers, and half again, for as long as they are what it takes most of. */
+/* With half the multipliers, and half again, while they are what it takes most of and it can do
+ * with so few. */
 static void add_multiplier_variants(Code *code, const RegionRequest *request,
                                     HardwareOptions options, const Hardware *hardware,
                                     GPtrArray *variants)
@@ -113,8 +121,11 @@ static void add_multiplier_variants(Code *code, const RegionRequest *request,
     for (options.multipliers = hardware->area.multipliers / 2;
          hardware && options.multipliers >= FEW &&
          is_mostly_multipliers(hardware->area, *options.room);
-         options.multipliers /= 2)
+         options.multipliers /= 2) {
         hardware = add_variant(code, request, &options, variants);
+        if (hardware && hardware->area.multipliers > options.multipliers)
+            return;
+    }
 }
 
 static void add_family(Code *code, const RegionRequest *request, const HardwareOptions *options,
@@ -123,7 +134,7 @@ static void add_family(Code *code, const RegionRequest *request, const HardwareO
     g_ptr_array_add(variants, fastest);
     if (fastest->float_units && !options->shares_float_units)
         add_float_variants(code, request, *options, fastest->float_units, variants);
-    else if (options->target == HARDWARE_CIRCUIT)
+    if (options->target == HARDWARE_CIRCUIT)
         add_multiplier_variants(code, request, *options, fastest, variants);
 }
 
@@ -149,7 +160,8 @@ void candidate_build(Candidate *candidate, Code *code, const HardwareOptions *op
     g_autoptr(GError) first_error = NULL;
     RegionRequest request = candidate->request;
     add_series(candidate, code, request, options, variants, &first_error);
-    if (options->target == HARDWARE_CIRCUIT && !request.shares_callees) {
+    if (options->target == HARDWARE_CIRCUIT && !request.shares_callees &&
+        has_calls_to_share(code, request)) {
         request.shares_callees = true;
         add_series(candidate, code, request, options, variants, NULL);
     }

@@ -50,6 +50,19 @@ estimate() {
     jq -e '.multipliers <= 22' shared.binhls/netlists/summary.json
 }
 
+@test "floating-point units and short unsigned factors count as synthesis counts them" {
+    build shared --region=loop_mixed --set fabric.multipliers=8
+    (($(estimate shared multipliers) <= 8))
+    case_holds shared.binhls products mixed
+    binhls synth -q shared.binhls
+    [[ $(jq .multipliers shared.binhls/netlists/summary.json) == "$(estimate shared multipliers)" ]]
+}
+
+@test "calls with different sp are inlined" {
+    build shared --region=loop_depths --shared-callees
+    case_holds shared.binhls calls depths
+}
+
 @test "one copy of a callee serves several calls, and an exit inside it returns to the right one" {
     for TARGET in linux.thumb2 pie.thumb2 bare.a32; do
         build inlined --region=loop_calls

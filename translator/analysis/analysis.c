@@ -87,13 +87,17 @@ Analysis *analysis_new(Code *code, const RegionRequest *request, const Platform 
         Stop stop = STOP_STACK;
         if (analyse_region(analysis, &culprit, &stop))
             break;
-        /* Two paths with different sp can meet at an exit, which no further cut will cure. */
-        if (culprit == previous) {
+        if (analysis->region->shares_callees) {
+            /* The calls may come with different sp, or make what looks like a loop that polls. */
+            attempt.shares_callees = false;
+        } else if (culprit == previous) {
+            /* Two paths with different sp can meet at an exit, which no further cut will cure. */
             region_refuse(code, culprit, stop, error);
             return NULL;
+        } else {
+            previous = culprit;
+            APPEND(cuts, Cut, {address_of_bytes(culprit), address_of_bytes(culprit) + 1, stop});
         }
-        previous = culprit;
-        APPEND(cuts, Cut, {address_of_bytes(culprit), address_of_bytes(culprit) + 1, stop});
         forget(analysis);
         g_clear_pointer(&analysis->region, region_free);
     }

@@ -57,7 +57,7 @@ typedef struct {
 typedef struct {
     Code *code;
     CodeAddress entry;
-    bool is_loop, is_profiled, is_unrolled;
+    bool is_loop, is_profiled, is_unrolled, shares_callees;
     GArray *blocks; /* Block, in reverse postorder. The first is empty, and only leads in */
     Shape *shape;
     unsigned site_count;

@@ -236,6 +236,7 @@ static const Frame *frame_of_callee(Explorer *explorer, const Frame *caller,
                                         .callee = callee,
                                         .cases = cases_of(code, call),
                                         .depth = caller->depth + 1});
+    explorer->region->shares_callees |= calls->len > 1;
     if (caller->frequency)
         frame->frequency =
             frequency_callee(caller->frequency, AT(calls, CodeAddress, 0), calls->len);

@@ -38,6 +38,20 @@ APART uint32_t loop_phases(const uint32_t *from, int rows)
     return sum;
 }
 
+/* Unsigned upper words with one short factor, beside a floating-point product. */
+APART uint32_t loop_mixed(const uint32_t *from, int count)
+{
+    uint32_t sum = 0;
+    float scaled = 0;
+    for (int i = 0; i < count; i++) {
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++)
+            sum ^= (uint32_t)((uint64_t)(from[i] + k) * (uint16_t)(from[i + 1] >> k) >> 32);
+        scaled += (float)(uint8_t)from[i] * 0.75F;
+    }
+    return sum + (uint32_t)scaled;
+}
+
 /* The compiler may not know what this changes, as in a library. */
 APART uint32_t stir(uint32_t *state, const uint32_t *words, uint32_t count)
 {
@@ -71,6 +85,19 @@ APART uint32_t loop_calls(uint32_t *words, int count)
     return sum + own + 3 * other;
 }
 
+/* The second call has more on the stack than the first. */
+APART uint32_t loop_depths(uint32_t *words, int count)
+{
+    uint32_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += stir(&words[i], words, 2);
+        __asm__ volatile("sub sp, #8" ::: "memory");
+        sum ^= stir(&words[i + 1], words, 1);
+        __asm__ volatile("add sp, #8" ::: "memory");
+    }
+    return sum;
+}
+
 /* The loaded words wait for the quotients, and the loop may end in any iteration. */
 APART float loop_delays(float *to, const float *from, int count, float limit)
 {
@@ -90,6 +117,7 @@ static void products(void)
     for (int count = 0; count < 40; count++) {
         note(loop_products(MIDDLE + count % 5, count % 2 ? MIDDLE : arena, count));
         note(loop_phases(arena, count));
+        note(loop_mixed(arena, count));
         note_arena();
     }
 }
@@ -98,6 +126,7 @@ static void calls(void)
 {
     for (int count = 0; count < 40; count++) {
         note(loop_calls(arena, count));
+        note(loop_depths(arena, count));
         note_arena();
     }
 }
