@@ -45,7 +45,8 @@ static void consider(const Search *search, GHashTable *spendings, const CodeFunc
                {.request = request,
                 .cycles = spent->cycles,
                 .own_cycles = own_cycles,
-                .arrivals = arrivals});
+                .arrivals = arrivals,
+                .lowest_price = selection_lowest_price(search->profiled->cycles)});
 }
 
 static int hotter_first(const void *left, const void *right)

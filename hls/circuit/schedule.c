@@ -201,20 +201,22 @@ static unsigned chained_delay(const Scheduler *scheduler, const ScheduleTask *ta
     return settled;
 }
 
-static Timing place_task(const Scheduler *scheduler, const ScheduleTask *task)
+static void place_task(const Scheduler *scheduler, const ScheduleTask *task)
 {
     const Node *node = graph_node(scheduler->graph, task->id);
+    Timing *timing = &scheduler->timings[task->id];
     /* A unit shows all its results for one step only, however short the period is. */
     if (op_has(node->op, OPF_PART)) {
         const Timing *whole = &scheduler->timings[node->in[0]];
-        return (Timing){.issue = whole->step, .step = whole->step, .settled = whole->settled};
+        *timing = (Timing){.issue = whole->step, .step = whole->step, .settled = whole->settled};
+        return;
     }
-    Timing timing = {.issue = earliest_issue(scheduler, task), .settled = task->delay};
-    reserve_unit(scheduler, task, &timing);
-    timing.step = timing.issue + task->latency;
+    unsigned issue = earliest_issue(scheduler, task);
+    *timing = (Timing){.issue = issue, .settled = task->delay};
+    reserve_unit(scheduler, task, timing);
+    timing->step = timing->issue + task->latency;
     if (op_has(node->op, OPF_PURE) && task->latency == 0)
-        timing.settled += chained_delay(scheduler, task, timing.issue);
-    return timing;
+        timing->settled += chained_delay(scheduler, task, timing->issue);
 }
 
 /* The step that lies this many iterations before another, as a later iteration counts it. */
@@ -302,7 +304,7 @@ static bool attempt(Scheduler *scheduler, unsigned interval)
         FOR_EACH (Pool, pool, scheduler->pools)
             g_array_set_size(pool->taken, 0);
         FOR_EACH (ScheduleTask, task, scheduler->tasks)
-            scheduler->timings[task->id] = place_task(scheduler, task);
+            place_task(scheduler, task);
 
         bool moved = false;
         if (scheduler->back) {

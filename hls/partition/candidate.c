@@ -44,6 +44,19 @@ static bool is_hopeful(const Region *region, const HardwareOptions *options, GEr
                 region->instruction_count);
 }
 
+/* Even if it took no time at all. */
+static bool may_earn_its_area(const Region *region, const Candidate *candidate,
+                              const HardwareOptions *options, GError **error)
+{
+    double size =
+        (double)LEAST_LUTS_PER_INSTRUCTION * region->instruction_count / options->room->luts;
+    return options->target == HARDWARE_VEAL ||
+           region_cycles(region) > size * candidate->lowest_price ||
+           fail(error, "[area] the %s that hardware could take over are not worth a circuit for %s",
+                COUNTED((uint64_t)region_cycles(region), "cycle"),
+                COUNTED(region->instruction_count, "instruction"));
+}
+
 static bool pays(const Hardware *hardware, GError **error)
 {
     Payoff payoff = hardware->payoff;
@@ -56,12 +69,13 @@ static bool pays(const Hardware *hardware, GError **error)
 }
 
 /* `*largest` is the size below which a region differs enough from the last one to be tried. */
-static Hardware *build_variant(Code *code, const RegionRequest *request,
+static Hardware *build_variant(const Candidate *candidate, Code *code, const RegionRequest *request,
                                const HardwareOptions *options, double *largest, GError **error)
 {
     const double clearly_smaller = 0.9;
     g_autoptr(Region) region = region_build(code, request, error);
-    if (!region || region->instruction_count > *largest || !is_hopeful(region, options, error))
+    if (!region || region->instruction_count > *largest || !is_hopeful(region, options, error) ||
+        !may_earn_its_area(region, candidate, options, error))
         return NULL;
     *largest = clearly_smaller * region->instruction_count;
     g_autoptr(Hardware) hardware = hardware_new(code, request, options, error);
@@ -147,8 +161,8 @@ static void add_series(const Candidate *candidate, Code *code, RegionRequest req
          request.cold_below *= COLD_FACTOR) {
         if (request.shares_callees != candidate->request.shares_callees)
             largest = MIN(largest, sharing_limit(code, request));
-        Hardware *hardware =
-            build_variant(code, &request, options, &largest, error && !*error ? error : NULL);
+        Hardware *hardware = build_variant(candidate, code, &request, options, &largest,
+                                           error && !*error ? error : NULL);
         if (hardware)
             add_family(code, &request, options, hardware, variants);
     }

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t cycles;     /* in the profile, with those of its callees */
     uint64_t own_cycles; /* without those of its callees, or of loops that are candidates */
     uint64_t arrivals;   /* how often its first instruction ran */
+    double lowest_price; /* selection_lowest_price() */
     GPtrArray *variants; /* Hardware: those that fit and would save cycles */
     char *refusal;       /* why there are none */
     double shortfall;    /* the share of its foreseen work that a trial saw left to the CPU */

@@ -228,15 +228,20 @@ static void record(GArray *candidates, Choice choice)
     }
 }
 
+/* Even spare area costs time to build, and to simulate. */
+double selection_lowest_price(uint64_t profiled_cycles)
+{
+    return 0.02 * (double)profiled_cycles;
+}
+
 void selection_choose(GArray *candidates, AreaEstimate room, uint64_t profiled_cycles)
 {
-    /* Even spare area costs time to build, and to simulate. */
-    const double lowest_price = 0.02;
     const double highest_price = 64;
     g_autoptr(GArray) items = list_items(candidates);
     Knapsack knapsack = {candidates, items, room, 0};
-    g_autofree Choice choice = search_all_weights(&knapsack, lowest_price * (double)profiled_cycles,
-                                                  highest_price * (double)profiled_cycles);
+    g_autofree Choice choice =
+        search_all_weights(&knapsack, selection_lowest_price(profiled_cycles),
+                           highest_price * (double)profiled_cycles);
     record(candidates, choice);
     find_around(candidates, items);
 }

@@ -28,6 +28,8 @@ from measure import (
 # The seed and the size, in percent, of the input that is not profiled.
 OTHER_INPUT = ("7", "70")
 
+LUTS_IN_RAM = 6  # whose place it takes
+
 
 @kept
 def choose_regions(program: Path) -> Bundle:
@@ -145,8 +147,8 @@ def shell_luts(bundle: Bundle) -> int:
         "synth_ecp5 -nowidelut -top shell -run :check; stat"
     )
     log = execute("yosys", "-f", "verilog -sv", "-p", script, *sources).output.decode()
-    cells = {name: int(count) for name, count in re.findall(r"(LUT4|CCU2C) +(\d+)\n", log)}
-    return cells["LUT4"] + 2 * cells["CCU2C"]
+    cells = {name: int(count) for name, count in re.findall(r"(\w+) +(\d+)\n", log)}
+    return cells["LUT4"] + 2 * cells["CCU2C"] + LUTS_IN_RAM * cells.get("TRELLIS_DPR16X4", 0)
 
 
 @kept
@@ -157,7 +159,8 @@ def area_row(program: Path) -> list[str]:
     execute(BINHLS, "synth", bundle.path)
     summary = json.loads((bundle.path / "netlists/summary.json").read_text())
     shell = shell_luts(bundle)
-    estimate, count = estimated(bundle, "luts"), summary["luts"] - shell
+    estimate = estimated(bundle, "luts")
+    count = summary["luts"] + LUTS_IN_RAM * summary["lut_rams"] - shell
     return [
         f"`{program.stem}`",
         f"{estimate:,}",

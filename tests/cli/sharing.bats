@@ -78,6 +78,17 @@ estimate() {
     case_holds shared.binhls calls calls
 }
 
+@test "--auto shares what it has too little of" {
+    # The callers would make regions of their own.
+    local others=(--exclude={main,calls,products,note_arena,loop_depths})
+    binhls translate linux.thumb2.elf --auto "${others[@]}" --set fabric.multipliers=40 -- products |
+        grep -E '^region .* loop_(products|phases|mixed)' >chosen.txt
+    [[ $(wc -l <chosen.txt) == 3 ]]
+    grep -q 'Shared multipliers' linux.thumb2.binhls/regions/*/template.sv
+    binhls translate linux.thumb2.elf --auto "${others[@]}" --set fabric.luts=6000 -- calls >chosen.txt
+    [[ $(grep -c '^region .* loop_calls' chosen.txt) == 1 && $(grep -c '^  loop ' chosen.txt) == 1 ]]
+}
+
 @test "the loop accelerator refuses to share callees" {
     run -2 build shared --region=loop_calls --shared-callees --target veal
     [[ $output == *'--shared-callees is for circuits'* ]]

@@ -3,15 +3,25 @@
 struct Interpreter {
     const Graph *graph;
     GraphMemory memory;
-    GPtrArray *members;  /* by hyperblock: its nodes (NodeId) */
+    GPtrArray *members;  /* by hyperblock: its nodes (NodeId) but the mus, operands first */
     uint32_t *values;    /* by node */
     FloatResult *floats; /* by floating-point node */
     uint32_t *sent;      /* by mu: etas all read before any of them writes */
-    uint64_t *evaluated; /* by node: in which iteration */
-    uint64_t iteration;
     unsigned hyperblock, exit;
     InterpreterState state;
 };
+
+static void list_member(const Interpreter *interpreter, NodeId id, unsigned hyperblock,
+                        bool *listed)
+{
+    const Node *node = graph_node(interpreter->graph, id);
+    if (node->hyperblock != hyperblock || node_is_mu(node) || listed[id])
+        return;
+    listed[id] = true;
+    for (unsigned i = 0; i < op_arity(node->op); i++)
+        list_member(interpreter, node->in[i], hyperblock, listed);
+    g_array_append_val(interpreter->members->pdata[hyperblock], id);
+}
 
 Interpreter *interpreter_new(const Graph *graph, GraphMemory memory)
 {
@@ -23,16 +33,16 @@ Interpreter *interpreter_new(const Graph *graph, GraphMemory memory)
         .values = g_new0(uint32_t, graph->node_count),
         .floats = g_new0(FloatResult, graph->node_count),
         .sent = g_new0(uint32_t, graph->node_count),
-        .evaluated = g_new0(uint64_t, graph->node_count),
     };
     for (unsigned h = 0; h < graph->hyperblocks->len; h++)
         g_ptr_array_add(interpreter->members, ARRAY_OF(NodeId));
-    FOR_EACH_NODE (id, graph) {
+    g_autofree bool *listed = g_new0(bool, graph->node_count);
+    for (NodeId id = graph->node_count - 1; id > 0; id--) {
         const Node *node = graph_node(graph, id);
         if (node->op == OP_CONST)
             interpreter->values[id] = node->number;
         if (node->hyperblock != NO_VERTEX)
-            g_array_prepend_val(interpreter->members->pdata[node->hyperblock], id);
+            list_member(interpreter, id, node->hyperblock, listed);
     }
     return interpreter;
 }
@@ -43,7 +53,6 @@ void interpreter_free(Interpreter *interpreter)
     g_free(interpreter->values);
     g_free(interpreter->floats);
     g_free(interpreter->sent);
-    g_free(interpreter->evaluated);
     g_free(interpreter);
 }
 
@@ -69,17 +78,12 @@ static uint32_t access_memory(Interpreter *interpreter, const Node *node, const 
     return value;
 }
 
-static uint32_t evaluate(Interpreter *interpreter, NodeId id)
+static void evaluate(Interpreter *interpreter, NodeId id)
 {
     const Node *node = graph_node(interpreter->graph, id);
-    if (node->hyperblock != interpreter->hyperblock || node_is_mu(node) ||
-        interpreter->evaluated[id] == interpreter->iteration)
-        return interpreter->values[id];
-    interpreter->evaluated[id] = interpreter->iteration;
-
-    uint32_t in[MAX_OPERANDS] = {0};
-    for (unsigned i = 0; i < op_arity(node->op); i++)
-        in[i] = evaluate(interpreter, node->in[i]);
+    uint32_t in[MAX_OPERANDS];
+    for (unsigned i = 0; i < MAX_OPERANDS; i++)
+        in[i] = interpreter->values[node->in[i]];
     if (op_has(node->op, OPF_PURE)) {
         interpreter->values[id] = op_evaluate(node->op, in[0], in[1], in[2]);
     } else if (op_has(node->op, OPF_FLOAT)) {
@@ -93,7 +97,6 @@ static uint32_t evaluate(Interpreter *interpreter, NodeId id)
         interpreter->state = INTERPRETER_FINISHED;
         interpreter->exit = in[0];
     }
-    return interpreter->values[id];
 }
 
 static void take_branch(Interpreter *interpreter)
@@ -121,7 +124,6 @@ static void take_branch(Interpreter *interpreter)
 InterpreterState interpreter_iterate(Interpreter *interpreter)
 {
     const GArray *members = interpreter->members->pdata[interpreter->hyperblock];
-    interpreter->iteration++;
     FOR_EACH (NodeId, id, members)
         evaluate(interpreter, *id);
     if (interpreter->state == INTERPRETER_RUNNING)
