@@ -24,7 +24,7 @@ static void print_area(const Program *program, const GArray *netlists)
     add_row(table, "total", total);
     table_print(table, stdout);
 
-    bool fits = total.luts <= platform->fabric.luts &&
+    bool fits = area_lut_places(total) <= platform->fabric.luts &&
                 total.multipliers <= platform->fabric.multipliers &&
                 total.block_rams <= platform->fabric.block_rams;
     terminal_print(stdout, "%s platform %s, which has %s, %s and %s\n",

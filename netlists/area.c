@@ -32,6 +32,12 @@ Area area_of_module(const json_t *module)
     return total;
 }
 
+uint64_t area_lut_places(Area area)
+{
+    enum { LUTS_IN_RAM = 6 };
+    return area.luts + LUTS_IN_RAM * area.lut_rams;
+}
+
 Area area_sum(Area a, Area b)
 {
     return (Area){a.luts + b.luts, a.flip_flops + b.flip_flops, a.multipliers + b.multipliers,

@@ -13,6 +13,9 @@ typedef struct {
 /* Counts the ECP5 or iCE40 cells of a module in Yosys's JSON. */
 Area area_of_module(const json_t *module);
 
+/* Its LUTs, with those whose place its LUT RAMs take. */
+uint64_t area_lut_places(Area area);
+
 Area area_sum(Area a, Area b);
 
 /* Adds the keys of summary.json to an object, and returns it. */

@@ -2,14 +2,14 @@
 
 /* The 85F, the one ECP5 that has the room. Every twelfth row holds RAMs or multipliers. */
 enum { FIRST_COLUMN = 2, LAST_COLUMN = 124, FIRST_ROW = 2, LAST_ROW = 93 };
-enum { MEMORY_ROW = 10, ROW_PITCH = 12, LUTS_IN_TILE = 8, LUTS_IN_RAM = 6 };
+enum { MEMORY_ROW = 10, ROW_PITCH = 12, LUTS_IN_TILE = 8 };
 
 /* Smaller designs seldom need them, and larger ones would not fit between the spacers. */
 enum { LEAST_LUTS = 14000, MOST_LUTS = 38000 };
 
 bool spacers_are_wanted(const Board *board, Area area)
 {
-    uint64_t luts = area.luts + LUTS_IN_RAM * area.lut_rams;
+    uint64_t luts = area_lut_places(area);
     return board->family == FAMILY_ECP5 && g_str_has_suffix(board->device, "85k") &&
            luts >= LEAST_LUTS && luts <= MOST_LUTS;
 }

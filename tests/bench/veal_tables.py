@@ -16,7 +16,7 @@ UNLIMITED = {
     "store_streams": 16,
     "store_generators": 4,
 }
-# About the most that fits the fabric; docs/results.md has its area.
+# About the most whose LUTs fit the fabric; docs/results.md has its area.
 FITTING = {
     "integer_units": 4,
     "registers": 32,

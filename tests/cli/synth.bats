@@ -31,6 +31,10 @@ setup() {
     diff <(jq . printed.json) <(jq . copy/netlists/summary.json)
     diff -r 'a bündle' copy
 
+    # With room for its LUTs alone, none is left for its LUT RAMs.
+    run -0 binhls synth 'a bündle' --set "fabric.luts=$(jq .luts printed.json)"
+    [[ $output == *'does not fit platform'* ]]
+
     # Gates are slow, so both runs end at a cycle limit.
     both=(copy --check --stall-seed 1 --max-cycles 50000)
     run -152 binhls run "${both[@]}" --stats source.json
